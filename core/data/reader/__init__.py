@@ -1,0 +1,58 @@
+"""One reader for uploaded files, pasted cells and typed values."""
+
+from dataclasses import replace
+
+from ... import limits
+from ...errors import InputError
+from .columns import text_column
+from .decoding import ENCODINGS, decode, tidy
+from .dialect import split_text
+from .header import is_only_names, shown
+from .layout import read_grid, read_values, with_notes
+from .options import CHOICES, Reading, ReadOptions
+from .series import split_line, split_runs, wrapped_values
+from .workbook import OLE, ZIP, read_workbook
+
+__all__ = ["CHOICES", "ENCODINGS", "ReadOptions", "Reading", "read_file", "read_typed", "text_column"]
+
+_AUTOMATIC = ReadOptions()
+
+
+def read_file(content: bytes, options: ReadOptions = _AUTOMATIC) -> Reading:
+    """Read delimited text or a workbook, told apart by content."""
+    _check_length(len(content))
+    if content.startswith((ZIP, OLE)):
+        return read_workbook(content, options)
+    text, encoding = decode(content, options.encoding)
+    text, options = tidy(text), replace(options, encoding=encoding, sheet="")
+    line = text.strip()
+    if not line or "\n" in line:
+        return read_grid(split_text(text, options), options)
+    runs = split_runs(line)
+    values, separator = (runs, "") if runs else split_line(line, options)
+    nameless = runs or options.header == "no"
+    if not nameless and (is_only_names(values) or (options.header and len(values) < 2)):
+        raise InputError(f"The table has a header, {shown(values)}, but no rows.")
+    return read_values(values, options, separator)
+
+
+def read_typed(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
+    """Read values that were typed, or cells that were pasted."""
+    _check_length(len(text))
+    text, options = tidy(text), replace(options, encoding="", sheet="")
+    if not text.strip():
+        return read_values([], options, "")
+    if options.header != "yes" and options.separator != "none" and (runs := split_runs(text)):
+        return read_values(runs, options, "")
+    if "\n" not in text.strip():
+        values, separator = split_line(text, options)
+        return read_values(values, options, separator)
+    if wrapped := wrapped_values(text, options):
+        note = "The lines differ in length, so they were read as one list of values."
+        return with_notes(read_values(wrapped, options, ""), note)
+    return read_grid(split_text(text, options), options)
+
+
+def _check_length(length: int) -> None:
+    if length > limits.FILE_BYTES:
+        raise InputError(f"The data are larger than {limits.FILE_BYTES >> 20} MB. Use a part, or a summary.")

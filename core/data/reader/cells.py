@@ -1,0 +1,70 @@
+"""Arrow arrays of strings. They cross to NumPy by buffer, since Arrow's own converters import pandas."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ...arrays import Bools, Ints
+
+Cells: TypeAlias = Any
+
+
+def from_strings(strings: Iterable[str]) -> Cells:
+    encoded = [string.encode(errors="replace") for string in strings]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+
+
+def to_numpy(array: Any) -> NDArray[Any]:
+    if array.type == pa.bool_():
+        bits = np.frombuffer(array.buffers()[1] or b"", np.uint8)
+        return np.unpackbits(bits, bitorder="little")[array.offset :][: len(array)].view(np.bool_)
+    return np.from_dlpack(array)
+
+
+def take(cells: Cells, rows: Ints) -> Cells:
+    buffer = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
+    return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer]))
+
+
+def select(cells: Cells, chosen: Bools) -> Cells:
+    if chosen.all():
+        return cells
+    bits = pa.py_buffer(np.packbits(chosen, bitorder="little"))
+    return cells.filter(pa.Array.from_buffers(pa.bool_(), len(chosen), [None, bits]))
+
+
+def matches(cells: Cells, pattern: str) -> Bools:
+    return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def equals(cells: Cells, text: str) -> Bools:
+    return to_numpy(pc.equal(cells, from_strings([text])[0]))
+
+
+def filled(cells: Cells) -> Bools:
+    offsets = _offsets(cells)
+    return offsets[1:] > offsets[:-1]
+
+
+def joined(cells: Cells) -> bytes:
+    offsets = _offsets(cells)
+    return bytes(memoryview(cells.buffers()[2] or b"")[offsets[0] : offsets[-1]])
+
+
+def ends_with(cells: Cells, characters: Iterable[str]) -> Bools:
+    """Judged by the last byte alone: exact for ASCII, and otherwise a quick way to narrow a search."""
+    wanted = np.zeros(256, np.bool_)
+    wanted[[character.encode()[-1] for character in characters]] = True
+    ends = _offsets(cells)
+    last = np.frombuffer(b"\0" + joined(cells), np.uint8).take(ends[1:] - ends[0])
+    found: Bools = wanted.take(last)
+    return found & filled(cells)
+
+
+def _offsets(cells: Cells) -> NDArray[np.int32]:
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)

@@ -1,0 +1,39 @@
+"""Bytes to text."""
+
+import re
+
+from ...errors import InputError, quoted
+
+# What spreadsheets save. Among all code pages, an obscure one often fits a short file by chance.
+ENCODINGS = (
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1251", "cp932", "gb18030", "cp949", "cp950"),
+)
+
+
+def decode(content: bytes, encoding: str) -> tuple[str, str]:
+    """The text, and the encoding that gave it."""
+    import charset_normalizer
+
+    if not encoding:
+        match = charset_normalizer.from_bytes(
+            content, cp_isolation=list(ENCODINGS), preemptive_behaviour=False
+        ).best()
+        if match is None:
+            raise InputError("The file is not a table in a known encoding. Save it as UTF-8 CSV or as xlsx.")
+        encoding = match.encoding
+    try:
+        return content.decode(encoding), encoding.replace("_", "-")
+    except ValueError:
+        raise InputError(f"The file is not {quoted(encoding)} text. Choose another encoding.") from None
+
+
+def tidy(text: str) -> str:
+    """Text with one kind of line end, and without invisible marks that would cling to a cell."""
+    if re.search("[\0-\x08]", text[:4096]) or "\0" in text:
+        raise InputError("This is not text. Give a CSV file or a workbook, or choose another encoding.")
+    for mark in "\ufeff\u200b\u200e\u200f\x1a\x1f":
+        text = text.replace(mark, "")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text

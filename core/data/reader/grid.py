@@ -1,0 +1,151 @@
+"""Delimited text cut into cells, before anything is known about headers or totals."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from ... import limits
+from ...arrays import Bools, Ints
+from ...errors import InputError
+from .cells import Cells, filled, from_strings, take, to_numpy
+from .options import SEPARATORS
+
+# As many as a full table of the largest size could hold. Only very ragged rows can claim more.
+MOST_CELLS = limits.FILE_BYTES // 2
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: tuple[Cells, ...]
+    lines: Ints
+    widths: Ints
+    """How many cells each row had before short rows were padded."""
+    place: str = "line"
+    separator: str = ""
+    quoted: bool = False
+
+    def rows(self, chosen: Ints) -> list[list[str]]:
+        return [list(row) for row in zip(*(take(c, chosen).to_pylist() for c in self.columns), strict=True)]
+
+    def occupied(self) -> Bools:
+        occupied = np.zeros(len(self.lines), np.bool_)
+        for column in self.columns:
+            occupied |= filled(column)
+        return occupied
+
+    def keep(self, rows: Ints) -> "Grid":
+        """The given rows, which are in order."""
+        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+            span = slice(int(rows[0]), int(rows[-1]) + 1)
+            columns, lines, widths = [c[span] for c in self.columns], self.lines[span], self.widths[span]
+        else:
+            columns, lines, widths = (
+                [take(c, rows) for c in self.columns],
+                self.lines[rows],
+                self.widths[rows],
+            )
+        return replace(self, columns=tuple(columns), lines=lines, widths=widths)
+
+    def where(self, row: int) -> str:
+        return f"{self.place.capitalize()} {self.lines[row]}"
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > limits.ROWS:
+        raise InputError(f"The table has more than {limits.ROWS:,} rows. Use a part of it, or a summary.")
+    if columns > limits.COLUMNS:
+        raise InputError(f"The table has more than {limits.COLUMNS:,} columns. Keep only those you need.")
+    if rows * columns > MOST_CELLS:
+        raise InputError(f"The table spans more than {MOST_CELLS:,} cells. Keep only the columns you need.")
+
+
+def split(text: str, separator: str, width: int) -> Grid:
+    """`width` is the usual number of cells in a row. Rows of other widths are slower, not lost."""
+    mark = SEPARATORS[separator]
+    has_quotes = '"' in text
+    if has_quotes and f'{mark} "' in text:
+        text = re.sub(f'{re.escape(mark)} +"(?=[^"\n{re.escape(mark)}])', f'{mark}"', text)
+    # The added empty line comes back as a row unless an open quotation swallows it.
+    content = text.encode(errors="replace") + (b"\n" if text.endswith("\n") else b"\n\n")
+    line_count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+    # Twice the limit leaves room for titles, blank lines and cells of several lines.
+    check_size(line_count // 2 - 1, 1)
+    check_size(0, width)
+    columns, widths = _parse_ragged(content, mark, width, line_count)
+    lines = np.arange(1, len(widths) + 1)
+    if len(widths) != line_count:
+        breaks = sum(to_numpy(pc.count_substring(column, "\n")) for column in columns)
+        lines += np.cumsum(breaks) - breaks
+        _check_quotes(text, mark, lines, line_count)
+    if not content.isascii() or any(space in content for space in b" \t\v\f") or len(widths) != line_count:
+        columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    return Grid(tuple(columns), lines, widths, "line", separator, has_quotes)
+
+
+def _check_quotes(text: str, mark: str, lines: Ints, line_count: int) -> None:
+    """A stray quotation mark would hide the following rows inside one cell."""
+    physical = from_strings([text])
+    physical = pc.split_pattern(physical, "\n").flatten()
+    long = np.flatnonzero(np.diff(lines) > 1)
+    closing = f'^(?:[^"]|"")*" *(?:{re.escape(mark)}|$)'
+    ends = take(physical, np.minimum(lines[long + 1] - 2, len(physical) - 1))
+    broken = lines[long[~to_numpy(pc.match_substring_regex(ends, closing))]]
+    if len(broken) or lines[-1] != line_count:
+        line = broken[0] if len(broken) else lines[-1]
+        raise InputError(f'Line {line} opens a quotation mark (") that is not closed. Close or remove it.')
+
+
+def _parse_ragged(content: bytes, mark: str, width: int, line_count: int) -> tuple[list[Cells], Ints]:
+    texts: dict[int, list[str]] = defaultdict(list)
+    places: dict[int, list[int]] = defaultdict(list)
+
+    def set_aside(row: Any) -> str:
+        texts[row.actual_columns].append(row.text)
+        places[row.actual_columns].append(row.number - 1)
+        return "skip"
+
+    # Arrow pads empty lines to the full width, so they count before it starts.
+    if line_count * width > MOST_CELLS:
+        check_size(min(line_count, limits.ROWS), width)
+    columns = _parse(content, mark, width, set_aside)
+    widths = np.full(len(columns[0]) + sum(map(len, places.values())), width)
+    if not places:
+        return columns, widths
+    widest = max(width, *places)
+    check_size(min(len(widths), limits.ROWS), widest)
+    blocks = {width: columns}
+    for other, rows in places.items():
+        widths[rows] = other
+        blocks[other] = _parse("\n".join([*texts[other], ""]).encode(), mark, other, None)
+    # Each column ends in one blank, which stands for every cell that a short row lacks.
+    merged = []
+    for index in range(widest):
+        parts = {size: block[index] for size, block in blocks.items() if index < size}
+        stacked = pa.concat_arrays([*parts.values(), from_strings([""])])
+        order = np.full(len(widths), len(stacked) - 1)
+        rows_of = [places.get(size) or np.flatnonzero(widths == size) for size in parts]
+        order[np.concatenate(rows_of)] = np.arange(len(stacked) - 1)
+        merged.append(take(stacked, order))
+    return merged, widths
+
+
+def _parse(content: bytes, mark: str, width: int, on_ragged_row: Any) -> list[Cells]:
+    names = [str(index) for index in range(width)]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(content),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=mark,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_ragged_row,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    return [pa.concat_arrays(column.chunks or [from_strings([])]) for column in table.columns]

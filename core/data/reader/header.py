@@ -1,0 +1,189 @@
+"""The top of a table: which rows are titles, and whether the next one names the columns."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from ...errors import AmbiguousInputError, quoted
+from .numerals import is_number
+from .words import COLUMN_NAMES, NEARLY_A_NUMBER, REMARK, is_missing, one_family
+
+MOST_TITLES = 30
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a table's rows look like, going by a sample."""
+
+    numeric: tuple[int, ...]
+    """The columns that hold mostly numbers."""
+    span: range
+    """The columns that most rows reach."""
+
+    def numbers_in(self, row: Row) -> int:
+        return sum(is_number(row[index]) for index in self.numeric)
+
+    def words_in(self, row: Row) -> int:
+        return sum(_is_word(row[index]) for index in self.numeric)
+
+
+def shape_of(rows: list[Row]) -> Shape:
+    # Titles and the header have no say in what kind of column lies below them.
+    first = next((i for i, row in enumerate(rows) if any(map(is_number, row))), 0)
+    body = rows[max(first if first <= MOST_TITLES else 0, min(1, len(rows) - 1)) :]
+    numeric = []
+    for index, column in enumerate(zip(*body, strict=True)):
+        present = [cell for cell in column if not is_missing(cell)]
+        if present and 2 * sum(not _is_word(cell) for cell in present) >= len(present):
+            numeric.append(index)
+    spans = Counter(_span(row) for row in body)
+    return Shape(tuple(numeric), max(spans, key=lambda span: (spans[span], len(span))))
+
+
+def shown(row: Row) -> str:
+    return quoted(" ".join(filter(None, row)))
+
+
+def count_titles(rows: list[Row], lines: list[int], shape: Shape) -> int:
+    titles = 0
+    for index, row in enumerate(rows[: min(MOST_TITLES, len(rows) - 1)]):
+        cells = list(filter(None, row))
+        below = rows[index + 1 :]
+        remark = bool(REMARK.match(" ".join(cells))) and not (cells[0] == "#" and _span(row) == shape.span)
+        if not remark and not cells[0].endswith(":") and _is_observation(row, below, shape):
+            break
+        prose = sum(len(cell.split()) for cell in cells) > len(cells) + 1 or cells[0].endswith(":")
+        over_header = len(below) > 1 and _could_name(below[0], below[1:], shape)
+        if over_header and lines[index + 1] > lines[index] + 1 + "".join(row).count("\n"):
+            if shape.numeric or prose or len(cells) < len(shape.span) or _named_like_columns(below[0]):
+                titles = index + 1
+        elif titles == index and (remark or _is_title(row, below[0], shape, prose, over_header)):
+            titles = index + 1
+    return titles
+
+
+def _is_title(row: Row, following: Row, shape: Shape, prose: bool, over_header: bool) -> bool:
+    span = _span(row)
+    if len(span) == 1 and len(shape.span) > 1:
+        # R leaves the corner above its row names blank.
+        return over_header or not (len(shape.span) == 2 and span.stop == shape.span.stop)
+    if not over_header:
+        return False
+    if span.stop != shape.span.stop and _span(following).stop == shape.span.stop:
+        return shape.words_in(following) > 0 or _named_like_columns(following)
+    if len(shape.span) == 1:
+        named = _named_like_columns(following)
+        return named and not _named_like_columns(row) if not prose else named or bool(shape.numeric)
+    return prose and (shape.words_in(following) > 1 or _named_like_columns(following))
+
+
+def has_header(rows: list[Row], shape: Shape, where: str) -> bool:
+    first, below = rows[0], rows[1:]
+    if not below:
+        return is_only_names(first)
+    labels = [i for i, cell in enumerate(first) if i not in shape.numeric and not is_missing(cell)]
+    recurring = [i for i in labels if _belongs(first[i], [row[i] for row in below if row != first])]
+    words, numbers = shape.words_in(first), shape.numbers_in(first)
+    if numbers:
+        if _counts_up(first, below, shape) and not recurring:
+            raise _ask(first, where)
+        return words > numbers and not recurring
+    if words:
+        return words > 1 or not labels or len(recurring) < len(labels) or _named_like_columns(first)
+    if any(first[i] for i in shape.numeric) or not labels:
+        return False
+    return _names_labels(first, below, labels, where)
+
+
+def _names_labels(first: Row, below: list[Row], labels: list[int], where: str) -> bool:
+    """With no numbers to go by, a name is a word that does not belong with those under it."""
+    columns = [(first[i], [row[i] for row in below if not is_missing(row[i])]) for i in labels]
+    belonging = [_belongs(name, cells) for name, cells in columns]
+    if all(first[i].lower() in COLUMN_NAMES for i in labels):
+        if columns[0][0] == "y" and one_family({"y", *map(str.lower, columns[0][1])}):
+            raise _ask(first, where)
+        return not (first[labels[0]] == "Y" and belonging[0])
+    if 2 * sum(belonging) > len(belonging):
+        return False
+    if _named_like_columns(first) or any(_stands_apart(name, cells) for name, cells in columns):
+        return True
+    raise _ask(first, where)
+
+
+def _stands_apart(name: str, cells: list[str]) -> bool:
+    counts = Counter(cell.lower() for cell in cells)
+    if not cells or name.lower() in counts:
+        return not cells
+    # The share of labels seen once estimates the chance that one more would be new.
+    settled = len(counts) > 1 and 20 * list(counts.values()).count(1) < len(cells)
+    longer = len(name) > 2 * max(map(len, cells))
+    return one_family(set(counts)) or settled or longer
+
+
+def _belongs(cell: str, column: list[str]) -> bool:
+    labels = {other.lower() for other in column if not is_missing(other)}
+    return cell.lower() in labels or (bool(labels) and one_family(labels | {cell.lower()}))
+
+
+def is_only_names(row: Row) -> bool:
+    """Whether a row with nothing under it is a header rather than a line of values."""
+    labels = [cell.lower() for cell in row if cell]
+    outcomes = one_family(set(labels)) and not _named_like_columns(row)
+    return len(set(labels)) == len(labels) and not outcomes and all(map(_is_word, labels))
+
+
+def _counts_up(first: Row, below: list[Row], shape: Shape) -> bool:
+    """Whether the numbers could be names: years, or 1, 2, 3 after a word above numbers."""
+    names = [first[i] for i in shape.numeric if is_number(first[i])]
+    if not all(name.isdecimal() and len(name) < 5 for name in names):
+        return False
+    years = all(_is_year(name) for name in names) and not any(
+        _is_year(row[i]) for row in below for i in shape.numeric if first[i] in names
+    )
+    steps = {int(name) - index for index, name in enumerate(names)}
+    return len(names) > 1 and (years or (len(steps) == 1 and shape.words_in(first) > 0))
+
+
+def _is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(?:1[89]|20)\d\d", cell))
+
+
+def _is_observation(row: Row, below: list[Row], shape: Shape) -> bool:
+    if shape.numeric:
+        return shape.numbers_in(row) > 0 and not shape.words_in(row) and _span(row).stop <= _reach(below)
+    return any(cell and _belongs(cell, [other[i] for other in below]) for i, cell in enumerate(row))
+
+
+def _could_name(row: Row, below: list[Row], shape: Shape) -> bool:
+    cells = [row[index] for index in shape.span]
+    named = cells[1:] if len(cells) > 1 and not cells[0] else cells
+    others = [other for other in below if other != row] if shape.numeric else below
+    return all(map(_is_word, named)) and not any(
+        cell and _belongs(cell, [other[i] for other in others]) for i, cell in enumerate(row)
+    )
+
+
+def _named_like_columns(row: Row) -> bool:
+    return any(cell.lower() in COLUMN_NAMES or cell.endswith(("?", "？")) for cell in row)
+
+
+def _is_word(cell: str) -> bool:
+    return not (is_missing(cell) or is_number(cell) or NEARLY_A_NUMBER.fullmatch(cell[:80]))
+
+
+def _span(row: Row) -> range:
+    used = [index for index, cell in enumerate(row) if cell]
+    return range(used[0], used[-1] + 1)
+
+
+def _reach(rows: list[Row]) -> int:
+    return max(_span(row).stop for row in rows)
+
+
+def _ask(row: Row, where: str) -> AmbiguousInputError:
+    return AmbiguousInputError(
+        f"{where}: {shown(row)} could be a header or the first observation. Set header to yes or no.",
+        "header",
+        {"yes": "It is a header", "no": "It is an observation"},
+    )

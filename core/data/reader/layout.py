@@ -1,0 +1,177 @@
+"""From a grid of cells to a table, with a note of every row that is left out."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Ints
+from ...errors import InputError, listed
+from ..table import Column, Table
+from .cells import filled, from_strings
+from .columns import build_column
+from .footer import count_footers, inner_totals, repeats_of, unlabelled_total
+from .grid import Grid, check_size
+from .header import Row, count_titles, has_header, shape_of, shown
+from .numerals import SAMPLE, Convention, mark_shown
+from .options import Reading, ReadOptions
+
+SAMPLE_CELLS = 4_000
+
+
+def read_grid(grid: Grid, options: ReadOptions) -> Reading:
+    rows = np.flatnonzero(grid.occupied())
+    if not len(rows):
+        raise InputError("The table is empty: it has no rows.")
+    sample = grid.rows(rows[: max(12, min(SAMPLE, SAMPLE_CELLS // len(grid.columns)))])
+    titles = count_titles(sample, grid.lines[rows[:SAMPLE]].tolist(), shape_of(sample))
+    notes = _left_out(grid, rows[:titles], "a title")
+    rows, sample = rows[titles:], sample[titles:]
+    if _omits_row_names(grid, rows):
+        sample[0] = ["", *sample[0][:-1]]
+        grid = replace(
+            grid, widths=np.where(np.arange(len(grid.lines)) == rows[0], grid.widths + 1, grid.widths)
+        )
+    shape = shape_of(sample)
+    headed = options.header == "yes" if options.header else has_header(sample, shape, grid.where(rows[0]))
+    header = sample[0] if headed else [""] * len(grid.columns)
+    header_width = int(grid.widths[rows[0]])
+    if headed:
+        rows, sample = rows[1:], sample[1:]
+    if not len(rows):
+        raise InputError(f"The table has a header, {shown(header)}, but no rows.")
+    end = len(rows) - count_footers(grid, rows, shape, sample)
+    footers = _left_out(grid, rows[end:], "a total or a footer")
+    rows, sample = rows[:end], sample[:end]
+    if len(rows) == 1 and not headed:
+        reading = read_values([cell for cell in sample[0] if cell], options, grid.separator)
+        return with_notes(reading, *notes, *footers)
+
+    # In a lone column, an empty row is a missing value.
+    lone = (
+        sum(bool(name) or filled(cells).any() for name, cells in zip(header, grid.columns, strict=True)) == 1
+    )
+    body = grid.keep(np.arange(rows[0], rows[-1] + 1) if lone else rows)
+    repeats = repeats_of(header, body, shape) if headed and (shape.numeric or not lone) else rows[:0]
+    totals = np.flatnonzero(inner_totals(body, shape))
+    notes += _left_out(body, repeats, "a repeated header") + _left_out(body, totals, "a total") + footers
+    if len(repeats) or len(totals):
+        body = body.keep(np.delete(np.arange(len(body.lines)), np.concatenate([repeats, totals])))
+    if not len(body.lines):
+        raise InputError("The table has no rows besides headers and totals.")
+    _check_alignment(body, header_width if headed else 0)
+    convention = Convention(
+        options.decimal, mark_shown(cell for row in sample for cell in row), grid.separator == "semicolon"
+    )
+    reading = _assemble(body, header, convention, replace(options, header="yes" if headed else "no"))
+    return with_notes(_without_total(reading, body, header, convention), *notes)
+
+
+def read_values(values: list[str], options: ReadOptions, separator: str) -> Reading:
+    """A single line of values, as one column."""
+    name, values = (values[0], values[1:]) if options.header == "yes" and values else ("", values)
+    check_size(len(values), 1)
+    places = np.arange(1, len(values) + 1)
+    grid = Grid((from_strings(values),), places, np.ones_like(places), "value", separator)
+    convention = Convention(options.decimal)
+    return _assemble(grid, [name or "y"], convention, replace(options, header="yes" if name else "no"))
+
+
+def with_notes(reading: Reading, *notes: str) -> Reading:
+    return replace(reading, table=replace(reading.table, notes=(*notes, *reading.table.notes)))
+
+
+def _omits_row_names(grid: Grid, rows: Ints) -> bool:
+    """R's write.table and printed data frames give their first column no header cell."""
+    if len(rows) < 2 or not grid.separator:
+        return False
+    widths = grid.widths[rows[:SAMPLE]]
+    if np.median(widths[1:]) != widths[0] + 1:
+        return False
+    top, *below = grid.rows(rows[:SAMPLE])
+    names = [row[0] for row in below]
+    counted = names == [str(number) for number in range(1, len(names) + 1)]
+    return (
+        (grid.quoted or grid.separator == "space" or (counted and grid.separator == "tab"))
+        and len(set(names)) == len(names)
+        and any(row[widths[0]] for row in below)
+        and not any(cell[:1].isdigit() for cell in top)
+    )
+
+
+def _check_alignment(body: Grid, header_width: int) -> None:
+    """Refuse rows whose cells may have slid into the wrong columns."""
+    width = header_width or int(np.bincount(body.widths).argmax())
+    advice = "Check the separator, and put quotes around cells that contain it"
+    wrong = np.zeros(len(body.lines), np.bool_)
+    for cells in body.columns[width:] if header_width or body.separator in ("comma", "space") else ():
+        wrong |= filled(cells)
+    if body.separator == "space" and not wrong.any():
+        wrong, advice = (body.widths < width) & body.occupied(), "Write NA in empty cells"
+    if wrong.any():
+        row = np.flatnonzero(wrong)[:1]
+        raise InputError(
+            f"{body.where(row[0])}, {shown(body.rows(row)[0])}, has {body.widths[row[0]]} cells "
+            f"in a table of {width} columns. {advice}."
+        )
+
+
+def _assemble(body: Grid, header: Row, convention: Convention, options: ReadOptions) -> Reading:
+    used = [index for index, cells in enumerate(body.columns) if header[index] or filled(cells).any()]
+    check_size(len(body.lines), len(used))
+    names = _distinct_names([" ".join(header[index].split()) for index in used])
+    built = [
+        build_column(name, body.columns[index], body.lines, body.place, convention)
+        for name, index in zip(names, used, strict=True)
+    ]
+    columns = tuple(column for column, _ in built)
+    notes: tuple[str, ...] = ()
+    if len(used) > 1 and not header[used[0]] and header[used[1]] and _numbers_rows(columns[0]):
+        columns, notes = columns[1:], ("The unnamed first column only numbers the rows, and was left out.",)
+    marks = frozenset[str]().union(*(marks for _, marks in built)) or {"point"}
+    decimal = options.decimal or (min(marks) if len(marks) == 1 else "")
+    options = replace(options, separator=body.separator, decimal=decimal)
+    return Reading(Table(columns, body.lines, body.place, notes), options)
+
+
+def _without_total(reading: Reading, body: Grid, header: Row, convention: Convention) -> Reading:
+    columns = reading.table.columns
+    if not unlabelled_total(columns):
+        return reading
+    last = len(body.lines) - 1
+    # A sum may be chance. It is taken for a total only if its row also lacks the others' label.
+    if columns[0].missing[last] and not columns[0].missing[:last].any():
+        shorter = _assemble(body.keep(np.arange(last)), header, convention, reading.options)
+        return with_notes(shorter, *_left_out(body, np.array([last]), "a total"))
+    return with_notes(
+        reading, f"{body.where(last)} equals the sum of those above. Remove it if it is a total."
+    )
+
+
+def _numbers_rows(column: Column) -> bool:
+    return column.numbers[0] in (0, 1) and bool((column.numbers[1:] == column.numbers[:-1] + 1).all())
+
+
+def _distinct_names(header: Row) -> list[str]:
+    if header == [""]:
+        return ["y"]
+    seen: Counter[str] = Counter()
+    names = []
+    for number, given in enumerate(header, 1):
+        name = stem = given or f"column {number}"
+        while seen[name.casefold()]:
+            seen[stem.casefold()] += 1
+            name = f"{stem} ({seen[stem.casefold()]})"
+        seen[name.casefold()] += 1
+        names.append(name)
+    return names
+
+
+def _left_out(grid: Grid, rows: Ints, reason: str) -> list[str]:
+    if len(rows) > 3:
+        lines = listed(map(str, grid.lines[rows].tolist()), "and")
+        return [f"{grid.place.capitalize()}s {lines} were left out, each as {reason}."]
+    return [
+        f"{grid.where(row)}, {shown(cells)}, was left out as {reason}."
+        for row, cells in zip(rows, grid.rows(rows), strict=True)
+    ]

@@ -1,0 +1,117 @@
+"""Values written one after another on a line, rather than down a column."""
+
+import csv
+import re
+
+from ...errors import AmbiguousInputError, InputError, quoted
+from .dialect import one_or_several
+from .grid import check_size
+from .numerals import SAMPLE, is_number, marks_fitting
+from .options import SEPARATORS, ReadOptions
+from .words import is_missing, one_family
+
+_WIDE_MARKS = str.maketrans("，、；\u3000", ",,; ")
+_BRACKETED = re.compile(r"(?:c?\(|\[)([^][()]*)[])]")
+
+
+def split_runs(text: str) -> list[str] | None:
+    """Each letter of text such as "HHT HTT"."""
+    if not re.fullmatch(r"[HT\s,;]+|[WL\s,;]+", text, re.IGNORECASE):
+        return None
+    letters = re.sub(r"[\s,;]+", "", text)
+    check_size(len(letters), 1)
+    return list(letters) if re.search(r"\w\w", text) else None
+
+
+def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
+    """The values, and the separator between them."""
+    line = line.translate(_WIDE_MARKS).strip()
+    if bracketed := _BRACKETED.fullmatch(line):
+        line = bracketed[1].strip()
+    check_size(max(map(line.count, ",;\t|")) - 1, 1)
+    separator = options.separator or _choose(line, options.decimal)
+    if options.separator:
+        return _cut(line, separator), separator
+    # A comma before a space ends a value; one between digits may be part of it.
+    spaced_commas = separator == "comma" and _commas_in_numbers(line, options.decimal)
+    values = re.split(r", +", line.rstrip(",")) if spaced_commas else _cut(line, separator)
+    if any(" " in value or "," in value for value in values) and '"' not in line:
+        values = [part for value in values for part in _loosen(value)]
+    return values, "" if spaced_commas else separator
+
+
+def wrapped_values(text: str, options: ReadOptions) -> list[str] | None:
+    """The values of a list that runs over lines of unequal length, which cannot be a table's rows."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    if options.separator or options.header == "yes" or "\t" in text or len(lines) > SAMPLE:
+        return None
+    if all(is_number(line.strip()) for line in lines):
+        return None
+    rows = [re.split(r"[,;]? +|;|,$", line.strip()) for line in lines]
+    rows = [[part for cell in row if cell for part in _loosen(cell)] for row in rows]
+    values = [value for row in rows for value in row]
+    alike = all(map(is_number, values)) or one_family({value.lower() for value in values})
+    if not alike or len(set(map(len, rows))) == 1 or re.search(r"[,;] *[,;]|\d,\d|;", text):
+        return None
+    return values
+
+
+def _choose(line: str, decimal: str) -> str:
+    for separator in ("tab", "semicolon", "pipe"):
+        if SEPARATORS[separator] in line:
+            return separator
+    if "," not in line:
+        return "space" if " " in line else "none"
+    words = line.split()[:SAMPLE]
+    if len(words) > 1:
+        numbers = all(_fits(word, decimal) or is_missing(word) for word in words)
+        loose = any(word.endswith(",") or word.startswith(",") for word in words)
+        inner = all(re.search(r"\d,\d", word) for word in words if "," in word)
+        return "space" if numbers or (inner and not loose and not line[0].isalpha()) else "comma"
+    if not _fits(line, decimal):
+        return "comma"
+    if decimal == "comma" or re.search(r",0\d", line):
+        return "none"
+    if re.fullmatch(r"\d{3}(?:,\d{3}){2,}", line):
+        return "comma"
+    raise one_or_several("Line 1", line, "comma")
+
+
+def _commas_in_numbers(line: str, decimal: str) -> bool:
+    values = re.split(r", +", line.rstrip(","))
+    inner = [value for value in values if "," in value]
+    if len(values) == 1 or not inner or not all(_fits(value, decimal) for value in inner):
+        return False
+    if decimal or len(inner) == len(values) or all("point" in marks_fitting(value) for value in inner):
+        return True
+    raise AmbiguousInputError(
+        f"Value {values.index(inner[0]) + 1}: {quoted(inner[0])} could be one number or two. "
+        "Set decimal to comma for one, or to point for two.",
+        "decimal",
+        {"comma": f"{inner[0]} is one number", "point": "Each comma separates two values"},
+    )
+
+
+def _fits(text: str, decimal: str) -> bool:
+    marks = marks_fitting(text)
+    return decimal in marks if decimal else bool(marks)
+
+
+def _cut(line: str, separator: str) -> list[str]:
+    mark = SEPARATORS[separator]
+    try:
+        quote = "'" if line.startswith("'") and line.endswith("'") else '"'
+        cells = next(csv.reader([line.rstrip(mark)], delimiter=mark, quotechar=quote, skipinitialspace=True))
+    except csv.Error:
+        raise InputError(f"The line {quoted(line)} cannot be cut into values. Check the separator.") from None
+    return [cell.strip() for cell in cells]
+
+
+def _loosen(value: str) -> list[str]:
+    """Split a value that is really several, as in "1 0, 1 1", but not "about 2" or "New York"."""
+    if (" " not in value and "," not in value) or is_number(value):
+        return [value]
+    parts = [word.rstrip(",") for word in value.split()]
+    if not all(map(is_number, parts)):
+        parts = value.replace(",", " ").split()
+    return parts if all(map(is_number, parts)) or one_family({part.lower() for part in parts}) else [value]
