@@ -1,0 +1,1 @@
+"""Typed values, tables, simulation and the gallery."""

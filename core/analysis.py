@@ -1,0 +1,31 @@
+"""From the three strings to a trajectory."""
+
+from collections.abc import Sequence
+
+from .data.reader import ReadOptions
+from .data.selection import Selection
+from .data.sources import Source, load
+from .inference.trajectory import Trajectory
+from .model import parse_likelihood, parse_prior
+
+
+def update(
+    likelihood: str,
+    prior: str,
+    data: Source = "",
+    *,
+    column: str = "",
+    counts: str = "",
+    success: str = "",
+    steps: Sequence[int] | None = None,
+    **reading: str,
+) -> Trajectory:
+    """The posterior after every row of the data, or after each of `steps` rows.
+
+    `data` is a string in the notation, a list or array, a dict or DataFrame of columns, or a `pathlib.Path`.
+    `reading` overrides how a file is read: encoding, separator, decimal, header or sheet.
+    Bad input raises `InputError`.
+    """
+    selection = Selection(column, counts, str(success))
+    model, observations = load(data, parse_likelihood(likelihood), selection, ReadOptions(**reading))
+    return Trajectory(model, parse_prior(prior, model), observations, steps)

@@ -1,0 +1,143 @@
+"""The `nextprior` command: start the app, or print an analysis."""
+
+import argparse
+import dataclasses
+import io
+import json
+import os
+import runpy
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .analysis import update
+from .data.reader import ReadOptions
+from .digits import counted, show, show_chance, show_within
+from .errors import AmbiguousInputError, InputError, listed, quoted
+from .inference.report import TITLES, as_csv, summary, table
+from .inference.trajectory import Trajectory, animation_steps
+
+_READING = [field.name for field in dataclasses.fields(ReadOptions)]
+_MOST_NUMERIC_ROWS = 2_000
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See nextprior update --help.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="nextprior update", description="Update a prior with data, and print the posterior."
+    )
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, help="a table: CSV, TSV, text, xlsx, xls or ods")
+    add("--likelihood", required=True, help='such as bernoulli or "normal(sd=2)"')
+    add("--prior", required=True, help='such as "beta(2,2)"')
+    add("--data", help='typed values, or table(…), summary(…), simulate(…) or example("…")')
+    add("--column", default="", help="the observed column")
+    add("--counts", default="", help="a column of frequencies")
+    add("--success", default="", help="the label that counts as 1")
+    add("--step", type=int, help="stop after this many rows; 0 is the prior")
+    add("--level", type=float, default=0.95, help="mass of the intervals (0.95)")
+    add(
+        "--ask",
+        action="append",
+        default=[],
+        help='a probability such as "p < 0.5" or "next > 10"; repeatable',
+    )
+    add("--future", type=float, help="next is the total over this many more trials or units of exposure")
+    for option in _READING:
+        add(f"--{option}", default="", help=f"the file's {option}, if it is not worked out rightly")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print one JSON object")
+    output.add_argument("--csv", action="store_true", help="print one row for each step")
+    return parser
+
+
+def _readable(result: dict[str, Any], named: str | None, level: float, questions: Sequence[str]) -> str:
+    lines = [
+        f"Posterior after {counted(result['n'], 'observation')}{f': {named}' if named else ''} ({result['method']})"
+    ]
+    for name, found in result["parameters"].items():
+        width = (found["eti"][1] - found["eti"][0]) / 100 if found["eti"] else 0
+        lines += ["", name]
+        for what, value in found.items():
+            title = f"{show(100 * level, 6)}% {TITLES[what]}" if what in ("eti", "hdi") else TITLES[what]
+            pieces = value if what == "hdi" else [value] if what == "eti" else [[value]]
+            text = (
+                "—"
+                if value is None
+                else ", ".join(" to ".join(show_within(v, width, 4) for v in piece) for piece in pieces)
+            )
+            lines.append(f"  {title:<28}{text}")
+    lines.append("")
+    if result["weights"]:
+        lines.append(f"{'weights':<30}{', '.join(show_chance(weight, 4) for weight in result['weights'])}")
+    lines.append(
+        f"{'log evidence':<30}{'—' if result['log_evidence'] is None else show(result['log_evidence'], 7)}"
+    )
+    for question, chance in zip(questions, result["answers"], strict=True):
+        lines.append(f"{f'P({question})':<29} {'—' if chance is None else show_chance(chance, 4)}")
+    return "\n".join([*lines, *result["notes"]])
+
+
+def _every_step(final: Trajectory) -> Trajectory:
+    rows = int(final.steps[-1])
+    batched = rows > _MOST_NUMERIC_ROWS and final.method != "exact"
+    return final.at(animation_steps(rows) if batched else range(rows + 1))
+
+
+def _update(arguments: Sequence[str]) -> None:
+    given = _parser().parse_args(arguments)
+    if given.file and given.data is not None:
+        raise InputError("Give either a file or --data, not both.")
+    choices = {name: getattr(given, name) for name in ("column", "counts", "success", *_READING)}
+    trajectory = update(given.likelihood, given.prior, given.file or given.data or "", **choices)
+    final = trajectory.at(trajectory.data.rows if given.step is None else given.step)
+    if given.csv:
+        output = as_csv(table(_every_step(final), given.level, given.ask, given.future)).rstrip("\n")
+    elif given.json:
+        output = json.dumps(summary(final, given.level, given.ask, given.future), ensure_ascii=False)
+    else:
+        result, names = summary(final, given.level, given.ask, given.future), final.posterior.describe()
+        result["notes"] = result["notes"][len(final.data.notes) :]
+        output = _readable(result, names[0] if names else None, given.level, given.ask)
+    for note in final.data.notes:
+        print(note, file=sys.stderr)
+    print(output)
+
+
+def _launch(arguments: Sequence[str]) -> None:
+    # Here and not in config.toml, which Docker and Community Cloud read too.
+    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
+    sys.argv = ["streamlit", "run", str(Path(__file__).parents[1] / "app.py"), *arguments]
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+    try:
+        if arguments and arguments[0] == "update":
+            _update(arguments[1:])
+        elif arguments and arguments[0] in ("-h", "--help"):
+            print(
+                "nextprior [Streamlit's flags]  start the app\nnextprior update --help        print an analysis"
+            )
+        elif arguments and not arguments[0].startswith("-"):
+            raise InputError(
+                f"There is no command {quoted(arguments[0])}. Use nextprior, or nextprior update."
+            )
+        else:
+            _launch(arguments)
+    except InputError as error:
+        advice = ""
+        if isinstance(error, AmbiguousInputError):
+            advice = f" Use --{error.option} {listed(map(quoted, error.choices), most=4)}."
+        print(f"{error}{advice}", file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,55 @@
+"""Data as a likelihood sees them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Values
+from ..digits import show
+from ..families import SummaryTotals, Totals
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    y: Floats
+    counts: Floats | None = None
+    """How many times each row was seen, in a frequency table."""
+    columns: Mapping[str, Floats] = field(default_factory=dict)
+    """Constants that differ by row, under the family's own names."""
+    labels: tuple[str, ...] = ()
+    """What 0, 1, … stand for."""
+    summary: Mapping[str, float] | None = None
+    """Stated totals, which stand in for rows and take one step."""
+    truth: Mapping[str, float] = field(default_factory=dict)
+    """The parameters that simulated the data, under the family's own names."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> int:
+        return len(self.y)
+
+    def totals(self, ends: Ints, cumulative: bool = True, unstated: float = 0.0) -> Totals:
+        if self.summary is not None:
+            return SummaryTotals(self.summary, ends, unstated)
+        return Totals(self.y, ends, self.counts, self.columns, cumulative)
+
+    def text(self, row: int) -> str:
+        value = self.y[row]
+        return self.labels[int(value)] if self.labels else show(value, 6)
+
+    def take(self, rows: Values) -> Self:
+        counts = None if self.counts is None else self.counts[rows]
+        return replace(
+            self, y=self.y[rows], counts=counts, columns={k: v[rows] for k, v in self.columns.items()}
+        )
+
+    def extended(self, values: Sequence[float]) -> Self:
+        counts = None if self.counts is None else np.r_[self.counts, np.ones(len(values))]
+        return replace(self, y=np.r_[self.y, values], counts=counts)
+
+    def shuffled(self, seed: int, rows: int) -> Self:
+        """The first `rows` rows in a seeded order, so that later additions stay at the end."""
+        keys = np.random.RandomState(seed).random_sample(min(rows, self.rows))
+        return self.take(np.r_[np.argsort(keys), np.arange(len(keys), self.rows)])

@@ -1,0 +1,112 @@
+"""Seeded data, from the likelihood itself or from other families."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, quietly
+from ..digits import show
+from ..errors import InputError, listed, quoted
+from ..families import Family
+from ..model import Likelihood
+from ..model.arguments import all_arguments, check_together, find_family, own_value
+from ..model.forms import weighted_terms
+from ..notation import Call, Node, bind, number, numbers, write
+from .observations import Observations
+from .outcomes import COIN
+from .selection import allowed_values, impossible
+
+DEFAULT_ROWS = 50
+DEFAULT_SEED = 1
+LARGEST_SEED = 2**32 - 1
+_CENTRES = ("mean", "location")
+Generator = tuple[float, Family, tuple[float, ...]]
+
+
+def _whole(node: Node, name: str, most: int) -> int:
+    value = number(node, f"In simulate, {name}")
+    if not 0 <= value <= most or value != int(value):
+        raise InputError(
+            f"In simulate, {name} must be a whole number from 0 to {most:,}, not {show(value, 15)}."
+        )
+    return int(value)
+
+
+def _true_values(likelihood: Likelihood, given: Mapping[str, Node]) -> dict[str, float]:
+    family = likelihood.family
+    if isinstance(chances := given.get("source"), tuple) and len(chances) == len(likelihood.names):
+        numbers(chances, "The true values")
+        given = dict(zip(likelihood.names, chances, strict=True))
+    elif chances is not None:
+        raise InputError(f"simulate takes a family, or the true {listed(likelihood.names, 'and')} by name.")
+    written = {name: alias for name, alias in family.spellings.items() if name in given}
+    truth = {alias.own: own_value(family, alias, given[name]) for name, alias in written.items()}
+    if lacking := [name for name in likelihood.open if name not in truth]:
+        default = write(float(family.spellings[lacking[0]].parameter.default))
+        raise InputError(f"simulate needs the true {listed(lacking, 'and')}, as in {lacking[0]}={default}.")
+    return truth
+
+
+@quietly
+def _draw(generators: list[Generator], rows: int, seed: int) -> Floats:
+    # RandomState's streams are frozen by NumPy, so a link gives the same data in every release.
+    # One stream for each variable keeps the earlier observations when n is raised.
+    streams = [np.random.RandomState([seed, index]) for index in range(len(generators) + 1)]
+    try:
+        draws = [
+            family.draw(stream, rows, *values)
+            for (_, family, values), stream in zip(generators, streams, strict=False)
+            if family.draw
+        ]
+    except (ValueError, OverflowError):
+        raise InputError("These true values are too extreme to simulate from.") from None
+    chosen = np.searchsorted(
+        np.cumsum([weight for weight, _, _ in generators])[:-1], streams[-1].random_sample(rows)
+    )
+    return np.asarray(np.choose(chosen, draws), float)
+
+
+def simulate(call: Call, likelihood: Likelihood) -> Observations:
+    family = likelihood.family
+    if likelihood.columns or not likelihood.names:
+        raise InputError(
+            "To simulate, the likelihood must state its labels and constants itself, not take them from data."
+        )
+    learnt = [name for name, alias in family.spellings.items() if alias.own in likelihood.open]
+    given = bind(call, ["source", "n", "seed"], [name for name in learnt if name not in ("n", "seed")])
+    rows = _whole(given.pop("n", float(DEFAULT_ROWS)), "n", limits.SIMULATED_ROWS)
+    seed = _whole(given.pop("seed", float(DEFAULT_SEED)), "seed", LARGEST_SEED)
+    generators: list[Generator] = []
+    if isinstance(source := given.get("source", ()), tuple | float):
+        truth = _true_values(likelihood, given)
+        values = tuple({**likelihood.known, **truth}[name] for name in family.names)
+        check_together(family, values)
+        generators.append((1.0, family, values))
+    else:
+        if len(given) > 1:
+            raise InputError("simulate takes either a family or the true values, not both.")
+        for weight, term in weighted_terms(source):
+            other = find_family(term.name, "family")
+            generators.append((weight, other, all_arguments(other, term)))
+        truth = _shared_truth(
+            likelihood, max(generators, key=lambda generator: generator[0]), len(generators)
+        )
+    y = _draw(generators, rows, seed)
+    if (bad := impossible(likelihood, y, {})).any():
+        raise InputError(
+            f"The simulation drew {quoted(show(y[bad][0], 6))}, but {family.name} needs {allowed_values(likelihood)}. "
+            "Simulate from a family with the same kind of values."
+        )
+    coin = family.discrete and family.values.upper == 1
+    return Observations(y, labels=likelihood.names if likelihood.has_labels else COIN * coin, truth=truth)
+
+
+def _shared_truth(likelihood: Likelihood, main: Generator, parts: int) -> dict[str, float]:
+    """What is still true of another generator: everything if it is the same model, or else its centre."""
+    _, family, values = main
+    named = dict(zip(family.names, values, strict=True))
+    if parts == 1 and family is likelihood.family and all(named[k] == v for k, v in likelihood.known.items()):
+        return {own: named[own] for own in likelihood.open}
+    centres = [named[name] for name in _CENTRES if name in named]
+    return {own: centres[0] for own in likelihood.open if own in _CENTRES and centres}

@@ -1,0 +1,131 @@
+"""Every way of giving data, brought to one form."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .. import limits
+from ..errors import InputError, quoted, unknown
+from ..model import Likelihood
+from ..notation import Call, Node, Word, as_call, bind, check_length, parse, write
+from .gallery import Example, find_example
+from .observations import Observations
+from .reader import ReadOptions, read_file, read_typed, text_column
+from .selection import Selection, observe
+from .simulation import simulate
+from .summary import summarise
+from .table import Column, Table, number_column
+
+# Notation or typed values, a path, a table, columns by name (a DataFrame too), or plain values.
+Source: TypeAlias = str | PathLike[str] | Table | Mapping[str, Any] | Iterable[Any]
+_FORMS = ("table", "summary", "simulate", "example")
+
+
+def as_form(text: str) -> Call | None:
+    """The data as a call such as simulate(…), or None if they are typed values."""
+    check_length(text, "data")
+    start = re.match(r"\s*([A-Za-z_]+)(\s*)[(（]", text)
+    if not start or (start[1].lower() not in _FORMS and (start[2] or not re.search('[="]', text))):
+        return None
+    if start[1].lower() not in _FORMS:
+        raise unknown("form of data", start[1], _FORMS)
+    return as_call(parse(text, "data"), "data")
+
+
+def _column(name: str, values: Any) -> Column:
+    try:
+        cells = np.asarray(values if hasattr(values, "__len__") else list(values))
+    except (TypeError, ValueError):
+        cells = np.empty(())
+    if cells.ndim != 1:
+        raise InputError(f"{quoted(name)} must be a flat list of values.")
+    if len(cells) > limits.ROWS:
+        raise InputError(f"There are more than {limits.ROWS:,} rows.")
+    if cells.dtype.kind in "biuf":
+        return number_column(name, cells.astype(float))
+    return text_column(name, ["" if cell is None or str(cell) == "<NA>" else str(cell) for cell in cells])
+
+
+def table_of(columns: Mapping[Any, Any], place: str = "row") -> Table:
+    built = tuple(_column(str(name), values) for name, values in columns.items())
+    if len({len(column.missing) for column in built}) != 1:
+        raise InputError("A table needs at least one column, and all its columns the same length.")
+    return Table(built, np.arange(len(built[0].missing)) + 1, place)
+
+
+def _cells(name: str, node: Node) -> list[float] | list[str]:
+    if not isinstance(node, tuple) or not all(isinstance(cell, float | Word) for cell in node):
+        raise InputError(f"In table, {quoted(name)} must be a list of numbers or labels in square brackets.")
+    numbers = [cell for cell in node if isinstance(cell, float)]
+    return (
+        numbers if len(numbers) == len(node) else [c.text if isinstance(c, Word) else write(c) for c in node]
+    )
+
+
+def _written_table(call: Call) -> Table:
+    """table(y=[…], …). A name that is not one word comes as a pair: table(["person years", […]])."""
+    columns: dict[str, Node] = {}
+    for pair in call.arguments:
+        if not (
+            isinstance(pair, tuple)
+            and len(pair) == 2
+            and isinstance(pair[0], Word)
+            and isinstance(pair[1], tuple)
+        ):
+            raise InputError("Name each column of a table, as in table(y=[3,1], years=[2,0.5]).")
+        columns[pair[0].text] = pair[1]
+    return table_of({name: _cells(name, node) for name, node in (columns | dict(call.keywords)).items()})
+
+
+def example_of(call: Call) -> Example:
+    name = bind(call, ["name"], required=True)["name"]
+    return find_example(name.text if isinstance(name, Word) else write(name))
+
+
+def read_path(path: Path, options: ReadOptions) -> Table:
+    try:
+        with path.open("rb") as file:
+            return read_file(file.read(limits.FILE_BYTES + 1), options).table
+    except OSError as error:
+        raise InputError(f"{quoted(path, 200)} cannot be opened: {error.strerror}.") from None
+
+
+def load(
+    source: Source,
+    likelihood: Likelihood,
+    selection: Selection = Selection(),
+    options: ReadOptions = ReadOptions(),
+) -> tuple[Likelihood, Observations]:
+    """A string is never taken for a file's name, so nothing in a link can reach the server's disk."""
+    if isinstance(source, str):
+        call = as_form(source)
+        if call is None:
+            table = read_typed(source, options).table
+        elif call.name == "simulate":
+            return likelihood, simulate(call, likelihood)
+        elif call.name == "summary":
+            return likelihood, summarise(call, likelihood)
+        elif call.name == "example":
+            example = example_of(call)
+            chosen = replace(
+                selection,
+                counts=selection.counts or example.counts,
+                success=selection.success or example.success,
+            )
+            return load(example.data, likelihood, chosen)
+        else:
+            table = _written_table(call)
+    elif isinstance(source, Table):
+        table = source
+    elif isinstance(source, PathLike):
+        table = read_path(Path(source), options)
+    elif isinstance(source, Mapping) or hasattr(source, "columns"):
+        table = table_of(dict(source))
+    else:
+        table = table_of({"y": source}, "value")
+    return observe(table, likelihood, selection)

@@ -1,0 +1,25 @@
+"""Distributions, each declared once. Declaring one in these modules makes it a likelihood, a prior and a simulator."""
+
+from . import bounded, discrete, positive, real
+from .discrete import categorical
+from .family import Alias, Family, Parameter, Power, Range
+from .totals import SummaryTotals, Totals
+
+FAMILIES: dict[str, Family] = {
+    family.name: family
+    for module in (discrete, real, positive, bounded)
+    for family in vars(module).values()
+    if isinstance(family, Family)
+}
+
+__all__ = [
+    "FAMILIES",
+    "Alias",
+    "Family",
+    "Parameter",
+    "Power",
+    "Range",
+    "SummaryTotals",
+    "Totals",
+    "categorical",
+]

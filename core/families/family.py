@@ -1,0 +1,173 @@
+"""What a distribution is. Notation, widgets, validation, simulation and docs all derive from this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from ..arrays import Values, quietly
+
+# Takes the family's parameters by position, after any leading argument that its field describes.
+Formula: TypeAlias = Callable[..., Values]
+Kind: TypeAlias = Literal["yes or no", "counts", "waiting times", "measurements", "categories"]
+
+
+@dataclass(frozen=True)
+class Range:
+    lower: float
+    upper: float
+    words: str
+    closed: bool = False
+    whole: bool = False
+
+    def holds(self, x: Values) -> Values:
+        if self.closed:
+            inside = (x >= self.lower) & (x <= self.upper) & np.isfinite(x)
+        else:
+            inside = (x > self.lower) & (x < self.upper)
+        return inside & (x == np.round(x)) if self.whole else inside
+
+
+REAL = Range(-np.inf, np.inf, "a finite number")
+POSITIVE = Range(0, np.inf, "above 0")
+NOT_NEGATIVE = Range(0, np.inf, "0 or more", closed=True)
+CHANCE = Range(0, 1, "from 0 to 1", closed=True)
+PROPORTION = Range(0, 1, "strictly between 0 and 1")
+WHOLE = Range(-np.inf, np.inf, "a whole number", whole=True)
+COUNT = Range(0, np.inf, "a whole number, 0 or more", closed=True, whole=True)
+COUNT_FROM_ONE = Range(1, np.inf, "a whole number, 1 or more", closed=True, whole=True)
+ANGLE = Range(-2 * np.pi, 2 * np.pi, "an angle in radians, from −2π to 2π", closed=True)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    symbol: str
+    meaning: str
+    range: Range
+    default: float
+    unit: int | None = 0
+    """The power of the data's spread that it scales with; None for a position among the data."""
+    optional: bool = False
+    """Left out of the notation, it takes its default instead of being learnt."""
+
+
+@dataclass(frozen=True)
+class Alias:
+    """Another scale for one of the family's own parameters: own = alias ** power."""
+
+    parameter: Parameter
+    own: str
+    power: float
+
+
+@dataclass(frozen=True)
+class Power:
+    """The unnormalised density x^at_zero × (1 − x)^at_one: flat, Jeffreys, Haldane and their like."""
+
+    at_zero: float = 0
+    at_one: float = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    name: str
+    title: str
+    convention: str
+    parameters: tuple[Parameter, ...]
+    values: Range
+    logpdf: Formula
+    """(x, …) → log density or mass, where x is within `bounds` and the parameters are `valid`."""
+    cdf: Formula
+    sf: Formula
+    """(x, …) → P(X > x), accurate far into the upper tail."""
+    mean: Formula
+    variance: Formula
+    """Like `mean`, NaN or infinite where it does not exist."""
+    ppf: Formula | None = None
+    """(probability, …) → quantile. Without it the cdf is searched."""
+    mode: Formula | None = None
+    """NaN where there is no single peak."""
+    bounds: Formula | None = None
+    """The ends of the support, where they depend on the parameters."""
+    valid: tuple[Formula, str] | None = None
+    """A condition that ties parameters together, and the same in words."""
+    ordered: tuple[tuple[str, str], ...] = ()
+    """Pairs (smaller, larger): knowing one narrows the range of the other."""
+    caps: tuple[str, ...] = ()
+    """Parameters that no observation can exceed, where `bounds` needs others to tell."""
+    period: float | None = None
+    """For directions: observations this far apart are the same."""
+    aliases: tuple[Alias, ...] = ()
+    draw: Formula | None = None
+    """(RandomState, size, …) → a sample."""
+
+    # As a likelihood.
+    kind: Kind = "measurements"
+    learns: tuple[str, ...] = ()
+    """The parameters that the page leaves open at first."""
+    pooled: Mapping[tuple[str, ...], Formula] = field(default_factory=dict)
+    """Open parameters → (totals, …) → the log likelihood of all data from sufficient statistics."""
+    pooled_columns: tuple[str, ...] = ()
+    """Constants that may differ from row to row without spoiling `pooled`."""
+    mle: Mapping[tuple[str, ...], Formula] = field(default_factory=dict)
+    """Open parameters → (totals, …) → their estimates in closed form, with None passed for each."""
+    summaries: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Parameter → what a summary must state, besides n, to learn it."""
+    kinks: Formula | None = None
+    """(totals, …) → parameter values where the likelihood jumps or bends, with None passed if open."""
+    jeffreys: Mapping[tuple[str, ...], tuple[Power | Formula, ...]] = field(default_factory=dict)
+    """Open parameters → the factors of the root of Fisher's determinant."""
+    total: Formula | None = None
+    """(m, …) → the name, parameters and offset of the family that the sum over m trials follows."""
+    logged: bool = False
+    """Whether positions and spreads refer to the logarithm of the data."""
+    trials: str | None = None
+    """The constant that says how many trials, or how much exposure, one row holds."""
+
+    # As a prior.
+    kernel: Formula | None = None
+    """(x, …) → unnormalised log density, which still has meaning when a parameter is 0."""
+    from_power: Callable[[Power], tuple[float, ...] | None] | None = None
+    """The limiting parameters that give this family the shape of a power."""
+
+    @property
+    def discrete(self) -> bool:
+        return self.values.whole
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in self.parameters)
+
+    def scales(self, own: str) -> tuple[Alias, ...]:
+        """Every way of writing a parameter, its own first."""
+        itself = Alias(self.parameters[self.names.index(own)], own, 1)
+        return (itself, *(alias for alias in self.aliases if alias.own == own))
+
+    @property
+    def spellings(self) -> dict[str, Alias]:
+        return {alias.parameter.name: alias for own in self.names for alias in self.scales(own)}
+
+    def support(self, *parameters: Values) -> tuple[Values, Values]:
+        lower, upper = self.bounds(*parameters) if self.bounds else (self.values.lower, self.values.upper)
+        return lower, upper
+
+    @quietly
+    def log_density(self, x: Values, *parameters: Values) -> Values:
+        """The log density, −∞ outside the support and for parameters that contradict each other."""
+        lower, upper = self.support(*parameters)
+        possible = np.isfinite(x) if self.period else (x >= lower) & (x <= upper)
+        if self.valid:
+            possible = possible & self.valid[0](*parameters)
+        density = self.logpdf(x, *parameters)
+        return density if np.all(possible) else np.where(possible, density, -np.inf)
+
+    @quietly
+    def tail(self, x: Values, parameters: Sequence[Values], upper: bool) -> Values:
+        """P(X > x) if `upper`, or else P(X ≤ x), for any x."""
+        x = np.floor(x) if self.discrete else x
+        first, last = self.support(*parameters)
+        before, after = (x < first) | (x == -np.inf), x >= last
+        tail = (self.sf if upper else self.cdf)(np.where(before | after, np.nan, x), *parameters)
+        return np.select([before, after], [float(upper), float(not upper)], tail)

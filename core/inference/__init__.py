@@ -1,0 +1,1 @@
+"""Likelihood + prior + data → Trajectory."""

@@ -1,0 +1,97 @@
+"""Highest-density sets: everything above the height that leaves the right mass."""
+
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Values, quietly
+from .search import solve
+
+Pieces: TypeAlias = Floats
+
+
+class Curve(Protocol):
+    size: int
+    whole: bool
+
+    @property
+    def mode(self) -> Floats: ...
+    def logpdf(self, x: Values, at: Values) -> Floats: ...
+    def cdf(self, x: Values, at: Values) -> Floats: ...
+    def quantile(self, q: Values, at: Values) -> Floats: ...
+    def outline(self) -> tuple[Floats, Floats]: ...
+
+
+def packed(size: int, rows: Ints, ends: Floats) -> Pieces:
+    """Pieces listed with their rows, in order, as one array padded with NaN."""
+    slot = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    pieces = np.full((size, slot.max(initial=0) + 1, 2), np.nan)
+    pieces[rows, slot] = ends
+    return pieces
+
+
+def _closed_outline(curve: Curve) -> tuple[Floats, Floats]:
+    """The outline with the peak in it, falling to nothing at both ends."""
+    x, heights = curve.outline()
+    x = np.broadcast_to(x, heights.shape)
+    peak = np.where(np.isnan(curve.mode), x[:, 0], curve.mode)[:, None]
+    known = np.where(x == peak, heights, -np.inf).max(1, keepdims=True)
+    at_peak = np.where(
+        (x == peak).any(1, keepdims=True), known, curve.logpdf(peak, np.arange(len(x))[:, None])
+    )
+    order = np.argsort(np.c_[x, peak], axis=1, kind="stable")
+    x, heights = (np.take_along_axis(both, order, 1) for both in (np.c_[x, peak], np.c_[heights, at_peak]))
+    padded = np.pad(np.where(np.isnan(heights), -np.inf, heights), ((0, 0), (1, 1)), constant_values=-np.inf)
+    return np.c_[x[:, 0] - curve.whole, x, x[:, -1] + curve.whole], padded
+
+
+@quietly
+def of_curve(curve: Curve, level: Floats) -> Pieces:
+    x, heights = _closed_outline(curve)
+
+    def pieces_above(height: Floats, at: Ints) -> tuple[Ints, Floats]:
+        above = heights[at] >= height[:, None]
+        owner, cell = np.nonzero(above[:, 1:] != above[:, :-1])
+        step = at[owner]
+        crossings = solve(
+            lambda place, i: curve.logpdf(place, step[i]) - height[owner[i]], x[step, cell], x[step, cell + 1]
+        )
+        if curve.whole:
+            crossings = np.floor(crossings) + 0.5
+        return owner[::2], crossings.reshape(-1, 2)
+
+    def excess(height: Floats, at: Ints) -> Floats:
+        owner, ends = pieces_above(height, at)
+        return np.bincount(owner, np.diff(curve.cdf(ends, at[owner, None]))[:, 0], len(at)) - level[at]
+
+    tails = curve.quantile(np.c_[1 - level, 1 + level] / 2, np.arange(curve.size)[:, None])
+    at = np.flatnonzero(np.isfinite(tails).all(1) & np.isfinite(heights).any(1))
+    finite = np.where(np.isfinite(heights[at]), heights[at], np.nan)
+    # With one peak, the height lies between those at the ends of the equal-tailed interval.
+    guess = np.sort(curve.logpdf(tails[at], at[:, None]), 1) + np.array([-0.01, 0.01])
+    guess = np.where(np.isfinite(guess), guess, 0)
+    low = np.where(excess(guess[:, 0], at) > 0, guess[:, 0], np.nanmin(finite, 1) - 1)
+    high = np.where(excess(guess[:, 1], at) < 0, guess[:, 1], np.nanmax(finite, 1) + 1)
+    height = (
+        low + solve(lambda rise, i: excess(low[i] + rise - 1e-9, at[i]), 0 * low, high - low, 1e-14) - 1e-9
+    )
+
+    nudge = 1e-10 * (1 + np.abs(height))
+    if curve.whole:
+        height -= nudge
+        unique = excess(height, at) < np.exp(height) * (1 - 1e-8) + 1e-8
+    else:
+        unique = excess(height - nudge, at) - excess(height + nudge, at) < 1e-5
+    owner, ends = pieces_above(height[unique], at[unique])
+    return packed(curve.size, at[unique][owner], ends + curve.whole * np.array([0.5, -0.5]))
+
+
+@quietly
+def of_listed(values: Floats, masses: Floats, level: Floats) -> Pieces:
+    """The fewest values that reach the level. Neighbours in the list make one piece."""
+    ranked = -np.sort(-masses, 1)
+    last = np.minimum((np.cumsum(ranked, 1) < level[:, None] - 1e-12).sum(1), len(values) - 1)
+    chosen = masses >= ranked[np.arange(len(masses)), last][:, None] * (1 - 1e-10)
+    chosen &= (chosen.sum(1) == last + 1)[:, None]
+    rows, changes = np.nonzero(np.diff(chosen, axis=1, prepend=False, append=False))
+    return packed(len(masses), rows[::2], values[changes.reshape(-1, 2) - [0, 1]])

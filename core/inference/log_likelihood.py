@@ -1,0 +1,126 @@
+"""The log likelihood of the data so far, for many steps and parameter values at once."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, Ints, Values, quietly
+from ..data.observations import Observations
+from ..errors import InputError
+from ..model import Likelihood
+from .condensing import Sample, condensed, distinct_rows
+
+_CELLS_AT_ONCE = 250_000
+_CONDENSE_ABOVE = 400
+# Stands for −∞ inside a matrix product, where 0 × −∞ would be NaN.
+_IMPOSSIBLE = -1e280
+
+
+class LogLikelihood:
+    """Called with one array for each open parameter, and step indices that broadcast against them."""
+
+    def __init__(
+        self, likelihood: Likelihood, data: Observations, ends: Ints, cumulative: bool = True
+    ) -> None:
+        self.likelihood, self.data, self.ends = likelihood, data, ends
+        self.totals = data.totals(ends, cumulative)
+        family = likelihood.family
+        self.poolable = set(likelihood.columns) <= set(family.pooled_columns)
+        self._pooled = family.pooled.get(likelihood.open) if self.poolable else None
+        self.fineness = 1
+
+    def at(self, steps: Ints) -> "LogLikelihood":
+        return LogLikelihood(self.likelihood, self.data, self.ends[steps])
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether every constant is known, which a summary may not allow."""
+        if self.data.summary is None or self._pooled is None:
+            return True
+        totals = self.data.totals(np.array([1]), unstated=np.nan)
+        typical = [np.float64(parameter.default) for parameter in self.likelihood.parameters]
+        return not np.isnan(quietly(self._pooled)(totals, *self.likelihood.arguments(typical))).any()
+
+    @quietly
+    def __call__(self, values: Sequence[Values], at: Values) -> Floats:
+        if self._pooled:
+            totals = self.totals[at]
+            found = self._pooled(totals, *self.likelihood.arguments(values))
+            return np.asarray(found if np.all(totals.n > 0) else np.where(totals.n > 0, found, 0))
+        return self._summed(self._sample, values, at)
+
+    @property
+    def _condenses(self) -> bool:
+        family, rows = self.likelihood.family, len(self.totals.y)
+        smooth = not (self._pooled or family.discrete or family.bounds or self.likelihood.columns)
+        return smooth and rows > _CONDENSE_ABOVE * self.fineness
+
+    @cached_property
+    def _sample(self) -> Sample:
+        if self._condenses:
+            return condensed(self.totals, self.likelihood.family.values.lower == 0, self.fineness)
+        sample = distinct_rows(self.totals, limits.UNPOOLED_VALUES)
+        if sample is None:
+            raise InputError(
+                f"This {self.likelihood.family.name} likelihood takes at most {limits.UNPOOLED_VALUES:,} different rows, "
+                "because its data cannot be pooled. Round the values, or use fewer."
+            )
+        return sample
+
+    def _terms(self, sample: Sample, values: Sequence[Floats], points: slice = slice(None)) -> Floats:
+        """The log density of each of the sample's points, along a new last axis."""
+        columns = {name: column[points] for name, column in sample.columns.items()}
+        arguments = self.likelihood.arguments([value[..., None] for value in values], columns)
+        return np.asarray(
+            np.fmax(self.likelihood.family.log_density(sample.y[points], *arguments), _IMPOSSIBLE)
+        )
+
+    def _summed(self, sample: Sample, values: Sequence[Values], at: Values) -> Floats:
+        shape = np.broadcast(at, *values).shape
+        values = [
+            np.reshape(value, (1,) * (len(shape) - np.ndim(value)) + np.shape(value)) for value in values
+        ]
+        grid = np.broadcast(*values, 0).shape
+        found = np.zeros((len(sample.weights), *shape))
+        # Values shared by all steps are evaluated once, and summed by a matrix product.
+        shared = len(shape) > 1 and grid[0] == 1 and np.shape(at) == (shape[0],) + (1,) * (len(shape) - 1)
+        stride = max(_CELLS_AT_ONCE // max(int(np.prod(grid if shared else shape)), 1), 8)
+        weights = sample.weights[
+            :, np.ravel(at) if shared else np.reshape(at, (1,) * (len(shape) - np.ndim(at)) + np.shape(at))
+        ]
+        for start in range(0, len(sample.y), stride):
+            points = slice(start, start + stride)
+            terms = self._terms(sample, values, points)
+            if shared:
+                found += (weights[..., points] @ terms.reshape(-1, terms.shape[-1]).T).reshape(found.shape)
+            else:
+                found += np.einsum("w...m,...m->w...", weights[..., points], terms)
+        # Far from the data the accurate weights, some of them negative, can fail; the rough ones cannot.
+        best = (
+            found[0]
+            if len(found) == 1
+            else np.minimum(found[0], found[1] + np.abs(found[1]) / 2 + self.totals[at].n)
+        )
+        return np.where(best > _IMPOSSIBLE / 1e20, best, -np.inf)
+
+    @quietly
+    def condensing_error(self, probes: Floats) -> float:
+        """How much condensing the data distorts the last step, among these points (points, parameters)."""
+        if not self._condenses:
+            return 0.0
+        counts = 1.0 if self.totals.counts is None else self.totals.counts
+        family, y = self.likelihood.family, self.totals.y
+        exact = np.array(
+            [np.sum(counts * family.log_density(y, *self.likelihood.arguments(point))) for point in probes]
+        )
+        errors = exact - self(list(probes.T), np.array(len(self.ends) - 1))
+        return float(
+            np.nan_to_num(np.ptp(errors) + np.abs(errors).max() / (1 + np.abs(exact).max()), nan=np.inf)
+        )
+
+    def finer(self) -> "LogLikelihood":
+        finer = LogLikelihood(self.likelihood, self.data, self.ends)
+        finer.fineness = 12 * self.fineness
+        return finer

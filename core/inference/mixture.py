@@ -1,0 +1,100 @@
+"""A mixture prior updates part by part; each weight grows by its part's evidence."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.special import logsumexp
+
+from ..arrays import Bools, Floats, Values, quietly
+from ..errors import InputError
+from .blends import blend
+from .marginal import Interval, Marginal
+from .peaks import unique_best
+from .posterior import Posterior
+from .search import climb
+
+
+class MixturePosterior(Posterior):
+    weights: Floats
+
+    @quietly
+    def __init__(self, parts: Sequence[Posterior], prior_weights: Sequence[float]) -> None:
+        if not all(part.prior_is_proper for part in parts):
+            raise InputError(
+                "Every part of a mixture must be proper: an improper one has no evidence to be weighed by."
+            )
+        self.parts, self.prior_is_proper = parts, True
+        self.method = "exact" if all(part.method == "exact" for part in parts) else "numeric"
+        evidences = [np.where(part.ruled_out, -np.inf, part.log_evidence()) for part in parts]
+        joint = np.log(prior_weights) + np.stack(evidences, 1)
+        self._log_evidence = logsumexp(joint, 1)
+        self.proper = np.isfinite(self._log_evidence)
+        self.weights = np.exp(joint - self._log_evidence[:, None])
+        self.marginals = tuple(
+            blend(each, self.weights) for each in zip(*(p.marginals for p in parts), strict=True)
+        )
+
+    @property
+    def resolved(self) -> Bools:
+        return np.asarray(
+            (np.stack([part.resolved for part in self.parts], 1) | (self.weights < 1e-12)).all(1)
+        )
+
+    @property
+    def ruled_out(self) -> Bools:
+        return np.asarray(self._log_evidence == -np.inf)
+
+    def log_evidence(self) -> Floats:
+        return np.asarray(self._log_evidence)
+
+    @quietly
+    def _average(self, of: Callable[[Posterior], Values]) -> Floats:
+        each = np.stack([of(part) for part in self.parts], 1)
+        return np.asarray(np.minimum(np.where(self.weights == 0, 0, self.weights * each).sum(1), 1))
+
+    @quietly
+    def log_density(self, values: Sequence[Values], at: Values) -> Floats:
+        terms = [
+            np.where(weight[at] == 0, -np.inf, np.log(weight[at]) + part.log_density(values, at))
+            for weight, part in zip(self.weights.T, self.parts, strict=True)
+        ]
+        return np.asarray(np.logaddexp.reduce(terms))
+
+    def predictive(self, trials: float) -> Marginal:
+        return blend([part.predictive(trials) for part in self.parts], self.weights)
+
+    def probability(self, index: int, interval: Interval) -> Floats:
+        return self._average(lambda part: part.probability(index, interval))
+
+    def next_probability(self, interval: Interval, trials: float) -> Floats:
+        return self._average(lambda part: part.next_probability(interval, trials))
+
+    def exceeds(self, larger: int, smaller: int) -> Floats | None:
+        if self.parts[0].exceeds(larger, smaller) is None:
+            return None
+        return self._average(lambda part: part.exceeds(larger, smaller))
+
+    @quietly
+    def find_peak(self) -> Floats:
+        if len(self.marginals) == 1:
+            return super().find_peak()
+        size, listed = (
+            len(self.proper),
+            [[len(m.atoms()[0]) > 0 for m in part.marginals] for part in self.parts],
+        )
+        if any(kinds != listed[0] for kinds in listed):
+            return np.full((size, len(self.marginals)), np.nan)
+        starts = np.vstack([part.peak for part in self.parts])
+        widths = np.vstack(
+            [np.stack([np.diff(m.eti(0.3))[:, 0] for m in part.marginals], 1) for part in self.parts]
+        )
+        rows = np.tile(np.arange(size), len(self.parts))
+        fixed = [kind or marginal.whole for kind, marginal in zip(listed[0], self.marginals, strict=True)]
+        places, heights, _ = climb(
+            lambda points, i: self.log_density([points[..., 0], points[..., 1]], rows[i, None]),
+            starts,
+            np.where(fixed, 0, widths),
+            -np.inf,
+            np.inf,
+        )
+        return unique_best(size, rows, places, heights, 1e-2 * widths)

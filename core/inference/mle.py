@@ -1,0 +1,78 @@
+"""The maximum likelihood estimate at every step. It owes nothing to the prior."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, quietly
+from ..families import Power
+from ..model.shapes import Density, of_power
+from .log_likelihood import LogLikelihood
+from .numeric.first_mesh import data_hints, first_meshes
+from .numeric.joint_peak import Starts, joint_peak
+from .numeric.posterior import step_groups
+from .numeric.refinement import integrate
+from .numeric.tabulated import tabulate
+
+
+def _whole_ranges(fit: LogLikelihood) -> list[Density]:
+    likelihood, shapes = fit.likelihood, []
+    for scale in likelihood.scales:
+        lower, upper = likelihood.limits(scale.own)
+        if likelihood.family.period and scale.parameter.unit is None:
+            # One turn about the data, so that a peak near ±π is not cut in two.
+            centre = np.arctan2(np.sin(fit.totals.y).sum(), np.cos(fit.totals.y).sum())
+            lower, upper = centre - np.pi, centre + np.pi
+        shapes.append(replace(of_power(Power(), lower, upper), whole=scale.parameter.range.whole))
+    return shapes
+
+
+def _search_one(fit: LogLikelihood) -> Floats:
+    peaks = []
+    for found in integrate(
+        fit, first_meshes(_whole_ranges(fit), fit, [0]), np.arange(len(fit.ends)), peak_only=True
+    ):
+        top = found.axes[0].logs.max(1)
+        peaks.append(tabulate(found.axes[0], top, np.isfinite(top), 1e-5).mode)
+    return np.concatenate(peaks)[:, None]
+
+
+def _search_two(fit: LogLikelihood) -> Floats:
+    """Climbs from the best point of a coarse grid, which takes in every kink."""
+    meshes, steps = first_meshes(_whole_ranges(fit), fit, [0, 1]), np.arange(len(fit.ends))
+    grids = [
+        np.union1d(mesh.nodes[1::3], data_hints(fit, index).kinks[:300]) for index, mesh in enumerate(meshes)
+    ]
+    heights = np.fmax(fit([grids[0][None, :, None], grids[1][None, None, :]], steps[:, None, None]), -np.inf)
+    best = np.unravel_index(heights.reshape(len(steps), -1).argmax(1), heights.shape[1:])
+    places = np.stack([grid[index] for grid, index in zip(grids, best, strict=True)], 1)
+    gaps = np.stack([np.gradient(grid)[index] for grid, index in zip(grids, best, strict=True)], 1)
+    # Equal observations say nothing about a spread, unless the likelihood is bounded, as a count's is.
+    varied = (fit.totals.largest > fit.totals.smallest) | (
+        fit.likelihood.family.discrete & (fit.totals.n > 0)
+    )
+    return joint_peak(fit, meshes, Starts(steps[varied], places[varied], gaps[varied] / 2), len(steps))
+
+
+@quietly
+def maximum_likelihood(fit: LogLikelihood) -> Floats:
+    """An array (steps, parameters), NaN where no single allowed value fits best."""
+    likelihood, family = fit.likelihood, fit.likelihood.family
+    if formula := family.mle.get(likelihood.open) if fit.poolable else None:
+        own = formula(fit.totals, *likelihood.arguments())
+        found = np.stack(
+            [value ** (1 / scale.power) for value, scale in zip(own, likelihood.scales, strict=True)], 1
+        )
+    elif not fit.ends.any():
+        found = np.full((len(fit.ends), len(likelihood.open)), np.nan)
+    else:
+        search = _search_one if len(likelihood.open) == 1 else _search_two
+        groups = step_groups(fit, 1)
+        found = np.vstack([search(fit if len(groups) == 1 else fit.at(group)) for group in groups])
+    for index, (scale, column) in enumerate(zip(likelihood.scales, found.T, strict=True)):
+        if family.period and scale.parameter.unit is None:
+            column = (column + np.pi) % family.period - np.pi
+        found[:, index] = np.where(scale.parameter.range.holds(column) & (fit.totals.n > 0), column, np.nan)
+    if family.valid and not likelihood.columns:
+        found[~family.valid[0](*likelihood.arguments(list(found.T)))] = np.nan
+    return found

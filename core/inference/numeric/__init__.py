@@ -1,0 +1,1 @@
+"""Posteriors by adaptive quadrature, for one or two parameters. See docs/numerics.md."""

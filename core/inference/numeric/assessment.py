@@ -1,0 +1,180 @@
+"""One look at the density on a mesh: its integral, its error, and the panels that need splitting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, Values, quietly
+from .meshes import EPSILON, Mesh, Points
+from .tails import Tail, read_tails
+
+
+@dataclass(frozen=True)
+class Standards:
+    promised: float
+    """The relative error above which no digits are shown."""
+    per_panel: float
+    margin: float
+    """How far a tail's power must be from the border for its integral to count as finite."""
+    moment_margin: float
+
+
+STANDARDS = {1: Standards(1e-6, 2e-9, 1e-6, 1e-6), 2: Standards(1e-4, 3e-6, 0.02, 0.3)}
+_STEEP = 6.0
+_NEGLIGIBLE = 25.0
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """One parameter's view of the density. Arrays run over steps, then nodes or panels."""
+
+    mesh: Mesh
+    logs: Floats
+    """The log marginal density, not normalised."""
+    profile: Floats
+    """The highest log density over the other parameter."""
+    tails: list[Tail]
+    moments: Ints
+    """How many of the mean and variance are finite."""
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    axes: list[Axis]
+    log_integral: Floats
+    proper: Bools
+    error: Floats
+    parts: list[Ints]
+    """For each parameter, step and panel: 1, or the number of parts that it should be split into."""
+    live: list[Bools]
+    summit: Ints
+    """For each step and node of the first parameter, the second's node where the density is highest."""
+
+
+def _scattered(values: Floats, nodes: Ints, size: int, empty: float) -> Floats:
+    if len(nodes) == size:
+        return values
+    full = np.full((len(values), size), empty)
+    full[:, nodes] = values
+    return full
+
+
+def _hidden_mass(axis: Axis, importance: Floats, tolerance: float) -> Bools:
+    """Nodes beside which a peak or a steep slope could hide more than the nodes show."""
+    mesh, profile = axis.mesh, axis.profile
+    rise = np.diff(profile)
+    rise[~np.isfinite(rise)] = 0
+    before, after = np.pad(rise, ((0, 0), (1, 0))), np.pad(-rise, ((0, 0), (0, 1)))
+    drop = np.maximum(before, after)
+    massive = profile + mesh.log_weights
+    contends = (profile + drop > profile.max(1, keepdims=True) - _NEGLIGIBLE) | (
+        massive + drop > massive.max(1, keepdims=True) - _NEGLIGIBLE
+    )
+    summit = (np.minimum(before, after) >= 0) & (drop > 1) & contends
+    density = importance * np.exp(-np.maximum(mesh.log_weights, -700))
+    steep = (np.abs(rise) > _STEEP) & (
+        np.maximum(density[:, 1:], density[:, :-1]) * np.diff(mesh.nodes) > tolerance
+    )
+    steep |= summit[:, 1:] | summit[:, :-1]
+    flagged = np.pad(steep, ((0, 0), (1, 0))) | np.pad(steep, ((0, 0), (0, 1)))
+    return np.asarray(flagged & np.isfinite(profile))
+
+
+def _smoothness(axis: Axis) -> tuple[Floats, Floats]:
+    """The error of interpolating the log density in each panel, and how much of that is rounding."""
+    mesh = axis.mesh
+    logs = axis.logs.reshape(len(axis.logs), mesh.panels, mesh.order)
+    top, bottom = logs.max(-1), logs.min(-1)
+    error = np.where(top == -np.inf, 0, np.fmin(mesh.interpolation_error(logs), 1))
+    grain = np.minimum(np.abs(mesh.edges[1:]), np.abs(mesh.edges[:-1])) / np.diff(mesh.edges)
+    rounding = np.nan_to_num(
+        EPSILON * (np.abs(top) + np.minimum(top - bottom, 50) * np.nan_to_num(grain)), posinf=0
+    )
+    return error, rounding
+
+
+def _emphasis(axis: Axis, nodes: Ints, masses: Floats) -> Floats:
+    """Weights that make far nodes count as much as they do in the highest finite moment."""
+    x = axis.mesh.nodes[nodes]
+    heaviest = masses.argmax(1)
+    width = np.exp(axis.mesh.log_weights[nodes][heaviest]) * axis.mesh.order
+    weights = (x - x[heaviest, None]) ** 2 + width[:, None] ** 2
+    if (axis.moments < 2).any():
+        weights[axis.moments == 1] **= 0.5
+        weights[axis.moments == 0] = 0
+    return np.asarray(weights / np.maximum((masses * weights).sum(1, keepdims=True), 1e-300))
+
+
+@quietly
+def assess(meshes: Sequence[Mesh], nodes: Sequence[Ints], density: Floats, peak_only: bool) -> Assessment:
+    """`density` holds logs (steps, first's nodes, second's nodes or 1), at the given nodes of each mesh."""
+    standards, size, joint = STANDARDS[len(meshes)], len(density), len(meshes) == 2
+    log_weights = [mesh.log_weights[own] for mesh, own in zip(meshes, nodes, strict=True)]
+    masses = density + (log_weights[0][:, None] + (log_weights[1] if joint else 0))
+    scale = np.nan_to_num(masses.max((1, 2)), neginf=0)
+    masses -= scale[:, None, None]
+    np.exp(masses, out=masses)
+    sums = [masses.sum(2), masses.sum(1)] if joint else [masses[..., 0]]
+
+    axes, proper, beyond = [], np.ones(size, bool), np.zeros(size)
+    for index, (mesh, own) in enumerate(zip(meshes, nodes, strict=True)):
+        profile = logs = _scattered(density.max(2 - index), own, len(mesh.nodes), -np.inf)
+        if joint:
+            logs = _scattered(
+                np.log(sums[index]) - log_weights[index] + scale[:, None], own, len(mesh.nodes), -np.inf
+            )
+            logs = np.where(np.isnan(logs), -np.inf, logs)
+        tails, moments = read_tails(mesh, logs), np.full(size, 2)
+        for tail in tails:
+            proper &= tail.decay > standards.margin
+            beyond += np.exp(tail.log_mass - scale)
+            if tail.infinite:
+                moments = np.minimum(
+                    moments, np.clip(np.ceil(tail.decay - standards.moment_margin) - 1, 0, 2).astype(int)
+                )
+        axes.append(Axis(mesh, logs, profile, tails, moments))
+    total = sums[0].sum(1) + beyond
+    counted = proper & (total > 0) & (not peak_only)
+
+    emphases = [_emphasis(*each) for each in zip(axes, nodes, sums, strict=True)]
+    emphasis = (1 / total[:, None] + emphases[0])[:, :, None] + (emphases[1][:, None] if joint else 0)
+    masses *= emphasis
+    masses[~counted] = 0
+    error, parts, live = beyond / total * joint, [], []
+    for index, (axis, own) in enumerate(zip(axes, nodes, strict=True)):
+        mesh, along = axis.mesh, masses if index == 0 else masses.swapaxes(1, 2)
+        importance = _scattered(along.sum(2), own, len(mesh.nodes), 0)
+        if isinstance(mesh, Points):
+            parts.append(np.ones((size, mesh.panels), np.intp))
+            live.append(np.ones((size, mesh.panels), bool))
+            continue
+        panels = own[:: mesh.order] // mesh.order
+        rough = np.zeros((size, len(panels))) + mesh.quadrature_error(
+            along.reshape(size, len(panels), mesh.order, -1)
+        )
+        rough = _scattered(rough, panels, mesh.panels, 0)
+
+        def by_panel(values: Values, order: int = mesh.order) -> Values:
+            return values.reshape(size, -1, order)
+
+        share, (uneven, rounding) = by_panel(importance).sum(-1), _smoothness(axis)
+        real = np.maximum(uneven - 100 * rounding, 0)
+        height = by_panel(axis.profile).max(-1) - axis.profile.max(1, keepdims=True)
+        hidden = by_panel(_hidden_mass(axis, importance, standards.per_panel)).any(-1)
+        blurred = share * real > standards.per_panel * 5
+        if joint:
+            # A marginal is only as smooth as the quadrature over the other parameter.
+            hidden &= counted[:, None]
+        else:
+            blurred |= (height > -3) & (real > 1e-8) & np.isfinite(axis.logs).any(1, keepdims=True)
+        coarse = rough > standards.per_panel
+        parts.append(np.select([hidden | (rough > 2e-3 * share) & coarse, coarse | blurred], [3, 2], 1))
+        live.append((share > 1e-3 * standards.per_panel) | hidden)
+        error += (rough + 0.02 * share * np.maximum(uneven, rounding) + hidden * share * rounding).sum(1)
+    summit = (
+        _scattered(nodes[1][density.argmax(2)], nodes[0], len(meshes[0].nodes), 0) if joint else np.empty(0)
+    )
+    return Assessment(
+        axes, np.log(total) + scale, proper, np.where(counted, error, 0), parts, live, summit.astype(np.intp)
+    )

@@ -1,0 +1,85 @@
+"""The single highest point of a curve, or NaN where there is none."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Values, quietly
+from .search import climb
+
+# An outline that stops beyond this stands for one that goes on for ever.
+_FAR = 1e100
+_FAR_WHOLE = 1e14
+
+
+def tie_tolerance(height: Values) -> Values:
+    return np.where(np.isfinite(height), 1e-10 + 1e-14 * np.abs(height), 0)
+
+
+def best_summits(heights: Floats, most: int, within: float) -> tuple[Ints, Ints]:
+    """The row and column of each row's highest local maxima, best first."""
+    padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=-np.inf)
+    summit = (heights > padded[:, :-2]) & (heights >= padded[:, 2:])
+    rows, columns = np.nonzero(summit & (heights >= heights.max(1, keepdims=True) - within))
+    order = np.lexsort((-heights[rows, columns], rows))
+    rows, columns = rows[order], columns[order]
+    kept = np.arange(len(rows)) - np.searchsorted(rows, rows) < most
+    return rows[kept], columns[kept]
+
+
+@quietly
+def unique_best(
+    size: int, rows: Ints, places: Floats, heights: Floats, apart: Floats, slack: float = 0
+) -> Floats:
+    """Each row's highest place, unless another as high lies further than `apart` from it."""
+    order = np.lexsort((heights, rows))
+    best, top = np.full((size, places.shape[1]), np.nan), np.full(size, np.nan)
+    best[rows[order]], top[rows[order]] = places[order], heights[order]
+    rival = (heights >= top[rows] - tie_tolerance(top[rows]) - slack) & (
+        np.abs(places - best[rows]) > apart
+    ).any(1)
+    best[rows[rival]] = np.nan
+    return best
+
+
+def _extent(x: Floats, chosen: Values) -> Values:
+    return np.where(chosen, x, -np.inf).max(1) - np.where(chosen, x, np.inf).min(1)
+
+
+@quietly
+def outline_peak(
+    x: Floats, heights: Floats, logpdf: Callable[[Values, Values], Floats], whole: bool
+) -> Floats:
+    heights = np.where(np.isnan(heights), -np.inf, heights)
+    x = np.broadcast_to(x, heights.shape)
+    top = heights.max(1, keepdims=True)
+    level = heights >= top - tie_tolerance(top)
+    width = _extent(x, heights >= top - 1)
+    apart = np.full(len(x), 0.5) if whole else np.where(np.isfinite(top[:, 0]), 2e-3 * width, 0)
+    apart = np.maximum(apart, 2e-3 * width)
+
+    rows, columns = best_summits(heights, 3, 0.5)
+    start, last = x[rows, columns], x.shape[1] - 1
+    reach = np.maximum(
+        x[rows, np.minimum(columns + 2, last)] - start, start - x[rows, np.maximum(columns - 2, 0)]
+    )
+    places, climbed, _ = climb(
+        lambda points, i: logpdf(points[..., 0], rows[i, None]),
+        start[:, None],
+        np.minimum(reach / 2, np.maximum(width[rows], reach * 1e-6))[:, None],
+        -np.inf,
+        np.inf,
+        whole,
+    )
+    # At a jump or an end the outline holds the limit, which a search can only approach.
+    stayed = ~(climbed >= heights[rows, columns] - tie_tolerance(climbed))
+    places[stayed, 0], climbed[stayed] = start[stayed], heights[rows, columns][stayed]
+    peak = unique_best(len(x), rows, places, climbed, apart[rows, None])[:, 0]
+
+    highest = np.full(len(x), -np.inf)
+    np.maximum.at(highest, rows, climbed)
+    level &= heights >= (highest - tie_tolerance(highest))[:, None]
+    for end in (0, -1):
+        at_end = np.where(np.abs(x[:, end]) < (_FAR_WHOLE if whole else _FAR), x[:, end], np.nan)
+        peak = np.where(level[:, end] & ~np.isnan(peak), at_end, peak)
+    return np.where((_extent(x, level) > apart) | (top[:, 0] == -np.inf), np.nan, peak)

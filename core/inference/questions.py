@@ -1,0 +1,113 @@
+"""Questions such as `p < 0.5`, `Bush > Dukakis` and `next >= 5`, answered for every step."""
+
+import ast
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, quietly
+from ..data.outcomes import key
+from ..errors import InputError, quoted, unknown
+from ..model import Likelihood
+from ..notation import Node, Word, convert, syntax_tree, write
+from .future import trials_ahead
+from .marginal import Interval
+from .posterior import Posterior
+
+_MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
+_COMPARISONS = (*_MIRRORED, ast.Eq, ast.NotEq)
+
+
+def _narrowed(interval: Interval, comparison: type, bound: float) -> Interval:
+    if comparison in (ast.Gt, ast.GtE, ast.Eq, ast.NotEq) and bound >= interval.lower:
+        interval = replace(interval, lower=bound, includes_lower=comparison is not ast.Gt)
+    if comparison in (ast.Lt, ast.LtE, ast.Eq, ast.NotEq) and bound <= interval.upper:
+        interval = replace(interval, upper=bound, includes_upper=comparison is not ast.Lt)
+    return interval
+
+
+def _rescaled(interval: Interval, power: float) -> Interval:
+    """The same event about x^power, for a positive x."""
+    lower, upper = np.maximum([interval.lower, interval.upper], 0) ** power
+    if power > 0:
+        return replace(interval, lower=lower, upper=upper)
+    return Interval(upper, lower, interval.includes_upper, interval.includes_lower)
+
+
+def _bound(node: Node, labels: Sequence[str]) -> float:
+    """A number, or for labelled outcomes the index of a label."""
+    keys = [key(label) for label in labels]
+    text = node.text if isinstance(node, Word) else write(node)
+    if key(text) in keys:
+        return float(keys.index(key(text)))
+    if isinstance(node, float) and len(labels) in (0, 2):
+        return node
+    if labels:
+        raise unknown("outcome", text, labels)
+    raise InputError(f"{quoted(text)} must be a number.")
+
+
+@quietly
+def answer(
+    question: str, likelihood: Likelihood, posterior: Posterior, labels: Sequence[str], future: float | None
+) -> Floats:
+    tree = syntax_tree(
+        re.sub(r"(?<![<>=!])=(?!=)", "==", re.sub(r"^\s*Pr?\((.*)\)\s*$", r"\1", question)), "question"
+    )
+    example = f"{write(Word(likelihood.names[0]))} > 0.5"
+    refusal = InputError(
+        f"{quoted(question)} is not a question that can be answered. Try {example} or next > 1."
+    )
+    if (
+        not isinstance(tree, ast.Compare)
+        or len(tree.ops) > 2
+        or not all(isinstance(op, _COMPARISONS) for op in tree.ops)
+    ):
+        raise refusal
+    terms, signs = [convert(term) for term in (tree.left, *tree.comparators)], [type(op) for op in tree.ops]
+    scales = {
+        key(name): alias
+        for name, alias in likelihood.family.spellings.items()
+        if alias.own in likelihood.open
+    }
+    names = [key(term.text) if isinstance(term, Word) else "" for term in terms]
+    place = names.index("next") if "next" in names else next((i for i, name in enumerate(names) if name), -1)
+    if place < 0 or (len(terms) == 3 and (place != 1 or ast.NotEq in signs)):
+        raise refusal
+    about_next = names[place] == "next"
+    if not about_next:
+        for name in filter(None, names):
+            if name not in scales:
+                raise unknown(
+                    "parameter", name, [*(alias.parameter.name for alias in scales.values()), "next"]
+                )
+        if len(names) == 2 and all(names):
+            first, second = (likelihood.open.index(scales[name].own) for name in names)
+            pair = (first, second) if signs[0] in (ast.Gt, ast.GtE) else (second, first)
+            found = posterior.exceeds(*pair) if signs[0] in _MIRRORED and first != second else None
+            if found is None:
+                raise InputError(
+                    f"In {quoted(question)}, compare with a number: only two categories can be compared."
+                )
+            return found
+
+    outcomes = labels if about_next and future in (None, 1) else ()
+    interval = Interval()
+    for index, term in enumerate(terms):
+        if index != place:
+            sign = signs[min(index, place)]
+            interval = _narrowed(
+                interval, _MIRRORED.get(sign, sign) if index < place else sign, _bound(term, outcomes)
+            )
+    if interval.lower > interval.upper:
+        raise InputError(f"In {quoted(question)}, the lower end is above the upper end.")
+    if about_next:
+        found = posterior.next_probability(interval, trials_ahead(likelihood, future))
+    else:
+        asked = scales[names[place]]
+        index = likelihood.open.index(asked.own)
+        power = asked.power / likelihood.scales[index].power
+        found = posterior.probability(index, interval if power == 1 else _rescaled(interval, power))
+    return 1 - found if ast.NotEq in signs else found

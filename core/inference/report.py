@@ -1,0 +1,154 @@
+"""A trajectory's numbers as plain data: a summary of the last step, or a table of all."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats
+from ..digits import show
+from ..errors import InputError, listed
+from .reasons import surprise, why_missing
+from .trajectory import Trajectory
+
+TITLES = {
+    "mle": "MLE",
+    "map": "MAP",
+    "mode": "mode",
+    "mean": "mean",
+    "sd": "sd",
+    "median": "median",
+    "eti": "equal-tailed interval",
+    "hdi": "highest-density set",
+    "log_evidence": "log evidence",
+}
+LEVELS = (0.01, 0.9999)
+
+
+def check_level(level: float) -> float:
+    if not LEVELS[0] <= level <= LEVELS[1]:
+        raise InputError(
+            f"level must be from {LEVELS[0]} to {LEVELS[1]}, such as 0.95, not {show(level, 15)}."
+        )
+    return level
+
+
+def quantities(trajectory: Trajectory, name: str, level: float) -> dict[str, Floats]:
+    marginal = trajectory[name]
+    return {
+        "mle": trajectory.mle[name],
+        "map": trajectory.map[name],
+        "mode": marginal.mode,
+        "mean": marginal.mean,
+        "sd": marginal.sd,
+        "median": marginal.median,
+        "eti": marginal.eti(check_level(level)),
+        "hdi": marginal.hdi(level),
+    }
+
+
+def _plain(value: Any) -> Any:
+    """JSON's view of an array: None for anything that is not wholly finite."""
+    value = np.asarray(value, float)
+    if value.ndim == 2:
+        value = value[~np.isnan(value).any(1)]
+    return (value + 0.0).tolist() if value.size and np.isfinite(value).all() else None
+
+
+def _answers(trajectory: Trajectory, questions: Sequence[str], future: float | None) -> dict[str, Floats]:
+    if len(questions) > limits.QUESTIONS:
+        raise InputError(f"Ask at most {limits.QUESTIONS} questions at once.")
+    return {question: trajectory.ask(question, future) for question in questions}
+
+
+def summary(
+    trajectory: Trajectory, level: float = 0.95, ask: Sequence[str] = (), future: float | None = None
+) -> dict[str, Any]:
+    """The last step, as the object that `nextprior update --json` prints."""
+    final = trajectory if len(trajectory.steps) == 1 else trajectory.at(int(trajectory.steps[-1]))
+    parameters = {
+        name: {what: _plain(values[0]) for what, values in quantities(final, name, level).items()}
+        for name in final.names
+    }
+    answers = _answers(final, ask, future)
+    gaps: dict[str, list[str]] = {}
+    for name, found in parameters.items():
+        for what in (what for what, value in found.items() if value is None):
+            title = f"{TITLES[what]} of {name}" if len(parameters) > 1 else TITLES[what]
+            gaps.setdefault(why_missing(final, what, name, 0), []).append(title)
+    if np.isnan(final.log_evidence[0]):
+        gaps.setdefault(why_missing(final, "log_evidence", "", 0), []).append(TITLES["log_evidence"])
+    for question in (question for question in ask if np.isnan(answers[question][0])):
+        gaps.setdefault(why_missing(final, "answer", "", 0), []).append(f"answer to {question}")
+    notes = [f"No {listed(titles, most=30)}: {reason}." for reason, titles in gaps.items()]
+    weights = final.posterior.weights
+    return {
+        "n": int(final.n[0]),
+        "method": final.method,
+        "proper": bool(final.proper[0]),
+        "log_evidence": _plain(final.log_evidence[0]),
+        "weights": None if weights is None else _plain(weights[0]),
+        "parameters": parameters,
+        "answers": [_plain(answers[question][0]) for question in ask],
+        "notes": [*final.data.notes, *notes, *filter(None, [surprise(final)])],
+    }
+
+
+def _observed(trajectory: Trajectory) -> list[Any]:
+    """Each step's observation, where the step is one row."""
+    data, steps = trajectory.data, trajectory.steps.tolist()
+    single = np.diff(trajectory.steps, prepend=0) == 1 if data.summary is None else np.zeros(len(steps), bool)
+    values = data.y.tolist()
+    return [
+        None if not alone else data.labels[int(values[step - 1])] if data.labels else values[step - 1]
+        for step, alone in zip(steps, single.tolist(), strict=True)
+    ]
+
+
+def table(
+    trajectory: Trajectory, level: float = 0.95, ask: Sequence[str] = (), future: float | None = None
+) -> dict[str, Any]:
+    """Columns with one row for each step, ready for `pandas.DataFrame`."""
+    columns: dict[str, Any] = {
+        "step": trajectory.steps,
+        "observation": _observed(trajectory),
+        "n": trajectory.n.astype(np.int64),
+    }
+    for name in trajectory.names:
+        for what, values in quantities(trajectory, name, level).items():
+            if values.ndim == 1:
+                columns[f"{name}.{what}"] = values
+                continue
+            for piece, ends in enumerate(values.reshape(len(values), -1, 2).swapaxes(0, 1)):
+                for side, end in zip(("lower", "upper"), ends.T, strict=True):
+                    columns[f"{name}.{what}{piece + 1 if piece else ''}_{side}"] = end
+    columns["log_evidence"] = trajectory.log_evidence
+    if trajectory.posterior.weights is not None:
+        columns |= {
+            f"weight {part + 1}": weight for part, weight in enumerate(trajectory.posterior.weights.T)
+        }
+    return columns | {
+        f"P({question})": chance for question, chance in _answers(trajectory, ask, future).items()
+    }
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        # A spreadsheet would run such a label as a formula.
+        return f"'{value}" if value.lstrip()[:1] in ("=", "+", "-", "@", "＝", "＋", "－", "＠") else value
+    return "" if value is None or value != value or abs(value) == np.inf else value
+
+
+def as_csv(columns: dict[str, Any]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    cells = (
+        map(_cell, column.tolist() if isinstance(column, np.ndarray) else column)
+        for column in columns.values()
+    )
+    writer.writerows(zip(*cells, strict=True))
+    return text.getvalue()

@@ -1,0 +1,233 @@
+"""The notation as a tree. Python's parser reads the text; nothing is ever evaluated."""
+
+import ast
+import json
+import keyword
+import math
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from . import limits
+from .errors import InputError, listed, quoted, unknown
+
+
+@dataclass(frozen=True)
+class Word:
+    """A bare name or a quoted string."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: tuple["Node", ...] = ()
+    keywords: Mapping[str, "Node"] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class WeightedSum:
+    terms: tuple[tuple[float, "Node"], ...]
+
+
+Node: TypeAlias = float | Word | Call | WeightedSum | tuple["Node", ...]
+
+_ARITHMETIC: dict[type, Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+_CONSTANTS = {"inf": math.inf, "pi": math.pi}
+_QUOTED = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+_TYPOGRAPHY = str.maketrans(
+    {"−": "-", "–": "-", "×": "*", "≤": "<=", "≥": ">=", "∞": "inf", "^": "**", "\n": " "}
+)
+
+
+def _tidy(text: str) -> str:
+    """Undo what slides and address bars do to the notation, outside quoted strings."""
+    if '"' not in text:
+        text = text.replace("“", '"').replace("”", '"')
+    pieces = re.split(_QUOTED, text)
+    for index in range(0, len(pieces), 2):
+        plain = unicodedata.normalize("NFKC", pieces[index]).translate(_TYPOGRAPHY)
+        # An address typed by hand turns a mixture's plus sign into a space.
+        pieces[index] = re.sub(r"\)\s+(?=[\w.])", ")+", plain)
+    return "".join(pieces).strip()
+
+
+def check_length(text: str, what: str) -> None:
+    if len(text) > limits.NOTATION_LENGTH:
+        raise InputError(f"The {what} is longer than the limit of {limits.NOTATION_LENGTH:,} characters.")
+
+
+def syntax_tree(text: str, what: str) -> ast.expr:
+    check_length(text, what)
+    try:
+        return ast.parse(_tidy(text), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        advice = "Check its brackets, commas and quotes."
+        raise InputError(f"The {what} {quoted(text)} cannot be read. {advice}") from None
+
+
+def parse(text: str, what: str) -> Node:
+    return convert(syntax_tree(text, what))
+
+
+def statements(text: str, what: str) -> list[tuple[str | None, Node]]:
+    """`name ~ …; name ~ …` as pairs. The name is None where none was written."""
+    check_length(text, what)
+    found: list[tuple[str | None, Node]] = []
+    for statement in filter(str.strip, _tidy(text).split(";")):
+        name, tilde, rest = statement.rpartition("~")
+        found.append(("".join(name.split()) if tilde else None, parse(rest, what)))
+    return found
+
+
+def _checked(number: float) -> float:
+    if math.isnan(number) or math.inf > abs(number) > limits.LARGEST_NUMBER or 0 < abs(number) < 1e-100:
+        raise InputError(
+            f"The number {number:g} is beyond the limits of 1e-100 and {limits.LARGEST_NUMBER:g}."
+        )
+    return number
+
+
+def _terms(node: Node) -> tuple[tuple[float, Node], ...]:
+    return node.terms if isinstance(node, WeightedSum) else ((1.0, node),)
+
+
+def _combine(operation: ast.operator, left: Node, right: Node) -> Node | None:
+    if isinstance(left, float) and isinstance(right, float):
+        return _checked(_ARITHMETIC[type(operation)](left, right)) if type(operation) in _ARITHMETIC else None
+    if isinstance(operation, ast.Add):
+        return WeightedSum(_terms(left) + _terms(right))
+    if isinstance(operation, ast.Mult):
+        weight, part = (left, right) if isinstance(left, float) else (right, left)
+        if isinstance(weight, float):
+            inner = _terms(part)
+            whole = sum(share for share, _ in inner)
+            return WeightedSum(tuple((weight * share / whole, term) for share, term in inner))
+    return None
+
+
+def convert(node: ast.expr, depth: int = 0) -> Node:
+    if depth > limits.NOTATION_DEPTH:
+        raise InputError(f"The notation is nested more than {limits.NOTATION_DEPTH} deep.")
+    try:
+        converted = _convert(node, lambda child: convert(child, depth + 1))
+    except (ArithmeticError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        converted = None
+    if converted is None:
+        raise InputError(f"{quoted(_source(node))} is not part of the notation.")
+    return converted
+
+
+def _source(node: ast.expr) -> str:
+    try:
+        return ast.unparse(node)
+    except (RecursionError, ValueError):
+        return "…"
+
+
+def _convert(node: ast.expr, inner: Callable[[ast.expr], Node]) -> Node | None:
+    match node:
+        case ast.Constant(value=str() | bool() | None as value):
+            return Word(str(value).encode(errors="replace").decode())
+        case ast.Constant(value=int() | float() as value):
+            return _checked(float(value))
+        case ast.Name(id=name):
+            return _CONSTANTS.get(name.lower(), Word(name))
+        case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
+            number = inner(operand)
+            return (-number if isinstance(sign, ast.USub) else number) if isinstance(number, float) else None
+        case ast.BinOp(left=left, op=operation, right=right):
+            return _combine(operation, inner(left), inner(right))
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            if len(items) > limits.LIST_LENGTH:
+                raise InputError(f"A list holds at most {limits.LIST_LENGTH:,} values. Use a file for more.")
+            return tuple(map(inner, items))
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords):
+            named = {given.arg: inner(given.value) for given in keywords if given.arg}
+            if len(set(map(str.casefold, named))) < len(keywords):
+                raise InputError(f"Each argument of {quoted(name)} needs a name of its own.")
+            return Call(name.lower(), tuple(map(inner, arguments)), named)
+    return None
+
+
+def as_call(node: Node, what: str) -> Call:
+    if isinstance(node, Word):
+        return Call(node.text.lower())
+    if not isinstance(node, Call):
+        raise InputError(
+            f"The {what} must be a name, with any numbers in brackets, not {quoted(write(node))}."
+        )
+    return node
+
+
+def bind(
+    call: Call, names: Sequence[str], also: Sequence[str] = (), required: bool = False
+) -> dict[str, Node]:
+    """A call's arguments by name. Those in `also` can only be given by name."""
+    if len(call.arguments) > len(names):
+        raise InputError(
+            f"{call.name} takes at most {len(names)} values ({', '.join(names)}). Decimals take a point."
+        )
+    bound = dict(zip(names, call.arguments, strict=False))
+    known = {name.casefold(): name for name in (*names, *also)}
+    for written, value in call.keywords.items():
+        if written.casefold() not in known:
+            raise unknown(f"{call.name} argument", written, known.values())
+        if known[written.casefold()] in bound:
+            raise InputError(f"{call.name} is given {quoted(written)} twice.")
+        bound[known[written.casefold()]] = value
+    lacking = [name for name in names if name not in bound]
+    if required and lacking:
+        raise InputError(f"{call.name} needs a value for {listed(lacking, 'and')}.")
+    return bound
+
+
+def number(node: Node, what: str) -> float:
+    if not isinstance(node, float):
+        raise InputError(f"{what} must be a number, not {quoted(write(node))}.")
+    return node
+
+
+def numbers(node: Node, what: str) -> tuple[float, ...]:
+    if not isinstance(node, tuple) or not node:
+        raise InputError(f"{what} must be a list of numbers in square brackets, not {quoted(write(node))}.")
+    found = tuple(number(item, f"Each of {what}") for item in node)
+    if not all(map(math.isfinite, found)):
+        raise InputError(f"{what} must be finite numbers.")
+    return found
+
+
+def write(node: Node) -> str:
+    """Text that parses back to the same tree."""
+    match node:
+        case Word(text):
+            return text if _is_bare(text) else json.dumps(text, ensure_ascii=False)
+        case Call(name, arguments, keywords):
+            parts = [*map(write, arguments), *(f"{key}={write(value)}" for key, value in keywords.items())]
+            return f"{name}({','.join(parts)})" if parts else name
+        case WeightedSum(terms):
+            return " + ".join(f"{write(weight)}*{write(term)}" for weight, term in terms)
+        case tuple():
+            return f"[{','.join(map(write, node))}]"
+    return repr(float(node)).removesuffix(".0").replace("e+", "e")
+
+
+def _is_bare(text: str) -> bool:
+    return (
+        text.isascii()
+        and text.isidentifier()
+        and not keyword.iskeyword(text)
+        and text.lower() not in _CONSTANTS
+    )
