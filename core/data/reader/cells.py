@@ -58,12 +58,12 @@ def joined(cells: Cells) -> bytes:
 
 def ends_with(cells: Cells, characters: Iterable[str]) -> Bools:
     """Judged by the last byte alone: exact for ASCII, and otherwise a quick way to narrow a search."""
-    wanted = np.zeros(256, np.bool_)
-    wanted[[character.encode()[-1] for character in characters]] = True
-    ends = _offsets(cells)
-    last = np.frombuffer(b"\0" + joined(cells), np.uint8).take(ends[1:] - ends[0])
-    found: Bools = wanted.take(last)
-    return found & filled(cells)
+    wanted = {character.encode()[-1] for character in characters}
+    content = np.frombuffer(cells.buffers()[2] or b"\0", np.uint8)
+    last = content.take(np.subtract(_offsets(cells)[1:], 1, dtype=np.intp), mode="clip").tobytes()
+    return np.frombuffer(last.translate(bytes(byte in wanted for byte in range(256))), np.bool_) & filled(
+        cells
+    )
 
 
 def _offsets(cells: Cells) -> NDArray[np.int32]:

@@ -5,10 +5,11 @@ import re
 from ...errors import InputError, quoted
 
 # What spreadsheets save. Among all code pages, an obscure one often fits a short file by chance.
-ENCODINGS = (
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949", "cp950"),
-)
+ENCODINGS = ("ascii", "utf_8", "utf_16", "cp1252", "cp932", "gb18030", "cp949", "cp950")
+# The detector expects prose. In a few short cells, one "−" or "µ" would count as garble.
+_PLAIN_TEXT = b"a b " * 400
+# The fences and rules that come with a table copied from Markdown or a terminal.
+_DECORATION = re.compile(r"(?m)^(?:```\w*|[|+: ]{0,3}---[-|+: ]*)$")
 
 
 def decode(content: bytes, encoding: str) -> tuple[str, str]:
@@ -17,7 +18,11 @@ def decode(content: bytes, encoding: str) -> tuple[str, str]:
 
     if not encoding:
         match = charset_normalizer.from_bytes(
-            content, cp_isolation=list(ENCODINGS), preemptive_behaviour=False
+            content + _PLAIN_TEXT,
+            steps=1,
+            chunk_size=4096,
+            cp_isolation=list(ENCODINGS),
+            preemptive_behaviour=False,
         ).best()
         if match is None:
             raise InputError("The file is not a table in a known encoding. Save it as UTF-8 CSV or as xlsx.")
@@ -33,7 +38,8 @@ def tidy(text: str) -> str:
     if re.search("[\0-\x08]", text[:4096]) or "\0" in text:
         raise InputError("This is not text. Give a CSV file or a workbook, or choose another encoding.")
     for mark in "\ufeff\u200b\u200e\u200f\x1a\x1f":
-        text = text.replace(mark, "")
+        if mark in text:
+            text = text.replace(mark, "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text
+    return _DECORATION.sub("", text) if _DECORATION.search(text[:4096]) else text

@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...errors import AmbiguousInputError, quoted
 from .grid import Grid, split
 from .numerals import SAMPLE, is_number, marks_fitting
@@ -57,9 +59,13 @@ def usual_width(text: str, separator: str) -> int:
     return _commonest_width(_sample(text, separator))
 
 
+def _blank_length(text: str) -> int:
+    return len(text) - len(text.lstrip("\n"))
+
+
 def _sample(text: str, separator: str) -> list[_Row]:
-    body = text.lstrip("\n")
-    skipped = len(text) - len(body)
+    skipped = _blank_length(text)
+    body = text[skipped : skipped + SAMPLE_LENGTH + 1]
     lines = io.StringIO(body[:SAMPLE_LENGTH]).readlines()
     if len(body) > SAMPLE_LENGTH and len(lines) > 1:
         lines.pop()
@@ -79,7 +85,7 @@ def _commonest_width(rows: list[_Row]) -> int:
 
 
 def _choose(text: str, options: ReadOptions) -> str:
-    start = text[: len(text) - len(text.lstrip()) + 2 * SAMPLE_LENGTH]
+    start = text[: _blank_length(text) + 2 * SAMPLE_LENGTH]
     samples = {
         name: [
             row
@@ -116,6 +122,9 @@ def _support(separator: str, rows: list[_Row], text: str) -> int:
     if separator == "comma" and not numeric and len(rows[0].cells) == 1 and all(", " in r.text for r in wide):
         # Answers such as "Yes, always" under a one-cell header.
         return 0
+    if len(rows) == 2 and numeric == rows[1:] and width > 2:
+        # A name above a single line of values.
+        return 1
     lone_numbers = sum(row.has_number for row in rows if len(row.cells) == 1)
     headed = bool(numeric) and not wide[0].has_number and len(wide[0].cells) == width
     if headed and lone_numbers:
@@ -159,12 +168,13 @@ def _inside_numbers(separator: str, rows: list[_Row], options: ReadOptions) -> b
         return False
     above = [row for row in rows if row.line < data[0].line and not is_missing(row.text)]
     header = above[-1] if above and options.header != "no" else None
-    if header and not NEARLY_A_NUMBER.fullmatch(header.text):
+    if header and not NEARLY_A_NUMBER.fullmatch(header.text[:80]):
         if len(header.cells) == 1:
             return True
         if separator == "space" and len(header.cells) != len(cut[0].cells):
             return True
-        if separator == "comma" and not _UNIT.fullmatch(header.text):
+        like_title = ", " in header.text and header.line + 1 < data[0].line
+        if separator == "comma" and not like_title and not _UNIT.fullmatch(header.text[-80:]):
             return False
     padded = any(re.match(r"0\d", cell) for row in cut for cell in row.cells[1:])
     if len(cut) < len(data) or padded or (separator, options.decimal) == ("comma", "comma"):
@@ -191,6 +201,10 @@ def _single_spaced(text: str) -> str:
         phrase = r"(?<!\S)(?<!\S )(?=\S*[^\W\d]|\S+ [^\W\d])\S+(?: \S+)+"
         if any("  " in line and re.search(phrase, line) for line in lines):
             text = re.sub(r"(?m)^(?=.*\S  ).*", lambda line: re.sub(phrase, r'"\g<0>"', line[0]), text)
-    while "  " in text:
-        text = text.replace("    ", " ").replace("  ", " ")
-    return text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
+    characters = np.frombuffer(f"\n{text}\n".encode(errors="replace"), np.uint8)
+    space = characters == ord(" ")
+    if (spare := space & np.roll(space | (characters == ord("\n")), -1)).any():
+        characters = characters[~spare]
+    if (indent := (characters == ord(" ")) & np.roll(characters == ord("\n"), 1)).any():
+        characters = characters[~indent]
+    return str(characters[1:-1].data, "utf-8")

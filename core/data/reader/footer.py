@@ -42,7 +42,8 @@ def _starts_footer(row: Row, after_gap: bool, shape: Shape, sample: list[Row]) -
     if summary := _SUMMARY.fullmatch(first):
         # "Average" is also a rating, and "N" an answer.
         plain = summary[1].lower() in TOTALS or summary[1] != first or index in shape.numeric
-        return bool(shape.numeric or summary[1] != first) and (plain or after_gap or first.lower() == "mean")
+        has_value = bool(shape.numeric) or summary[1] != first or any(map(is_number, cells))
+        return has_value and (plain or after_gap or first.lower() == "mean")
     if any(map(is_number, cells)) or is_missing(first) or NEARLY_A_NUMBER.fullmatch(first[:80]):
         return False
     prose = len(" ".join(cells).split()) > max(2, len(cells))

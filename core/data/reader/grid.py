@@ -83,15 +83,15 @@ def split(text: str, separator: str, width: int) -> Grid:
         breaks = sum(to_numpy(pc.count_substring(column, "\n")) for column in columns)
         lines += np.cumsum(breaks) - breaks
         _check_quotes(text, mark, lines, line_count)
-    if not content.isascii() or any(space in content for space in b" \t\v\f") or len(widths) != line_count:
+    spaces = " \t\v\f" if has_quotes else " \t\v\f".replace(mark, "")
+    if not text.isascii() or any(space in text for space in spaces) or len(widths) != line_count:
         columns = [pc.utf8_trim_whitespace(column) for column in columns]
     return Grid(tuple(columns), lines, widths, "line", separator, has_quotes)
 
 
 def _check_quotes(text: str, mark: str, lines: Ints, line_count: int) -> None:
     """A stray quotation mark would hide the following rows inside one cell."""
-    physical = from_strings([text])
-    physical = pc.split_pattern(physical, "\n").flatten()
+    physical = pc.split_pattern(from_strings([text]), "\n").flatten()
     long = np.flatnonzero(np.diff(lines) > 1)
     closing = f'^(?:[^"]|"")*" *(?:{re.escape(mark)}|$)'
     ends = take(physical, np.minimum(lines[long + 1] - 2, len(physical) - 1))
@@ -123,10 +123,10 @@ def _parse_ragged(content: bytes, mark: str, width: int, line_count: int) -> tup
     for other, rows in places.items():
         widths[rows] = other
         blocks[other] = _parse("\n".join([*texts[other], ""]).encode(), mark, other, None)
-    # Each column ends in one blank, which stands for every cell that a short row lacks.
     merged = []
     for index in range(widest):
         parts = {size: block[index] for size, block in blocks.items() if index < size}
+        # The final blank stands for every cell that a short row lacks.
         stacked = pa.concat_arrays([*parts.values(), from_strings([""])])
         order = np.full(len(widths), len(stacked) - 1)
         rows_of = [places.get(size) or np.flatnonzero(widths == size) for size in parts]
@@ -148,4 +148,7 @@ def _parse(content: bytes, mark: str, width: int, on_ragged_row: Any) -> list[Ce
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
-    return [pa.concat_arrays(column.chunks or [from_strings([])]) for column in table.columns]
+    return [
+        c.chunk(0) if c.num_chunks == 1 else pa.concat_arrays([from_strings([]), *c.chunks])
+        for c in table.columns
+    ]

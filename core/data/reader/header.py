@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...errors import AmbiguousInputError, quoted
 from .numerals import is_number
-from .words import COLUMN_NAMES, NEARLY_A_NUMBER, REMARK, is_missing, one_family
+from .words import COLUMN_NAMES, FAMILIES, NEARLY_A_NUMBER, REMARK, is_missing, one_family
 
 MOST_TITLES = 30
 Row = list[str]
@@ -30,8 +30,12 @@ class Shape:
 
 def shape_of(rows: list[Row]) -> Shape:
     # Titles and the header have no say in what kind of column lies below them.
-    first = next((i for i, row in enumerate(rows) if any(map(is_number, row))), 0)
-    body = rows[max(first if first <= MOST_TITLES else 0, min(1, len(rows) - 1)) :]
+    first = next((i for i, row in enumerate(rows[:MOST_TITLES]) if any(map(is_number, row))), 0)
+    above = rows[:first]
+    labels_above = any(_recurs(row, above[index + 1 :]) for index, row in enumerate(above))
+    if not first or (first > 2 and first == len(rows) - 1):
+        first = min(1, len(rows) - 1)
+    body = rows if labels_above else rows[first:]
     numeric = []
     for index, column in enumerate(zip(*body, strict=True)):
         present = [cell for cell in column if not is_missing(cell)]
@@ -56,7 +60,7 @@ def count_titles(rows: list[Row], lines: list[int], shape: Shape) -> int:
         prose = sum(len(cell.split()) for cell in cells) > len(cells) + 1 or cells[0].endswith(":")
         over_header = len(below) > 1 and _could_name(below[0], below[1:], shape)
         if over_header and lines[index + 1] > lines[index] + 1 + "".join(row).count("\n"):
-            if shape.numeric or prose or len(cells) < len(shape.span) or _named_like_columns(below[0]):
+            if shape.numeric or prose or len(cells) < len(shape.span) or named_like_columns(below[0]):
                 titles = index + 1
         elif titles == index and (remark or _is_title(row, below[0], shape, prose, over_header)):
             titles = index + 1
@@ -71,11 +75,15 @@ def _is_title(row: Row, following: Row, shape: Shape, prose: bool, over_header: 
     if not over_header:
         return False
     if span.stop != shape.span.stop and _span(following).stop == shape.span.stop:
-        return shape.words_in(following) > 0 or _named_like_columns(following)
+        return shape.words_in(following) > 0 or named_like_columns(following)
     if len(shape.span) == 1:
-        named = _named_like_columns(following)
-        return named and not _named_like_columns(row) if not prose else named or bool(shape.numeric)
-    return prose and (shape.words_in(following) > 1 or _named_like_columns(following))
+        # The word below may be a stray among the values, so the line above must be plainly a title.
+        text = "".join(row)
+        sentence = len(text.split()) > 3 and not re.search(r"[(\[?]| in \w{1,3}$", text)
+        return not named_like_columns(row) and (
+            named_like_columns(following) or (sentence and bool(shape.numeric))
+        )
+    return prose and (shape.words_in(following) > 1 or named_like_columns(following))
 
 
 def has_header(rows: list[Row], shape: Shape, where: str) -> bool:
@@ -85,13 +93,15 @@ def has_header(rows: list[Row], shape: Shape, where: str) -> bool:
     labels = [i for i, cell in enumerate(first) if i not in shape.numeric and not is_missing(cell)]
     recurring = [i for i in labels if _belongs(first[i], [row[i] for row in below if row != first])]
     words, numbers = shape.words_in(first), shape.numbers_in(first)
+    if _is_bare_frame(rows):
+        return True
     if numbers:
         if _counts_up(first, below, shape) and not recurring:
             raise _ask(first, where)
         return words > numbers and not recurring
     if words:
-        return words > 1 or not labels or len(recurring) < len(labels) or _named_like_columns(first)
-    if any(first[i] for i in shape.numeric) or not labels:
+        return words > 1 or not labels or len(recurring) < len(labels) or named_like_columns(first)
+    if any(first[i] for i in shape.numeric) or not any(_is_word(first[i]) for i in labels):
         return False
     return _names_labels(first, below, labels, where)
 
@@ -104,9 +114,9 @@ def _names_labels(first: Row, below: list[Row], labels: list[int], where: str) -
         if columns[0][0] == "y" and one_family({"y", *map(str.lower, columns[0][1])}):
             raise _ask(first, where)
         return not (first[labels[0]] == "Y" and belonging[0])
-    if 2 * sum(belonging) > len(belonging):
+    if 2 * sum(belonging) > len(belonging) or (any(belonging) and not named_like_columns(first)):
         return False
-    if _named_like_columns(first) or any(_stands_apart(name, cells) for name, cells in columns):
+    if named_like_columns(first) or any(_stands_apart(name, cells) for name, cells in columns):
         return True
     raise _ask(first, where)
 
@@ -117,19 +127,22 @@ def _stands_apart(name: str, cells: list[str]) -> bool:
         return not cells
     # The share of labels seen once estimates the chance that one more would be new.
     settled = len(counts) > 1 and 20 * list(counts.values()).count(1) < len(cells)
+    settled &= not all(len(cell) == len(name) < 3 and cell.isascii() for cell in cells)
     longer = len(name) > 2 * max(map(len, cells))
     return one_family(set(counts)) or settled or longer
 
 
 def _belongs(cell: str, column: list[str]) -> bool:
-    labels = {other.lower() for other in column if not is_missing(other)}
-    return cell.lower() in labels or (bool(labels) and one_family(labels | {cell.lower()}))
+    """Whether the cell recurs in the column, or is of one family with at least half of it."""
+    labels = [other.lower() for other in column if not is_missing(other)]
+    kin = (sum(label in family for label in labels) for family in FAMILIES if cell.lower() in family)
+    return cell.lower() in labels or 2 * max(kin, default=0) >= max(len(labels), 1)
 
 
 def is_only_names(row: Row) -> bool:
     """Whether a row with nothing under it is a header rather than a line of values."""
     labels = [cell.lower() for cell in row if cell]
-    outcomes = one_family(set(labels)) and not _named_like_columns(row)
+    outcomes = one_family(set(labels)) and not named_like_columns(row)
     return len(set(labels)) == len(labels) and not outcomes and all(map(_is_word, labels))
 
 
@@ -145,6 +158,12 @@ def _counts_up(first: Row, below: list[Row], shape: Shape) -> bool:
     return len(names) > 1 and (years or (len(steps) == 1 and shape.words_in(first) > 0))
 
 
+def _is_bare_frame(rows: list[Row]) -> bool:
+    """pandas numbers both the rows and the columns of a frame that has no names."""
+    edges = rows[0], [row[0] for row in rows]
+    return all(len(edge) > 1 and edge == ["", *map(str, range(len(edge) - 1))] for edge in edges)
+
+
 def _is_year(cell: str) -> bool:
     return bool(re.fullmatch(r"(?:1[89]|20)\d\d", cell))
 
@@ -152,19 +171,21 @@ def _is_year(cell: str) -> bool:
 def _is_observation(row: Row, below: list[Row], shape: Shape) -> bool:
     if shape.numeric:
         return shape.numbers_in(row) > 0 and not shape.words_in(row) and _span(row).stop <= _reach(below)
-    return any(cell and _belongs(cell, [other[i] for other in below]) for i, cell in enumerate(row))
+    return _recurs(row, below)
 
 
 def _could_name(row: Row, below: list[Row], shape: Shape) -> bool:
     cells = [row[index] for index in shape.span]
     named = cells[1:] if len(cells) > 1 and not cells[0] else cells
     others = [other for other in below if other != row] if shape.numeric else below
-    return all(map(_is_word, named)) and not any(
-        cell and _belongs(cell, [other[i] for other in others]) for i, cell in enumerate(row)
-    )
+    return all(map(_is_word, named)) and not _recurs(row, others)
 
 
-def _named_like_columns(row: Row) -> bool:
+def _recurs(row: Row, below: list[Row]) -> bool:
+    return any(cell and _belongs(cell, [other[i] for other in below]) for i, cell in enumerate(row))
+
+
+def named_like_columns(row: Row) -> bool:
     return any(cell.lower() in COLUMN_NAMES or cell.endswith(("?", "？")) for cell in row)
 
 

@@ -12,7 +12,7 @@ from .cells import filled, from_strings
 from .columns import build_column
 from .footer import count_footers, inner_totals, repeats_of, unlabelled_total
 from .grid import Grid, check_size
-from .header import Row, count_titles, has_header, shape_of, shown
+from .header import Row, count_titles, has_header, named_like_columns, shape_of, shown
 from .numerals import SAMPLE, Convention, mark_shown
 from .options import Reading, ReadOptions
 
@@ -52,7 +52,13 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
         sum(bool(name) or filled(cells).any() for name, cells in zip(header, grid.columns, strict=True)) == 1
     )
     body = grid.keep(np.arange(rows[0], rows[-1] + 1) if lone else rows)
-    repeats = repeats_of(header, body, shape) if headed and (shape.numeric or not lone) else rows[:0]
+    # Above a lone column of labels, an unfamiliar name or a single letter could be a label too.
+    could_be_label = (
+        lone and not shape.numeric and (not named_like_columns(header) or len("".join(header)) < 2)
+    )
+    repeats = repeats_of(header, body, shape) if headed and not could_be_label else rows[:0]
+    if headed and could_be_label and not options.header and not named_like_columns(header):
+        notes.append(f"{shown(header)} was taken as the header. If it is an observation, set header to no.")
     totals = np.flatnonzero(inner_totals(body, shape))
     notes += _left_out(body, repeats, "a repeated header") + _left_out(body, totals, "a total") + footers
     if len(repeats) or len(totals):

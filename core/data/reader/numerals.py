@@ -13,6 +13,7 @@ from ...arrays import Floats
 from .cells import Cells, from_strings, joined, matches, select, to_numpy
 
 SAMPLE = 200
+LONGEST = 400
 
 
 def _written_with(decimal: str, group: str) -> str:
@@ -63,7 +64,7 @@ class Parsed:
 
 def marks_fitting(cell: str) -> list[str]:
     """The decimal marks under which the cell is a number."""
-    if not re.fullmatch(NUMBER_LIKE, cell):
+    if len(cell) > LONGEST or not re.fullmatch(NUMBER_LIKE, cell):
         return []
     cell = unicodedata.normalize("NFKC", cell)
     for pattern, plain in _PLAIN_SPELLING:

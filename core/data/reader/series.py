@@ -3,12 +3,13 @@
 import csv
 import re
 
+from ... import limits
 from ...errors import AmbiguousInputError, InputError, quoted
-from .dialect import one_or_several
+from .dialect import SAMPLE_LENGTH, one_or_several
 from .grid import check_size
 from .numerals import SAMPLE, is_number, marks_fitting
 from .options import SEPARATORS, ReadOptions
-from .words import is_missing, one_family
+from .words import one_family
 
 _WIDE_MARKS = str.maketrans("，、；\u3000", ",,; ")
 _BRACKETED = re.compile(r"(?:c?\(|\[)([^][()]*)[])]")
@@ -18,9 +19,8 @@ def split_runs(text: str) -> list[str] | None:
     """Each letter of text such as "HHT HTT"."""
     if not re.fullmatch(r"[HT\s,;]+|[WL\s,;]+", text, re.IGNORECASE):
         return None
-    letters = re.sub(r"[\s,;]+", "", text)
-    check_size(len(letters), 1)
-    return list(letters) if re.search(r"\w\w", text) else None
+    check_size(sum(map(text.upper().count, "HTWL")), 1)
+    return re.findall(r"\w", text) if re.search(r"\w\w", text) else None
 
 
 def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
@@ -28,13 +28,13 @@ def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
     line = line.translate(_WIDE_MARKS).strip()
     if bracketed := _BRACKETED.fullmatch(line):
         line = bracketed[1].strip()
-    check_size(max(map(line.count, ",;\t|")) - 1, 1)
+    check_size(max(*map(line.count, ",;\t|"), len(line.split(maxsplit=limits.ROWS + 1))) - 1, 1)
     separator = options.separator or _choose(line, options.decimal)
     if options.separator:
         return _cut(line, separator), separator
     # A comma before a space ends a value; one between digits may be part of it.
     spaced_commas = separator == "comma" and _commas_in_numbers(line, options.decimal)
-    values = re.split(r", +", line.rstrip(",")) if spaced_commas else _cut(line, separator)
+    values = _between_spaces(line) if spaced_commas else _cut(line, separator)
     if any(" " in value or "," in value for value in values) and '"' not in line:
         values = [part for value in values for part in _loosen(value)]
     return values, "" if spaced_commas else separator
@@ -42,9 +42,9 @@ def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
 
 def wrapped_values(text: str, options: ReadOptions) -> list[str] | None:
     """The values of a list that runs over lines of unequal length, which cannot be a table's rows."""
-    lines = [line for line in text.split("\n") if line.strip()]
-    if options.separator or options.header == "yes" or "\t" in text or len(lines) > SAMPLE:
+    if options.separator or options.header == "yes" or "\t" in text or len(text) > SAMPLE_LENGTH:
         return None
+    lines = [line for line in text.split("\n") if line.strip()]
     if all(is_number(line.strip()) for line in lines):
         return None
     rows = [re.split(r"[,;]? +|;|,$", line.strip()) for line in lines]
@@ -62,12 +62,10 @@ def _choose(line: str, decimal: str) -> str:
             return separator
     if "," not in line:
         return "space" if " " in line else "none"
-    words = line.split()[:SAMPLE]
+    words = line.rstrip(",").split(maxsplit=SAMPLE)[:SAMPLE]
     if len(words) > 1:
-        numbers = all(_fits(word, decimal) or is_missing(word) for word in words)
-        loose = any(word.endswith(",") or word.startswith(",") for word in words)
-        inner = all(re.search(r"\d,\d", word) for word in words if "," in word)
-        return "space" if numbers or (inner and not loose and not line[0].isalpha()) else "comma"
+        inner = [word for word in words if "," in word]
+        return "space" if all(_fits(word, decimal) for word in inner) else "comma"
     if not _fits(line, decimal):
         return "comma"
     if decimal == "comma" or re.search(r",0\d", line):
@@ -77,8 +75,13 @@ def _choose(line: str, decimal: str) -> str:
     raise one_or_several("Line 1", line, "comma")
 
 
+def _between_spaces(line: str) -> list[str]:
+    pieces = [piece.strip() for piece in line.rstrip(",").split(", ")]
+    return [value for piece in pieces for value in ([piece] if is_number(piece) else piece.split() or [""])]
+
+
 def _commas_in_numbers(line: str, decimal: str) -> bool:
-    values = re.split(r", +", line.rstrip(","))
+    values = _between_spaces(line)
     inner = [value for value in values if "," in value]
     if len(values) == 1 or not inner or not all(_fits(value, decimal) for value in inner):
         return False

@@ -38,7 +38,9 @@ def sheet_text(sheet: CalamineSheet, decimal: str) -> str:
     return "\n" * sheet.start[0] + text.getvalue()
 
 
-def export(content: bytes, wanted: str, decimal: str, columns: int, length: int) -> dict[str, object]:
+def export(
+    content: bytes, wanted: str, decimal: str, columns: int, cells: int, length: int
+) -> dict[str, object]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     texts = {}
@@ -48,6 +50,8 @@ def export(content: bytes, wanted: str, decimal: str, columns: int, length: int)
             sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
             if sheet.width > columns:
                 return {"columns": sheet.width}
+            if sheet.width * sheet.height > cells:
+                raise MemoryError
             texts[entry.name] = sheet_text(sheet, decimal)
             length -= len(texts[entry.name])
             if length < 0:

@@ -25,6 +25,7 @@ COLUMN_NAMES = _words(
     """x y id name label value values data result results outcome outcomes answer response observation obs
     category class group type kind level grade rating status state choice vote party candidate colour color
     sex gender species dose treatment condition coin toss tosses flip flips side trial passed survived
+    length height weight mass age size speed score count number amount price measurement temperature
     country city region brand flavour flavor fruit animal pet weather day month date time team winner
     ergebnis antwort farbe gruppe wurf résultat réponse couleur groupe resultado respuesta grupo risultato
     結果 结果 回答 答案 色 颜色 顏色 性別 性别 类别 種類 결과 응답 성별 результат ответ"""

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -22,6 +23,8 @@ from .options import Reading, ReadOptions
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MEMORY_BYTES = 4 * limits.UNPACKED_BYTES
+# A filled cell takes about 25 bytes unpacked, so only a mostly empty range can hold more.
+SHEET_CELLS = limits.UNPACKED_BYTES // 25
 SECONDS = 60
 _DAMAGED = "The file is damaged, protected by a password, or not a workbook. Save it again as xlsx or CSV."
 _TOO_LARGE = "The workbook is damaged or too large to open. Delete far-off cells, or save the sheet as CSV."
@@ -66,6 +69,7 @@ def _export(content: bytes, options: ReadOptions) -> Any:
         "wanted": options.sheet[:200],
         "decimal": options.decimal,
         "columns": limits.COLUMNS,
+        "cells": SHEET_CELLS,
         "length": limits.UNPACKED_BYTES,
         "memory": MEMORY_BYTES,
     }
@@ -75,7 +79,7 @@ def _export(content: bytes, options: ReadOptions) -> Any:
     except subprocess.TimeoutExpired:
         raise InputError(_TOO_LARGE) from None
     if done.returncode:
-        raise InputError(_TOO_LARGE if b"memory" in done.stderr.lower() else _DAMAGED)
+        raise InputError(_TOO_LARGE if re.search(rb"(?i)memory|limit exceeded", done.stderr) else _DAMAGED)
     return json.loads(done.stdout)
 
 
