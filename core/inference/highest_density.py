@@ -5,7 +5,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from ..arrays import Floats, Ints, Values, quietly
-from .search import solve
+from .search import first_whole, solve
 
 Pieces: TypeAlias = Floats
 
@@ -53,11 +53,14 @@ def of_curve(curve: Curve, level: Floats) -> Pieces:
         above = heights[at] >= height[:, None]
         owner, cell = np.nonzero(above[:, 1:] != above[:, :-1])
         step = at[owner]
-        crossings = solve(
-            lambda place, i: curve.logpdf(place, step[i]) - height[owner[i]], x[step, cell], x[step, cell + 1]
-        )
+        before, after, rising = x[step, cell], x[step, cell + 1], above[owner, cell + 1]
         if curve.whole:
-            crossings = np.floor(crossings) + 0.5
+            crossed = first_whole(
+                lambda place: (curve.logpdf(place, step) >= height[owner]) == rising, before + 1, after
+            )
+            crossings = crossed - 0.5
+        else:
+            crossings = solve(lambda place, i: curve.logpdf(place, step[i]) - height[owner[i]], before, after)
         return owner[::2], crossings.reshape(-1, 2)
 
     def excess(height: Floats, at: Ints) -> Floats:

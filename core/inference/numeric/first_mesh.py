@@ -27,7 +27,12 @@ class Reach:
 
 
 ONE_PARAMETER = Reach(12, (0.6, 1.5, 4, 12, 40, 128, 130), (128, 130), 3000)
-TWO_PARAMETERS = Reach(8, (0.7, 2, 4, 7, 9), (4, 7), 40)
+
+
+def _joint_reach(unit: int | None) -> Reach:
+    """A variance must go twice as many powers of ten as the location does, to stay abreast of it."""
+    times = abs(unit or 1)
+    return Reach(8, (0.7, *(times * rung for rung in (2, 4, 7, 9))), (4 * times, 7 * times), 40)
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,7 +194,7 @@ def first_meshes(
         hints = data_hints(fit, index)
         if fit.likelihood.parameters[index].unit is None:
             hints = Hints(hints.places, hints.widths, np.union1d(hints.kinks, kinks))
-        reach = ONE_PARAMETER if len(shapes) == 1 else TWO_PARAMETERS
+        reach = ONE_PARAMETER if len(shapes) == 1 else _joint_reach(fit.likelihood.parameters[index].unit)
         wide = _widths_of_the_other(shapes, fit, position)
         meshes.append(_blocks(shape, hints) if shape.whole else _panels(shape, hints, reach, wide))
     return meshes
