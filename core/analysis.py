@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from .data.arrangement import arranged
 from .data.reader import ReadOptions
 from .data.selection import Selection
 from .data.sources import Source, load
@@ -17,15 +18,22 @@ def update(
     column: str = "",
     counts: str = "",
     success: str = "",
+    skip: bool = False,
+    added: str = "",
+    shuffle: str = "",
     steps: Sequence[int] | None = None,
     **reading: str,
 ) -> Trajectory:
     """The posterior after every row of the data, or after each of `steps` rows.
 
     `data` is a string in the notation, a list or array, a dict or DataFrame of columns, or a `pathlib.Path`.
+    `skip` leaves out rows that the likelihood cannot produce, with a note, instead of refusing them.
+    `added` appends observations, and `shuffle` is a seed that reorders the rows.
     `reading` overrides how a file is read: encoding, separator, decimal, header or sheet.
     Bad input raises `InputError`.
     """
-    selection = Selection(column, counts, str(success))
+    selection = Selection(column, counts, str(success), skip)
     model, observations = load(data, parse_likelihood(likelihood), selection, ReadOptions(**reading))
-    return Trajectory(model, parse_prior(prior, model), observations, steps)
+    return Trajectory(
+        model, parse_prior(prior, model), arranged(model, observations, added, str(shuffle)), steps
+    )

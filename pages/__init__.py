@@ -1,0 +1,42 @@
+"""The Streamlit app. Each page is a function; `run` builds the navigation."""
+
+import importlib
+from pathlib import Path
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from core import limits
+
+# Address, title and icon. The first is the front page.
+PAGES = {
+    "update": ("Update", "animation"),
+    "examples": ("Examples", "collections_bookmark"),
+}
+# Drawn here, because Streamlit fetches a Material favicon from Google.
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="3.5">'
+    '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'
+    '<path d="M10 28C17 28 16 4 20 4S23 28 31 28" stroke="#C81D5E"/></svg>'
+)
+_STYLE = Path(__file__).parent / "widgets" / "page.css"
+
+# The web server would otherwise spill any upload over 1 MB into a temporary file.
+MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
+
+
+def page(name: str) -> st.Page:
+    def show() -> None:
+        importlib.import_module(f"{__name__}.{name}").show()
+
+    title, icon = PAGES[name]
+    return st.Page(show, title=title, icon=f":material/{icon}:", url_path=name, default=name == "update")
+
+
+def run() -> None:
+    chosen = st.navigation([page(name) for name in PAGES], position="top")
+    st.set_page_config(
+        f"{chosen.title} · NextPrior", _ICON, layout="wide", initial_sidebar_state=320
+    )
+    st.html(_STYLE)
+    chosen.run()

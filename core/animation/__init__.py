@@ -1,0 +1,1 @@
+"""Trajectory → Scene, and the player that draws it."""

@@ -50,6 +50,13 @@ def _observed_column(table: Table, name: str, taken: list[Column]) -> Column:
     return candidates[0]
 
 
+def used_columns(table: Table, likelihood: Likelihood, selection: Selection) -> list[Column]:
+    """The observed column, then the constants' in order, then any frequencies."""
+    others = [find_column(table, name) for _, name in likelihood.columns.values()]
+    others += [find_column(table, selection.counts)] if selection.counts else []
+    return [_observed_column(table, selection.column, others), *others]
+
+
 def _numbers(column: Column, used: Ints) -> Floats:
     if column.doubt:
         raise column.doubt
@@ -107,9 +114,9 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
         column = table.columns[0]
         constants, frequency = dict.fromkeys(likelihood.columns, column), None
     else:
-        constants = {own: find_column(table, name) for own, (_, name) in likelihood.columns.items()}
-        frequency = find_column(table, selection.counts) if selection.counts else None
-        column = _observed_column(table, selection.column, [*constants.values(), *filter(None, [frequency])])
+        column, *others = used_columns(table, likelihood, selection)
+        constants = dict(zip(likelihood.columns, others, strict=False))
+        frequency = others[-1] if selection.counts else None
     missing = np.logical_or.reduce([c.missing for c in (column, *constants.values(), frequency) if c])
     used = np.flatnonzero(~missing)
     if size and not len(used):

@@ -12,7 +12,7 @@ import numpy as np
 from .. import limits
 from ..errors import InputError, quoted, unknown
 from ..model import Likelihood
-from ..notation import Call, Node, Word, as_call, bind, check_length, parse, write
+from ..notation import Call, Node, Word, as_call, bind, parse, write
 from .gallery import Example, find_example
 from .observations import Observations
 from .reader import ReadOptions, read_file, read_typed, text_column
@@ -28,7 +28,6 @@ _FORMS = ("table", "summary", "simulate", "example")
 
 def as_form(text: str) -> Call | None:
     """The data as a call such as simulate(…), or None if they are typed values."""
-    check_length(text, "data")
     start = re.match(r"\s*([A-Za-z_]+)(\s*)[(（]", text)
     if not start or (start[1].lower() not in _FORMS and (start[2] or not re.search('[="]', text))):
         return None
@@ -85,6 +84,15 @@ def _written_table(call: Call) -> Table:
 def example_of(call: Call) -> Example:
     name = bind(call, ["name"], required=True)["name"]
     return find_example(name.text if isinstance(name, Word) else write(name))
+
+
+def table_of_form(call: Call) -> Table | None:
+    """The cells of table(…) or of an example; None for a simulation or a summary."""
+    if call.name == "example":
+        text = example_of(call).data
+        inner = as_form(text)
+        return table_of_form(inner) if inner else read_typed(text).table
+    return _written_table(call) if call.name == "table" else None
 
 
 def read_path(path: Path, options: ReadOptions) -> Table:

@@ -1,0 +1,1 @@
+"""Controls that the pages share, and the component that hosts the player."""

@@ -15,6 +15,7 @@ from ..posterior import Posterior
 from .assessment import STANDARDS, Assessment
 from .first_mesh import first_meshes
 from .joint_peak import joint_peak, starts_from
+from .predictive import TOLERANCE, Averaged, nodes_of
 from .refinement import LogDensity, integrate
 from .tabulated import tabulate
 
@@ -48,6 +49,11 @@ class _Run:
     first: int
     """The index, among the steps that `f` knows, of the first one here."""
     distortion: float
+
+    def predictive(self, future: Future) -> Marginal:
+        steps = self.first + np.arange(len(self.found.proper))
+        usable = self.found.proper & np.isfinite(self.found.log_integral) & (self.found.error < TOLERANCE)
+        return Averaged(lambda share: nodes_of(self.found, self.f, steps, share), future, usable)
 
     def peak(self) -> Floats:
         meshes, size = [axis.mesh for axis in self.found.axes], len(self.found.proper)
@@ -197,4 +203,6 @@ class NumericPosterior(Posterior):
         )
 
     def predictive(self, trials: float) -> Marginal:
-        raise NotImplementedError
+        future = Future(self._fit.likelihood, trials)
+        runs = _integrate(self._shapes, self._fit.at(np.zeros(1, np.intp))) if self._before else []
+        return stack([run.predictive(future) for run in runs + self._runs])

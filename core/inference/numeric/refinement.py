@@ -1,7 +1,6 @@
 """Split panels until every step's density is resolved. All steps share one mesh, and so one pass over the data."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 

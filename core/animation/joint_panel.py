@@ -1,0 +1,149 @@
+"""Two parameters together, as moving contours."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Values, quietly
+from ..inference.atoms import Atoms
+from ..inference.trajectory import Trajectory
+from . import camera, contours
+from .belief_panel import step_likelihood
+from .estimates import Estimates
+from .options import View
+from .scene import Mark, Panel, axis, column, stage
+
+Surface = Callable[[Sequence[Values], Values], Floats]
+_MASSES = (0.5, 0.8, 0.95)
+_LIKELIHOOD_DROPS = (0.35, 1.5)
+_GRID = 56
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Steps near enough to each other to share one grid."""
+
+    steps: Ints
+    x: Floats
+    y: Floats
+
+
+def _runs(boxes: Floats) -> list[Ints]:
+    """Consecutive steps whose boxes (steps, 2 axes, 2 ends) each fill a fair part of the box around them all."""
+    runs, start, around, narrowest = [], 0, boxes[0].tolist(), np.diff(boxes[0])[:, 0].tolist()
+    for step, box in enumerate(boxes.tolist()):
+        around = [[min(a[0], b[0]), max(a[1], b[1])] for a, b in zip(around, box, strict=True)]
+        narrowest = [min(width, b[1] - b[0]) for width, b in zip(narrowest, box, strict=True)]
+        if any(a[1] - a[0] > 2.2 * width for a, width in zip(around, narrowest, strict=True)):
+            runs.append(np.arange(start, step))
+            start, around, narrowest = step, box, [b[1] - b[0] for b in box]
+    return [*runs, np.arange(start, len(boxes))]
+
+
+def patches(boxes: Floats, points: int) -> list[Patch]:
+    def grid(ends: Floats) -> Floats:
+        # Just inside the ends, where a density may be infinite.
+        return np.asarray(
+            ends[:, 0].min() + (ends[:, 1].max() - ends[:, 0].min()) * np.linspace(1e-4, 1 - 1e-4, points)
+        )
+
+    return [Patch(run, grid(boxes[run, 0]), grid(boxes[run, 1])) for run in _runs(boxes)]
+
+
+@quietly
+def ring_rows(surface: Surface, grids: Sequence[Patch], normalised: Values = None) -> tuple[Floats, Floats]:
+    """Contours holding `_MASSES` where the surface is normalised, and at fixed drops from its top elsewhere."""
+    found = []
+    for patch in grids:
+        logs = surface([patch.x[None, :, None], patch.y[None, None, :]], patch.steps[:, None, None])
+        logs = np.broadcast_to(np.fmax(logs, -np.inf), (len(patch.steps), len(patch.x), len(patch.y)))
+        top = logs.max((1, 2))
+        logs = np.fmax(logs - top[:, None, None], -np.inf).astype(np.float32)
+        drops = [list(_LIKELIHOOD_DROPS)] * len(top)
+        if normalised is not None and normalised[patch.steps].any():
+            area = (patch.x[1] - patch.x[0]) * (patch.y[1] - patch.y[0])
+            held = contours.drops_holding(logs, _MASSES, np.exp(-top) / area)
+            drops = [
+                own if usable else fixed
+                for own, usable, fixed in zip(held.tolist(), normalised[patch.steps], drops, strict=True)
+            ]
+        for own, levels in zip(logs, drops, strict=True):
+            found.append(contours.trace(patch.x, patch.y, own, [level for level in levels if level == level]))
+    return contours.as_rows(found)
+
+
+def ring_marks(
+    trajectory: Trajectory, view: View, likelihood: tuple[Floats, Floats], posterior: tuple[Floats, Floats]
+) -> list[Mark]:
+    values = ["" if proper else "(improper: shape only)" for proper in trajectory.proper]
+    return [
+        Mark("rings", "likelihood", *likelihood, cue="evidence", label="likelihood"),
+        Mark(
+            "rings",
+            "posterior",
+            *posterior,
+            cue="first" if view.all_data else "belief",
+            label="posterior",
+            values=values,
+        ),
+    ]
+
+
+def point_marks(mle: Sequence[Floats], peak: Sequence[Floats], truth: Sequence[float]) -> list[Mark]:
+    return [
+        Mark("point", "truth", column(truth[0]), column(truth[1]), "still", "true"),
+        Mark("point", "mle", column(mle[0]), column(mle[1]), label="MLE"),
+        Mark("point", "map", column(peak[0]), column(peak[1]), label="MAP (joint peak)"),
+    ]
+
+
+@quietly
+def _box(estimates: Estimates) -> Floats:
+    """A little beyond the mass, so that contours close along an edge of the support."""
+    ranges = np.where(
+        np.isfinite(estimates.bulk) & (np.diff(estimates.bulk) > 0), estimates.bulk, estimates.windows
+    )
+    box = np.clip(camera.padded(ranges, 0.15), *camera.padded(estimates.windows, 0.5).T[..., None])
+    return np.clip(box, *estimates.limits)
+
+
+def joint_panel(first: Estimates, second: Estimates) -> Panel:
+    trajectory, both = first.trajectory, (first, second)
+    posterior = trajectory.posterior
+    boxes = np.stack([_box(own) for own in both], 1)
+    windows = np.stack([np.clip(own.windows, *own.limits) for own in both], 1)
+    fit = step_likelihood(first)
+    likelihood = ring_rows(fit, patches(windows, 56 if first.view.all_data else 28))
+    # Listed and whole values have no contours of their own; the surface between them is drawn through.
+    smooth = not any(own.marginal.whole or len(own.marginal.atoms()[0]) for own in both)
+    listed = any(isinstance(own.marginal, Atoms) for own in both)
+    surface = _between_listed(trajectory) if listed else posterior.log_density
+    rings = ring_rows(surface, patches(boxes, _GRID), trajectory.proper & posterior.resolved & smooth)
+    marks = ring_marks(trajectory, first.view, likelihood, rings)
+    marks += point_marks([own.mle for own in both], [own.map for own in both], [own.truth for own in both])
+    title = "contours hold 50%, 80% and 95%" * smooth
+    return Panel(
+        stage(axis(first.title), axis(second.title), t=24),
+        camera.padded(first.windows),
+        camera.padded(second.windows),
+        marks,
+        title=title,
+    )
+
+
+def _between_listed(trajectory: Trajectory) -> Surface:
+    """Each listed value stands for everything nearer to it than to another."""
+
+    def nearest(x: Values, values: Floats) -> Values:
+        return values[np.searchsorted((values[1:] + values[:-1]) / 2, x)]
+
+    def surface(values: Sequence[Values], at: Values) -> Floats:
+        marginals = trajectory.posterior.marginals
+        snapped = [
+            nearest(x, m.values) if isinstance(m, Atoms) else x
+            for x, m in zip(values, marginals, strict=True)
+        ]
+        return trajectory.posterior.log_density(snapped, at)
+
+    return surface

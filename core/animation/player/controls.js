@@ -1,0 +1,127 @@
+/** The buttons, the scrubber and their keys. */
+import { SPEEDS } from "./timeline.js";
+import { clamp, element, setText, svgElement } from "./util.js";
+
+const ICONS = {
+  first: "M5 5h2.5v14H5zM19 5v14l-10-7z",
+  back: "M15.5 4.5l1.8 1.8-5.7 5.7 5.7 5.7-1.8 1.8L8 12z",
+  forward: "M8.5 4.5L16 12l-7.5 7.5-1.8-1.8 5.7-5.7-5.7-5.7z",
+  last: "M16.5 5H19v14h-2.5zM5 5v14l10-7z",
+  play: "M7 4.5v15L19.500 12z",
+  pause: "M6 5h4v14H6zM14 5h4v14h-4z",
+  lock: "M7 10V8a5 5 0 0110 0v2h2v10H5V10zm2 0h6V8a3 3 0 00-6 0z",
+};
+
+/** @param {keyof ICONS} name */
+function icon(name) {
+  const svg = svgElement("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
+  svg.append(svgElement("path", { d: ICONS[name], "fill-rule": "evenodd" }));
+  return svg;
+}
+
+/** @type {(title: string, act: () => void, ...content: (Node | string)[]) => HTMLButtonElement} */
+export function button(title, act, ...content) {
+  const made = element("button", { type: "button", title }, ...content);
+  if (!made.textContent) made.setAttribute("aria-label", title);
+  made.onclick = act;
+  return made;
+}
+
+export class Controls {
+  /** @param {import("./timeline.js").Timeline} timeline @param {() => void} wake @param {() => void} toggleLock */
+  constructor(timeline, wake, toggleLock) {
+    this.timeline = timeline;
+    /** @type {(act: () => void) => () => void} */
+    const waking = (act) => () => {
+      act();
+      wake();
+    };
+    /** @param {number} step */
+    const jump = (step) => {
+      timeline.playing = false;
+      timeline.go(step);
+    };
+    /** @param {number} speed */
+    const setSpeed = (speed) => {
+      this.speed.selectedIndex = timeline.speed = clamp(speed, 0, SPEEDS.length - 1);
+    };
+    /** @type {Record<string, () => void>} */
+    this.keys = {
+      " ": waking(() => timeline.toggle()),
+      ArrowLeft: waking(() => timeline.nudge(-1)),
+      ArrowRight: waking(() => timeline.nudge(1)),
+      Home: waking(() => jump(0)),
+      End: waking(() => jump(timeline.last)),
+      "+": () => setSpeed(timeline.speed + 1),
+      "-": () => setSpeed(timeline.speed - 1),
+    };
+    this.word = element("span", {}, "Play");
+    this.play = button("Play or pause (space)", this.keys[" "], icon("play"), this.word);
+    this.play.className = "np-play";
+    this.scrubber = element("input", { type: "range", min: "0", step: "1", "aria-label": "Step" });
+    this.scrubber.oninput = waking(() => jump(this.scrubber.valueAsNumber));
+    this.speed = element("select", { "aria-label": "Speed", title: "Speed (+ and −)" }, ...SPEEDS.map(([name]) => element("option", {}, name)));
+    this.speed.onchange = () => setSpeed(this.speed.selectedIndex);
+    this.lock = button("Lock the axes", toggleLock, icon("lock"));
+    this.actions = element("div", { class: "np-actions" });
+    this.transport = element(
+      "div",
+      { class: "np-transport" },
+      button("First step", this.keys.Home, icon("first")),
+      button("Step back", this.keys.ArrowLeft, icon("back")),
+      this.play,
+      button("Step forward", this.keys.ArrowRight, icon("forward")),
+      button("Last step", this.keys.End, icon("last")),
+      this.scrubber,
+      this.speed,
+      this.lock,
+    );
+    this.root = element("div", { class: "np-controls" }, this.transport, this.actions);
+    this.shown = "";
+    this.shownActions = "";
+  }
+
+  /** @param {import("./types.js").Action[]} actions @param {import("./types.js").Send} send */
+  offer(actions, send) {
+    // Rebuilding would lose the focus, and a number that is half typed.
+    if (this.shownActions === (this.shownActions = JSON.stringify(actions))) return;
+    this.actions.replaceChildren(
+      ...actions.map(({ label, title, action, value }) => {
+        if (action !== "add" || value !== undefined) return button(title, () => send(action, value), label);
+        const entry = element("input", { type: "text", inputmode: "decimal", placeholder: "value", "aria-label": title });
+        const form = element("form", {}, entry, element("button", { title }, label));
+        form.onsubmit = (event) => {
+          event.preventDefault();
+          if (entry.value.trim()) send("type", entry.value);
+          entry.select();
+        };
+        return form;
+      }),
+    );
+  }
+
+  /** @param {KeyboardEvent} event @param {HTMLElement} player */
+  press(event, player) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const ours = player.contains(target) || target.matches("body, [data-testid=stMain]");
+    const busy = target.matches("input[type=text], select, [role=slider]") || (event.key === " " && target.matches("button"));
+    const act = this.keys[event.key === "=" ? "+" : event.key];
+    if (!ours || busy || !act || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    event.preventDefault();
+    act();
+  }
+
+  /** @param {boolean} locked @param {string} headline */
+  show(locked, headline) {
+    const { step, last, playing } = this.timeline;
+    if (this.shown === (this.shown = `${step} ${last} ${playing} ${locked}`)) return;
+    this.scrubber.max = String(last);
+    this.scrubber.value = String(step);
+    this.scrubber.setAttribute("aria-valuetext", headline);
+    this.lock.setAttribute("aria-pressed", String(locked));
+    this.play.disabled = this.scrubber.disabled = last === 0;
+    if ((this.word.textContent === "Pause") === playing) return;
+    setText(this.word, playing ? "Pause" : "Play");
+    this.play.firstChild?.replaceWith(icon(playing ? "pause" : "play"));
+  }
+}

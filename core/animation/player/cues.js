@@ -1,0 +1,74 @@
+/** The three beats of a step: which rows of a mark are on show at a moment, and how. */
+import { clamp, ease, mix } from "./util.js";
+
+/** @import {Layer, Mark, Moment} from "./types.js" */
+
+const TRAIL = 7;
+
+/**
+ * A step comes to rest after its second beat, with prior, likelihood and posterior all on show.
+ * The third beat, in which that posterior becomes the prior, therefore opens the move to the next step.
+ * @param {number} position In steps; a fraction is on the way to the next.
+ * @param {boolean} merged Whether the beats run together, as they do at speed.
+ * @returns {Moment}
+ */
+export function momentAt(position, merged) {
+  const step = Math.ceil(position);
+  const share = position === step ? 1 : position - Math.floor(position);
+  const start = step > 1 ? 0.36 : 0;
+  const middle = start + (1 - start) * 0.45;
+  const moment = { step, before: Math.max(step - 1, 0), whole: share === 1 };
+  if (merged) return { ...moment, handover: 1, land: 1, flow: share, beat: -1 };
+  return {
+    ...moment,
+    handover: step > 1 ? ease(share / 0.3) : 1,
+    land: ease((share - start) / (middle - start - 0.06)),
+    flow: ease((share - middle) / (1 - middle)),
+    beat: share === 1 ? -1 : share < start ? 2 : share < middle ? 0 : 1,
+  };
+}
+
+/** @type {(mark: Mark, key: string, row: number, changes?: Partial<Layer>) => Layer} */
+function layer(mark, key, row, changes = {}) {
+  const { role, label } = mark;
+  const plain = { mix: 1, turned: 0, opacity: 1, rise: 1, side: 1, ghost: false, shaded: 0 };
+  return { key, from: row, to: row, role, becomes: role, label, ...plain, ...changes };
+}
+
+/** @type {(mark: Mark, moment: Moment) => Layer[]} */
+function beliefLayers(mark, { step, before, handover, flow }) {
+  const named = mark.label ? "prior" : "";
+  const asPrior = { role: "prior", becomes: "prior", label: named, side: 0 };
+  if (step === 0) return [layer(mark, "prior", 0, asPrior)];
+  const layers = [];
+  for (let age = mark.faint ? 0 : Math.min(TRAIL, before); age >= 1; age--) {
+    const faded = 0.34 * (1 - (age - 1 + handover) / (TRAIL + 0.5)) ** 1.5;
+    const opacity = age === 1 ? mix(1, faded, handover) : faded;
+    layers.push(layer(mark, `trail${age}`, before - age, { ...asPrior, label: "", ghost: true, opacity }));
+  }
+  const label = handover < 0.5 ? mark.label : named;
+  const changing = { becomes: "prior", turned: handover, label, side: 1 - handover, shaded: 1 - handover };
+  layers.push(layer(mark, "prior", before, changing));
+  if (flow > 0) {
+    const opacity = handover < 1 || step === 1 ? clamp(flow * 6, 0, 1) : 1;
+    layers.push(layer(mark, "posterior", step, { from: before, mix: flow, opacity, shaded: opacity }));
+  }
+  return layers;
+}
+
+/** @type {(mark: Mark, moment: Moment) => Layer[]} */
+export function layersOf(mark, moment) {
+  const { step, before, handover, land, flow } = moment;
+  const gliding = { from: before, mix: flow };
+  if (mark.cue === "belief") return beliefLayers(mark, moment);
+  if (mark.cue === "first") {
+    const first = layer(mark, "prior", 0, { role: "prior", becomes: "prior", label: mark.label && "first prior", side: 0 });
+    return step ? [first, layer(mark, "posterior", step, { ...gliding, shaded: 1 })] : [first];
+  }
+  if (mark.cue === "evidence") {
+    if (step === 0) return [];
+    if (handover < 1) return [layer(mark, "evidence", before, { opacity: 1 - handover })];
+    return [layer(mark, "evidence", step, { rise: land, opacity: clamp(land * 2, 0, 1) })];
+  }
+  return [layer(mark, "only", step, { ...gliding, shaded: 1 })];
+}

@@ -1,0 +1,204 @@
+/** Changing the prior on the picture: dragging its handles, or drawing it. Python fits what comes of it. */
+import { button } from "./controls.js";
+import { at, clamp, element, mix } from "./util.js";
+
+/** @import {Drawing, Frame, Handle, Scene, Send, Settings} from "./types.js" */
+/** @import {Stage} from "./stage.js" */
+
+const PATIENCE_MS = 400;
+
+export class Editor {
+  /** @param {Send} send @param {() => void} wake */
+  constructor(send, wake) {
+    this.send = send;
+    this.wake = wake;
+    this.root = element("div", { class: "np-editor" });
+    this.pad = element("div", { class: "np-pad", role: "slider", tabindex: "0", "aria-valuemin": "0", "aria-valuemax": "100" });
+    this.pad.setAttribute("aria-label", "Draw the prior. Left and right choose a point; up and down move it.");
+    this.toggle = button("Draw the prior on the chart", () => this.setDrawing(!this.drawing), "Draw");
+    this.root.append(this.pad, this.toggle);
+    /** @type {Stage | undefined} */
+    this.stage = undefined;
+    /** @type {[HTMLElement, Handle][]} */
+    this.knobs = [];
+    /** @type {Settings["sketch"]} */
+    this.sketch = undefined;
+    this.drawing = false;
+    this.chosen = 0;
+    /** @type {{name: string, x: number} | null} */
+    this.dragged = null;
+    /** @type {[string, unknown] | null} */
+    this.waiting = null;
+    this.sentAt = -Infinity;
+    this.timer = 0;
+    this.listenToPad();
+  }
+
+  /** One change is on its way at a time, so that the picture follows as fast as the server answers. */
+  flush() {
+    clearTimeout(this.timer);
+    if (!this.waiting) return;
+    if (performance.now() - this.sentAt < PATIENCE_MS) {
+      this.timer = setTimeout(() => this.flush(), 60);
+      return;
+    }
+    this.send(...this.waiting);
+    [this.waiting, this.sentAt] = [null, performance.now()];
+  }
+
+  /** @type {(action: string, value: unknown) => void} */
+  propose(action, value) {
+    this.waiting = [action, value];
+    this.flush();
+    this.wake();
+  }
+
+  /** The gesture is over, so the page can write its address. */
+  settle() {
+    this.sentAt = -Infinity;
+    this.flush();
+    this.send("settle");
+    this.wake();
+  }
+
+  /** @param {Stage} stage @param {Scene} scene @param {Settings} settings */
+  load(stage, scene, { sketch }) {
+    if (this.root.parentNode !== stage.root) stage.root.append(this.root);
+    this.stage = stage;
+    while (this.knobs.length > scene.handles.length) this.knobs.pop()?.[0].remove();
+    this.knobs = scene.handles.map((handle, i) => [this.knobs[i]?.[0] ?? this.root.appendChild(this.knob(i)), handle]);
+    for (const [knob, { name, x }] of this.knobs) {
+      knob.setAttribute("aria-label", `The first prior's ${name}`);
+      knob.setAttribute("aria-valuenow", x.toPrecision(4));
+      knob.title = `Drag the first prior's ${name}`;
+    }
+    const fresh = Boolean(sketch) !== Boolean(this.sketch);
+    if (!sketch || !(this.waiting || this.stroking)) this.sketch = sketch && structuredClone(sketch);
+    this.setDrawing(Boolean(sketch) && (fresh || this.drawing));
+    this.sentAt = -Infinity;
+    this.flush();
+  }
+
+  /** @param {PointerEvent} event */
+  pointAt(event) {
+    const { root, frame } = /** @type {Stage} */ (this.stage);
+    const box = root.getBoundingClientRect();
+    const across = clamp((event.clientX - box.left - frame.left) / (frame.right - frame.left), 0, 1);
+    const up = clamp((frame.bottom - event.clientY + box.top) / (frame.bottom - frame.top), 0, 1);
+    return [mix(...frame.xRange, across), up < 0.03 ? 0 : up];
+  }
+
+  /** @param {number} index */
+  knob(index) {
+    const knob = element("div", { class: "np-knob", role: "slider", tabindex: "0" });
+    /** @type {Stage["held"]} */
+    let held = [];
+    knob.onpointerdown = (event) => {
+      if (!this.stage?.ranges) return;
+      knob.setPointerCapture(event.pointerId);
+      // The axes must not move under the pointer.
+      [held, this.stage.held] = [this.stage.held, [this.stage.ranges[0], this.stage.held[1]]];
+    };
+    knob.onpointermove = (event) => {
+      if (!knob.hasPointerCapture(event.pointerId)) return;
+      this.dragged = { name: this.knobs[index][1].name, x: this.pointAt(event)[0] };
+      this.propose("drag", this.dragged);
+    };
+    knob.onlostpointercapture = () => {
+      if (this.stage) this.stage.held = held;
+      this.dragged = null;
+      this.settle();
+    };
+    knob.onkeyup = () => this.settle();
+    knob.onkeydown = (event) => {
+      const by = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+      if (!by || !this.stage) return;
+      event.preventDefault();
+      const [handle, [low, high]] = [this.knobs[index][1], this.stage.frame.xRange];
+      handle.x += (by * (high - low)) / 50;
+      this.propose("drag", { name: handle.name, x: handle.x });
+    };
+    return knob;
+  }
+
+  /** @param {boolean} on */
+  setDrawing(on) {
+    if (this.stage && (on || this.drawing)) {
+      const [low, high] = [this.sketch?.x[0] ?? 0, this.sketch?.x.at(-1) ?? 1];
+      this.stage.held = on ? [[low - (high - low) * 0.015, high + (high - low) * 0.015]] : [];
+    }
+    this.drawing = on;
+    this.pad.hidden = !on;
+    this.toggle.hidden = !this.sketch;
+    this.toggle.textContent = on ? "Done drawing" : "Draw";
+    this.wake();
+  }
+
+  listenToPad() {
+    const { pad } = this;
+    /** @param {PointerEvent} event */
+    const stroke = (event) => {
+      if (!this.sketch || !pad.hasPointerCapture(event.pointerId)) return;
+      const [[x, height], { x: xs, y: ys }] = [this.pointAt(event), this.sketch];
+      const knot = clamp(Math.round(((x - xs[0]) / (xs[xs.length - 1] - xs[0])) * (xs.length - 1)), 0, xs.length - 1);
+      const [from, start] = this.stroking ? [this.chosen, ys[this.chosen]] : [knot, height];
+      for (let i = Math.min(from, knot); i <= Math.max(from, knot); i++) {
+        ys[i] = from === knot ? height : mix(start, height, (i - from) / (knot - from));
+      }
+      [this.chosen, this.stroking] = [knot, true];
+      this.propose("draw", ys);
+    };
+    pad.onpointerdown = (event) => {
+      pad.setPointerCapture(event.pointerId);
+      stroke(event);
+    };
+    pad.onpointermove = stroke;
+    pad.onlostpointercapture = () => {
+      this.stroking = false;
+      this.settle();
+    };
+    pad.onkeyup = () => this.settle();
+    pad.onfocus = pad.onblur = this.wake;
+    pad.onkeydown = (event) => {
+      const move = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 0.05], ArrowDown: [0, -0.05] }[event.key];
+      if (!move || !this.sketch) return;
+      event.preventDefault();
+      const ys = this.sketch.y;
+      this.chosen = clamp(this.chosen + move[0], 0, ys.length - 1);
+      ys[this.chosen] = clamp(ys[this.chosen] + move[1], 0, 1);
+      if (move[1]) this.propose("draw", ys);
+      this.wake();
+    };
+  }
+
+  /** @param {Frame} frame @param {Drawing} out @param {number} step */
+  draw(frame, out, step) {
+    if (!this.stage) return;
+    const colour = this.stage.theme.colour("prior");
+    const belief = this.stage.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
+    if (this.knobs.length && step > 1 && belief?.x && belief.y) {
+      const ys = at(belief.y, 0);
+      const points = Array.from(at(belief.x, 0)).flatMap((x, i) => [frame.x(x), frame.y(ys[i])]);
+      out.shapes.unshift({ key: "first-prior", points, colour, opacity: 0.55, width: 1.3, dash: "3 4" });
+    }
+    for (const [knob, handle] of this.knobs) {
+      const x = frame.x(this.dragged?.name === handle.name ? this.dragged.x : handle.x);
+      knob.hidden = !(x >= frame.left - 1 && x <= frame.right + 1);
+      knob.style.transform = `translate(${x}px, ${clamp(frame.y(handle.y), frame.top, frame.bottom)}px)`;
+    }
+    if (this.knobs.length && step === 0 && !this.knobs[0][0].hidden) {
+      const [{ x, y }] = this.knobs.slice(-1).map(([, handle]) => handle);
+      out.labels.push({ key: "hint", text: "drag the dots", x: frame.x(x) + 14, y: frame.y(y) - 10, align: 0, colour, opacity: 0.9, small: true });
+    }
+    if (!this.drawing || !this.sketch) return;
+    const ys = this.sketch.y;
+    const points = this.sketch.x.flatMap((x, i) => [frame.x(x), mix(frame.bottom, frame.top, ys[i])]);
+    const ink = this.stage.theme.colour("ink");
+    out.shapes.push({ key: "sketch", points, colour: ink, opacity: 0.8, width: 1.5 });
+    out.shapes.push({ key: "knots", points, colour: ink, opacity: 0.8, symbol: "circle", size: 2.5, fill: 1 });
+    this.pad.setAttribute("aria-valuenow", String(Math.round(100 * ys[this.chosen])));
+    if (this.pad.matches(":focus-visible")) {
+      out.shapes.push({ key: "chosen", points: points.slice(2 * this.chosen, 2 * this.chosen + 2), colour, opacity: 1, symbol: "circle", size: 7, fill: 1 });
+    }
+  }
+}

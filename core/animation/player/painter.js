@@ -1,0 +1,107 @@
+/** Puts shapes and labels into an SVG, touching only what changed. */
+import { clamp, setText, svgElement } from "./util.js";
+
+/** @import {Frame, Shape} from "./types.js" */
+
+let painters = 0;
+
+/** @type {(value: number) => number} Far-off points would make a dashed line slow to draw. */
+const rounded = (value) => Math.round(clamp(value, -3000, 6000) * 10) / 10;
+
+/** @type {Record<string, (r: number) => string>} */
+const SYMBOLS = {
+  circle: (r) => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
+  square: (r) => `m${-r * 0.9} ${-r * 0.9}h${1.8 * r}v${1.8 * r}h${-1.8 * r}z`,
+  diamond: (r) => `m0 ${-1.2 * r}l${1.2 * r} ${1.2 * r}l${-1.2 * r} ${1.2 * r}l${-1.2 * r} ${-1.2 * r}z`,
+  triangle: (r) => `m0 ${-1.2 * r}l${1.1 * r} ${2 * r}h${-2.2 * r}z`,
+  cross: (r) => {
+    const [a, b] = [r * 0.9, r * 0.55];
+    return `m${-b / 2} ${-b / 2}v${-a}h${b}v${a}h${a}v${b}h${-a}v${a}h${-b}v${-a}h${-a}v${-b}z`;
+  },
+};
+
+/** @param {Shape} shape */
+function outline({ points, symbol, size = 4 }) {
+  let path = "";
+  let joined = false;
+  for (let i = 0; i < points.length; i += 2) {
+    const drawn = !Number.isNaN(points[i] + points[i + 1]);
+    if (drawn) path += `${joined ? "L" : "M"}${rounded(points[i])} ${rounded(points[i + 1])}${symbol ? SYMBOLS[symbol](size) : ""}`;
+    joined = drawn && !symbol;
+  }
+  return path;
+}
+
+/** A group whose children are reused from frame to frame. */
+class Pool {
+  /** @param {string} tag @param {Record<string, string | number>} attributes */
+  constructor(tag, attributes) {
+    this.tag = tag;
+    this.group = svgElement("g", attributes);
+    /** @type {Record<string, string | number>[]} */
+    this.written = [];
+  }
+
+  /** @param {Record<string, string | number>[]} items Attributes, and `text` for the content. */
+  fill(items) {
+    items.forEach((item, i) => {
+      const node = this.group.children[i] ?? this.group.appendChild(svgElement(this.tag));
+      for (const [name, value] of Object.entries(item)) {
+        if (this.written[i]?.[name] === value) continue;
+        if (name === "text") setText(node, String(value));
+        else node.setAttribute(name, String(value));
+      }
+    });
+    while (this.group.children.length > items.length) this.group.lastChild?.remove();
+    this.written = items;
+  }
+}
+
+export class Painter {
+  constructor() {
+    const id = `nextprior-clip-${painters++}`;
+    const ends = { "stroke-linecap": "round", "stroke-linejoin": "round" };
+    const clip = svgElement("clipPath", { id });
+    this.window = clip.appendChild(svgElement("rect"));
+    this.clipped = new Pool("path", { "clip-path": `url(#${id})`, ...ends });
+    this.free = new Pool("path", ends);
+    this.texts = new Pool("text", { "font-weight": 600, "paint-order": "stroke", "stroke-width": 4, ...ends });
+    this.svg = svgElement("svg", { class: "np-marks", "aria-hidden": "true" });
+    this.svg.append(clip, this.clipped.group, this.free.group, this.texts.group);
+  }
+
+  /** @param {Frame} frame @param {import("./theme.js").Theme} theme */
+  prepare({ left, right, top, bottom }, theme) {
+    const box = { x: left, y: top - 1, width: Math.max(right - left, 0), height: Math.max(bottom - top + 3, 0) };
+    for (const [name, value] of Object.entries(box)) this.window.setAttribute(name, String(value));
+    this.texts.group.setAttribute("stroke", theme.paper);
+    this.texts.group.setAttribute("font-family", theme.font);
+  }
+
+  /** @param {Shape[]} shapes @param {import("./labels.js").Placed[]} labels */
+  paint(shapes, labels) {
+    /** @param {Shape} shape */
+    const attributes = (shape) => ({
+      "data-mark": shape.key,
+      d: outline(shape),
+      fill: shape.fill ? shape.colour : "none",
+      "fill-opacity": ((shape.fill ?? 0) * shape.opacity).toFixed(3),
+      stroke: shape.width ? shape.colour : "none",
+      "stroke-opacity": shape.opacity.toFixed(3),
+      "stroke-width": shape.width ?? 0,
+      "stroke-dasharray": shape.dash || "none",
+    });
+    this.clipped.fill(shapes.filter((shape) => !shape.free).map(attributes));
+    this.free.fill(shapes.filter((shape) => shape.free).map(attributes));
+    this.texts.fill(
+      labels.map(({ text, x, y, size, colour, opacity }) => ({
+        text,
+        x: rounded(x),
+        y: rounded(y + size * 0.33),
+        "font-size": size,
+        fill: colour,
+        opacity: opacity.toFixed(2),
+      })),
+    );
+  }
+}

@@ -1,0 +1,141 @@
+/** Plays a scene. Python has computed every number; this only draws them and moves between them. */
+import { Controls } from "./controls.js";
+import { momentAt } from "./cues.js";
+import { Editor } from "./editing.js";
+import { Stage } from "./stage.js";
+import { Texts } from "./texts.js";
+import { Theme } from "./theme.js";
+import { Timeline } from "./timeline.js";
+import { at, element } from "./util.js";
+import { decode, splitHeader } from "./wire.js";
+
+/** @import {Scene, Send, Settings} from "./types.js" */
+
+const REPORT_AFTER_MS = 350;
+
+export class Player {
+  /** @param {any} plotly @param {Send} send Tells the page what the user did. */
+  constructor(plotly, send) {
+    this.plotly = plotly;
+    this.send = send;
+    this.wake = this.wake.bind(this);
+    this.timeline = new Timeline();
+    this.texts = new Texts();
+    this.controls = new Controls(this.timeline, this.wake, () => this.lock(!this.locked));
+    this.editor = new Editor(send, this.wake);
+    const { header, readout, strip, caption, notes, spoken } = this.texts;
+    this.slots = { main: element("div", { class: "np-mains" }), side: element("div", { class: "np-sides" }), below: element("div", { class: "np-belows" }) };
+    const top = element("div", { class: "np-top" }, this.slots.main, this.slots.side, readout);
+    const about = { class: "np-player", "data-testid": "player", role: "group", "aria-label": "Animation", tabindex: "-1" };
+    this.root = element("div", about, header, top, strip, this.controls.root, caption, notes, this.slots.below, spoken);
+    /** @type {Stage[]} */
+    this.stages = [];
+    /** @type {Scene | undefined} */
+    this.scene = undefined;
+    this.sceneId = "";
+    this.token = -1;
+    this.reported = 0;
+    this.reportTimer = 0;
+    this.request = 0;
+    this.locked = false;
+    this.sizes = new ResizeObserver(() => this.measure());
+    this.onKey = (/** @type {KeyboardEvent} */ event) => this.root.isConnected && this.controls.press(event, this.root);
+    document.addEventListener("keydown", this.onKey);
+  }
+
+  /** @param {Uint8Array} bytes The page's settings, then a scene. */
+  load(bytes) {
+    const [header, rest] = splitHeader(bytes);
+    /** @type {Settings} */
+    const settings = JSON.parse(header);
+    const { scene, palette } = decode(rest);
+    const { timeline } = this;
+    const row = settings.token === this.token && this.scene ? this.scene.rows[timeline.target] : settings.row;
+    const step = Math.max(scene.rows.findLastIndex((own) => own <= row), 0);
+    timeline.last = scene.rows.length - 1;
+    if (settings.token !== this.token || step !== timeline.target) {
+      const arrives = settings.animate && this.token >= 0 && settings.token !== this.token;
+      timeline.playing &&= settings.token === this.token;
+      timeline.go(arrives ? step - 1 : step);
+      if (arrives) timeline.go(step, 1500);
+      this.reported = scene.rows[step];
+    }
+    [this.scene, this.sceneId, this.token] = [scene, settings.scene, settings.token];
+    this.arrange(scene, new Theme(palette, this.root));
+    this.texts.load(scene);
+    this.controls.offer(settings.actions, this.send);
+    this.editor.load(this.stages[0], scene, settings);
+    this.root.classList.toggle("np-still", !timeline.last && !settings.actions.length);
+    this.draw(performance.now());
+    this.root.dataset.scene = this.sceneId;
+  }
+
+  /** @param {Scene} scene @param {Theme} theme */
+  arrange({ panels }, theme) {
+    if (String(panels.map(({ slot }) => slot)) !== String(this.stages.map(({ panel }) => panel.slot))) {
+      this.sizes.disconnect();
+      for (const stage of this.stages) stage.remove();
+      this.stages = panels.map((panel) => {
+        const stage = new Stage(this.plotly, panel, theme, this.wake);
+        this.slots[/** @type {"main"} */ (panel.slot)].append(stage.root);
+        this.sizes.observe(stage.root);
+        stage.onZoom = () => this.lock(true);
+        stage.root.ondblclick = () => this.editor.drawing || this.lock(false);
+        return stage;
+      });
+      this.measure();
+    }
+    this.stages.forEach((stage, i) => stage.load(panels[i], theme));
+    this.locked &&= this.stages.some(({ held }) => held.length);
+  }
+
+  measure() {
+    for (const stage of this.stages) {
+      stage.size = [stage.root.clientWidth, stage.root.clientHeight];
+      stage.theme.size = parseFloat(getComputedStyle(this.root).fontSize);
+    }
+    this.wake();
+  }
+
+  /** @param {boolean} locked */
+  lock(locked) {
+    this.locked = locked;
+    for (const stage of this.stages) stage.held = locked && stage.panel.slot !== "below" ? [...(stage.ranges ?? [])] : [];
+    this.wake();
+  }
+
+  wake() {
+    if (this.request) return;
+    this.timeline.clock = performance.now();
+    this.request = requestAnimationFrame((now) => this.draw(now));
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    const { scene, timeline, editor } = this;
+    cancelAnimationFrame(this.request);
+    this.request = 0;
+    if (!scene) return;
+    timeline.advance(now);
+    if (timeline.playing && editor.drawing) editor.setDrawing(false);
+    const moment = momentAt(timeline.position, timeline.merged || !scene.beats.length);
+    const { step } = timeline;
+    const settling = this.stages.map((stage, i) => stage.draw(moment, now, i ? undefined : (frame, out) => editor.draw(frame, out, step)));
+    this.texts.show(scene, moment, step);
+    this.controls.show(this.locked, at(scene.headlines, step));
+    const row = scene.rows[step];
+    if (this.root.dataset.step !== String(row)) this.root.dataset.step = String(row);
+    if (timeline.moving || settling.includes(true)) this.request ||= requestAnimationFrame((next) => this.draw(next));
+    clearTimeout(this.reportTimer);
+    if (timeline.moving) return;
+    this.texts.speak(scene, step);
+    // The server hears of the step only at rest, so playing needs no connection.
+    if (row !== this.reported) this.reportTimer = setTimeout(() => this.send("step", (this.reported = row)), REPORT_AFTER_MS);
+  }
+
+  /** Stops it while it is off the page. It keeps its place, should it come back. */
+  rest() {
+    this.timeline.playing = false;
+    this.timeline.go(this.timeline.target);
+  }
+}

@@ -1,0 +1,93 @@
+/** The words and numbers around the picture, and the data strip. */
+import { at, element, mix, setText } from "./util.js";
+
+/** @import {Moment, Scene} from "./types.js" */
+
+const SEEN = 40;
+
+export class Texts {
+  constructor() {
+    this.headline = element("strong");
+    this.equation = element("span", { class: "np-equation" });
+    this.beats = element("ol", { class: "np-beats", "aria-hidden": "true" });
+    this.header = element("div", { class: "np-header" }, this.headline, this.equation);
+    this.table = element("table");
+    this.readout = element("div", { class: "np-readout" }, this.table, this.beats);
+    this.caption = element("p", { class: "np-caption" });
+    this.notes = element("p", { class: "np-notes", role: "note" });
+    this.strip = element("div", { class: "np-strip", "aria-hidden": "true" });
+    this.spoken = element("p", { class: "np-spoken", role: "status" });
+    /** @type {[HTMLElement, string[]][]} */
+    this.cells = [];
+    /** @type {[HTMLElement, import("./types.js").Rows][]} */
+    this.bars = [];
+    this.shown = "";
+    this.shape = "";
+  }
+
+  /** @param {Scene} scene */
+  load(scene) {
+    /** @type {(tag: "span" | "td", role: string, texts: string[]) => HTMLElement} */
+    const cell = (tag, role, texts) => {
+      const made = element(tag, { style: `color: var(--${role})` });
+      this.cells.push([made, texts]);
+      return made;
+    };
+    [this.cells, this.bars, this.shown] = [[], [], ""];
+    this.equation.replaceChildren(...scene.equation.map(({ role, texts }) => cell("span", role, texts[0])));
+    const heads = scene.columns.map((name) => element("th", { scope: "col" }, name));
+    const rows = scene.readout.map(({ role, texts, label, bar }) => {
+      const head = element("th", { scope: "row" }, label);
+      if (bar) this.bars.push([head.appendChild(element("i", { style: `background: var(--${role})` })), bar]);
+      const long = texts.some((own) => own[own.length - 1].length > 11 || own[0].length > 11);
+      return element("tr", long ? { class: "np-long" } : {}, head, ...texts.map((own) => cell("td", role, own)));
+    });
+    this.table.className = heads.length ? "np-columns" : "np-list";
+    this.table.replaceChildren(...(heads.length ? [element("tr", {}, element("td"), ...heads)] : []), ...rows);
+    this.beats.replaceChildren(...scene.beats.map((name) => element("li", {}, name)));
+    this.beats.hidden = !scene.beats.length || rows.length > 6;
+    this.readout.hidden = !rows.length;
+    this.readout.tabIndex = rows.length > 8 ? 0 : -1;
+    this.strip.hidden = !scene.tokens.length && !scene.beats.length;
+    setText(this.notes, scene.notes.join(" "));
+  }
+
+  /** @param {Scene} scene @param {number} landed */
+  fillStrip({ tokens, token_kinds: kinds }, landed) {
+    const first = Math.max(landed - SEEN, 0);
+    const chips = tokens.slice(first, landed).map((text, i) => element("span", { class: `np-kind${kinds[first + i] ?? 0}` }, text));
+    const coming = element("div", { class: "np-coming" }, "· ".repeat(Math.min(tokens.length - landed, 200)));
+    this.strip.replaceChildren(element("div", { class: "np-seen" }, ...chips), coming);
+    this.newest = chips.at(-1);
+  }
+
+  /** @param {Scene} scene @param {Moment} moment @param {number} step The last whole step. */
+  show(scene, moment, step) {
+    const landing = moment.beat === 0 || moment.beat === 1;
+    const landed = landing ? moment.step : step;
+    if (this.shown !== (this.shown = `${step} ${landed} ${moment.beat}`)) {
+      setText(this.headline, at(scene.headlines, landed));
+      for (const [node, texts] of this.cells) setText(node, at(texts, node.parentNode === this.equation ? landed : step));
+      setText(this.caption, scene.captions.length ? at(scene.captions, step) : "");
+      this.fillStrip(scene, landed);
+      [...this.beats.children].forEach((beat, i) => beat.classList.toggle("np-now", i === moment.beat));
+      this.header.classList.toggle("np-pending", moment.beat === 0);
+      this.table.classList.toggle("np-pending", landing);
+    }
+    const drop = landing ? 1 - moment.land : 0;
+    this.newest?.setAttribute("style", drop ? `transform: translateY(${-drop * 1.4}em) scale(${1 + drop}); opacity: ${1 - drop}` : "");
+    for (const [node, shares] of this.bars) {
+      node.style.transform = `scaleX(${mix(shares[moment.before][0], shares[moment.step][0], moment.flow)})`;
+    }
+  }
+
+  /** @param {Scene} scene @param {number} step Said only at rest, so that playing does not flood a screen reader. */
+  speak(scene, step) {
+    const values = scene.readout.map(({ label, texts }) => {
+      const cells = texts.map((own, i) => `${scene.columns[i] ?? ""} ${at(own, step).replace("—", "none")}`.trim());
+      return `${label}: ${cells.join(", ")}.`;
+    });
+    const equation = scene.equation.map(({ texts }) => at(texts[0], step)).join(" ").trim();
+    setText(this.spoken, [at(scene.headlines, step), equation && `${equation}.`, ...values, this.caption.textContent].join(" "));
+  }
+}

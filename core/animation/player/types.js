@@ -1,0 +1,35 @@
+/**
+ * The scene as scene.py defines it, and what the player makes of it.
+ *
+ * @typedef {Float64Array[]} Rows One array for each step, or one for all.
+ * @typedef {[number, number]} Range
+ * @typedef {{light: string, dark: string, dash: string, width: number, fill: number, symbol: string}} Look
+ * @typedef {{kind: string, role: string, x?: Rows, y?: Rows, cue: string, label: string, values: string[],
+ *   relative: boolean, base: number, shade?: Rows, faint: boolean}} Mark
+ * @typedef {{stage: any, x: Rows, y: Rows, marks: Mark[], slot: string, title: string, hover?: [string, string]}} Panel
+ * @typedef {{role: string, texts: string[][], label: string, bar?: Rows}} Line
+ * @typedef {{name: string, x: number, y: number}} Handle
+ * @typedef {{rows: number[], panels: Panel[], headlines: string[], equation: Line[], captions: string[],
+ *   readout: Line[], columns: string[], tokens: string[], token_kinds: number[], beats: string[],
+ *   handles: Handle[], notes: string[]}} Scene
+ *
+ * @typedef {{label: string, title: string, action: string, value?: number}} Action A button of the page's own.
+ * @typedef {{scene: string, token: number, row: number, animate: boolean, actions: Action[],
+ *   sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
+ * @typedef {(action: string, value?: unknown) => void} Send
+ *
+ * @typedef {{step: number, before: number, handover: number, land: number, flow: number, whole: boolean,
+ *   beat: number}} Moment How far each beat has gone, from 0 to 1, on the way from `before` to `step`.
+ * @typedef {{key: string, from: number, to: number, mix: number, role: string, becomes: string, turned: number,
+ *   opacity: number, rise: number, label: string, side: number, ghost: boolean, shaded: number}} Layer
+ *   One appearance of a mark: a mix of two of its rows, in a mix of two roles' looks.
+ * @typedef {{left: number, right: number, top: number, bottom: number, xRange: Range, yRange: Range,
+ *   x: (value: number) => number, y: (value: number) => number}} Frame A panel's axes, in pixels.
+ * @typedef {{key: string, points: number[], colour: string, opacity: number, width?: number, dash?: string,
+ *   fill?: number, symbol?: string, size?: number, free?: boolean}} Shape
+ *   A path through points, split at NaN, or a symbol at each. Unless `free` it is clipped to the axes.
+ * @typedef {{key: string, text: string, x: number, y: number, align: number, colour: string, opacity: number,
+ *   gutter?: boolean, small?: boolean}} Label `align` runs from 0, starting at x, to 1, ending there.
+ * @typedef {{shapes: Shape[], labels: Label[]}} Drawing
+ */
+export {};

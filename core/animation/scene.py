@@ -1,0 +1,115 @@
+"""What the player plays: still Plotly stages, and marks with a row of values for each step."""
+
+import html
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Values
+
+Cue = Literal["belief", "first", "evidence", "slide", "still"]
+"""How a mark moves through a step's beats.
+
+belief: the old row turns into the prior, and flows into the new row, leaving a trail.
+first: the same, but always from row 0. evidence: the new row rises as the observation lands.
+slide: glides to the new row. still: one row that never moves.
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """`x` and `y` are arrays (steps, points); NaN is not drawn.
+
+    curve: a line over the axis, filled below. stems: point masses. bars: columns. dots: symbols.
+    rings: closed or open paths, split at NaN. rule: a line across the panel at x, or else at y.
+    point: one labelled symbol. span: pairs of x, as bars on the axis.
+    path and band: one row, revealed a point for each step; a band has a second row for its top.
+    """
+
+    kind: Literal["curve", "stems", "bars", "dots", "rings", "rule", "point", "span", "path", "band"]
+    role: str
+    x: Floats | None = None
+    y: Floats | None = None
+    cue: Cue = "slide"
+    label: str = ""
+    values: Sequence[str] = ()
+    """Shown after the label, at whole steps only."""
+    relative: bool = False
+    """Heights are shares of the panel's height, not values on its axis."""
+    base: float = 0
+    shade: Floats | None = None
+    """Pairs of x between which a curve is filled more strongly."""
+    faint: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    stage: Mapping[str, Any]
+    x: Floats
+    """The visible range at each step, as an array (steps or 1, 2). On a log axis it holds powers of ten, as marks do."""
+    y: Floats
+    marks: Sequence[Mark]
+    slot: Literal["main", "side", "below"] = "main"
+    title: str = ""
+    hover: tuple[str, str] | None = None
+    """Names for x and for heights, if values are to be shown under the pointer."""
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Text for each step, in a role's colour. In the readout it is a row of cells, with an optional bar."""
+
+    role: str
+    texts: Sequence[Sequence[str]]
+    label: str = ""
+    bar: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Handle:
+    name: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    rows: Ints
+    """What each step is called in the address: how many rows of data it has taken in."""
+    panels: Sequence[Panel]
+    headlines: Sequence[str]
+    equation: Sequence[Line] = ()
+    captions: Sequence[str] = ()
+    readout: Sequence[Line] = ()
+    columns: Sequence[str] = ()
+    """The readout's column headings."""
+    tokens: Sequence[str] = ()
+    """The data strip, from step 1 on."""
+    token_kinds: Sequence[int] = ()
+    """0 plain, 1 filled, 2 flagged."""
+    beats: Sequence[str] = ()
+    """The names of a step's three beats. Without them everything just glides."""
+    handles: Sequence[Handle] = ()
+    notes: Sequence[str] = ()
+
+
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    """Titles can hold users' labels, and Plotly reads some HTML."""
+    return {"title": {"text": html.escape(title, quote=False), "standoff": 6}, **settings}
+
+
+def stage(x: Mapping[str, Any], y: Mapping[str, Any], **margins: int) -> dict[str, Any]:
+    """A Plotly layout as plain data, which is far quicker to build than a Figure."""
+    return {"xaxis": x, "yaxis": y, "margin": {"l": 62, "r": 14, "t": 30, "b": 48} | margins}
+
+
+def column(values: Values) -> Floats:
+    """One value for each step, as a mark takes it."""
+    return np.asarray(values, float).reshape(-1, 1)
+
+
+def row(values: Values) -> Floats:
+    """The values of a mark that does not change."""
+    return np.asarray(values, float).reshape(1, -1)

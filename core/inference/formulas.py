@@ -1,0 +1,124 @@
+"""The update as LaTeX, in symbols and with one step's numbers."""
+
+import ast
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..digits import show
+from .conjugate import Conjugate
+from .dirichlet import Dirichlet
+from .normal_joint import NormalJoint
+from .trajectory import Trajectory
+
+SYMBOLS = {
+    "alpha": r"\alpha",
+    "beta": r"\beta",
+    "kappa": r"\kappa",
+    "total": r"\textstyle\sum y",
+    "trials": r"\textstyle\sum N",
+    "exposure": r"\textstyle\sum t",
+    "successes": "r",
+    "shape": "k",
+    "sd": r"\sigma",
+    "squares": r"\textstyle\sum (y - \mu)^2",
+    "scatter": r"\textstyle\sum (y - \bar y)^2",
+    "average": r"\bar y",
+    "largest": r"\max y",
+}
+_LETTERS = {"beta": ("a", "b"), "normal": ("m", "s"), "pareto": ("alpha", "m")}
+BAYES = r"\text{posterior} = \frac{\text{prior} \times \text{likelihood}}{\text{evidence}}"
+
+
+def latex_number(value: float, digits: int = 6) -> str:
+    mantissa, _, exponent = (
+        show(value, digits).replace("−", "-").replace(",", "{,}").replace("∞", r"\infty").partition("e")
+    )
+    return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa
+
+
+def _latex(node: ast.expr, words: Mapping[str, str], tight: bool = False) -> str:
+    """`tight` asks for brackets around anything that could be misread inside a product or a power."""
+    match node:
+        case ast.Name(id=name):
+            text = words.get(name, name)
+            return f"({text})" if text.startswith("-") or (tight and r"\times" in text) else f"{{{text}}}"
+        case ast.BinOp(left=left, op=ast.Div(), right=right):
+            return rf"\frac{{{_latex(left, words)}}}{{{_latex(right, words)}}}"
+        case ast.BinOp(left=left, op=ast.Pow(), right=right):
+            return f"{_latex(left, words, True)}^{{{_latex(right, words)}}}"
+        case ast.BinOp(left=left, op=ast.Mult(), right=right):
+            return rf"{_latex(left, words, True)} \cdot {_latex(right, words, True)}"
+        case ast.BinOp(left=left, op=sign, right=right):
+            text = f"{_latex(left, words)} {'+' if isinstance(sign, ast.Add) else '-'} {_latex(right, words)}"
+            return f"({text})" if tight else text
+        case ast.Call(func=ast.Name(id="sqrt"), args=[inner]):
+            return rf"\sqrt{{{_latex(inner, words)}}}"
+        case ast.Call(func=ast.Name(id="max"), args=inner):
+            return rf"\max({', '.join(_latex(each, words) for each in inner)})"
+    return ast.unparse(node)
+
+
+def ingredients(pair: Trajectory) -> tuple[str, Sequence[str], dict[str, float], list[float]] | None:
+    """For a trajectory of two steps: the family, its update, the values that go in, and those that come out."""
+    posterior, known = pair.posterior, pair.likelihood.known
+    t = pair.data.totals(pair.steps, cumulative=False)[1]
+    values = {
+        **known,
+        "n": t.n,
+        "total": t.total,
+        "largest": t.largest,
+        "scatter": t.squares,
+        "average": t.mean,
+    }
+    formula: Sequence[str]
+    if isinstance(posterior, Conjugate):
+        family, formula, written = (
+            posterior.rule.prior,
+            posterior.rule.formula,
+            posterior.distribution.written,
+        )
+        title, letters = family.title, list(_LETTERS.get(family.name, ("alpha", "beta")))
+        values["squares"] = t.squares_about(known.get("mean", 0))
+        if amount := pair.likelihood.family.trials:
+            values[amount] = t.amount(amount, known.get(amount))
+    elif isinstance(posterior, NormalJoint):
+        title, formula, written = posterior.title, posterior.formula, posterior.written
+        letters = ["m", "kappa", "alpha", "beta"]
+    elif isinstance(posterior, Dirichlet):
+        title, written = "Dirichlet", list(posterior.written.T)
+        letters = [f"a_{index + 1}" for index in range(len(written))]
+        formula = [f"{letter} + n{letter[1:]}" for letter in letters]
+        values |= {
+            f"n{letter[1:]}": count for letter, count in zip(letters, t.tally(len(letters)), strict=True)
+        }
+    else:
+        return None
+    values |= {letter: column[0] for letter, column in zip(letters, written, strict=True)}
+    return (
+        title,
+        formula,
+        {name: float(value) for name, value in values.items()},
+        [float(column[1]) for column in written],
+    )
+
+
+def update_formula(trajectory: Trajectory, before: int, after: int) -> str:
+    """The update from one number of rows to another."""
+    pair = trajectory.at([before, after])
+    if before == after or (found := ingredients(pair)) is None:
+        if before == after or not np.isfinite(gained := np.diff(pair.log_evidence)[0]):
+            return BAYES
+        evidence = latex_number(np.exp(gained), 4) if abs(gained) < 500 else f"e^{{{latex_number(gained)}}}"
+        return rf"{BAYES} = \frac{{\text{{prior}} \times \text{{likelihood}}}}{{{evidence}}}"
+    title, formula, values, results = found
+    trees = [ast.parse(text, mode="eval").body for text in formula]
+    symbols = SYMBOLS | {name: f"{name[0]}_{{{name[2:]}}}" for name in values if name[1:2] == "_"}
+    # Numbers that differ only in late digits, as with a large offset, keep those digits.
+    spread = min(filter(None, [values.get("s", 0), np.sqrt(values["scatter"]), 1]))
+    digits = int(np.clip(np.log10(abs(values["average"]) / spread + 1) + 5, 5, 15)) if "m" in values else 6
+    numbers = {name: latex_number(value, digits) for name, value in values.items()}
+    lines = [[_latex(tree, words) for tree in trees] for words in (symbols, numbers)]
+    lines.append([latex_number(value, digits) for value in results])
+    members = [rf"&= \text{{{title}}}\left(" + r",\; ".join(line) + r"\right)" for line in lines]
+    return r"\begin{aligned}\text{posterior} " + r" \\ ".join(members) + r"\end{aligned}"

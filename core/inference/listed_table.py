@@ -1,0 +1,35 @@
+"""The textbook table for a listed prior: prior, likelihood, product and posterior."""
+
+import numpy as np
+
+from ..arrays import Floats, quietly
+from ..model import Listed
+from .atoms import Atoms
+from .log_likelihood import LogLikelihood
+from .trajectory import Trajectory
+
+
+@quietly
+def listed_table(trajectory: Trajectory, before: int, after: int) -> dict[str, Floats] | None:
+    """The update from one number of rows to another. None unless one parameter has listed values."""
+    if len(trajectory.names) > 1 or not all(
+        isinstance(c.form, tuple) and isinstance(c.form[0], Listed) for c in trajectory.prior.components
+    ):
+        return None
+    pair = trajectory.at([before, after])
+    marginal = pair.posterior.marginals[0]
+    assert isinstance(marginal, Atoms)
+    columns = {pair.names[0]: marginal.values, "prior": marginal.masses[0]}
+    if before == after:
+        return columns
+    fit = LogLikelihood(pair.likelihood, pair.data, pair.steps, cumulative=False)
+    logs = fit([marginal.values], np.array(1))
+    # Many rows make a likelihood too small to print, and a summary may not give its constant.
+    relative = logs.max() < -200 or not fit.complete
+    likelihood = np.exp(logs - logs.max() * relative)
+    name = "likelihood, relative to its largest" if relative else "likelihood"
+    return columns | {
+        name: likelihood,
+        "product": marginal.masses[0] * likelihood,
+        "posterior": marginal.masses[1],
+    }

@@ -1,0 +1,111 @@
+"""The address holds the analysis, so that reloading and sharing lose nothing."""
+
+from collections.abc import Sequence
+from urllib.parse import quote_plus
+
+import streamlit as st
+
+from core import InputError, limits
+from core.data.gallery import Example
+from core.data.selection import used_columns
+from core.data.sources import as_form, example_of
+from core.data.writing import cells, table_notation
+from core.inference.starting_points import starting_prior
+from core.model import parse_likelihood
+
+from . import analysis
+from .state import ARRANGEMENT, OPENING, READING, SELECTION, State, current
+
+_SHARED = (*OPENING, *SELECTION, *READING, *ARRANGEMENT, "level", "step")
+_OMITTED = "omitted"
+_SEVERAL = "\n"
+
+
+def of_example(example: Example) -> dict[str, str]:
+    given = {"likelihood": example.likelihood, "prior": example.prior, "ask": example.ask}
+    return given | {"data": f'example("{example.name}")'}
+
+
+def source_of(data: str) -> str:
+    try:
+        form = as_form(data)
+    except InputError:
+        return "Type"
+    return {"simulate": "Simulate", "example": "Example"}.get(form.name if form else "", "Type")
+
+
+def adopt(state: State, given: dict[str, str]) -> None:
+    """Starts afresh from a link. What it leaves out is filled in to suit what it gives."""
+    values = dict(OPENING) if "likelihood" not in given else {"data": ""}
+    try:
+        if (form := as_form(given.get("data", ""))) and form.name == "example" and "likelihood" not in given:
+            values |= of_example(example_of(form))
+        elif "likelihood" in given and "prior" not in given:
+            values["prior"] = starting_prior(parse_likelihood(given["likelihood"]))
+    except InputError:
+        pass  # The page meets the same fault, and explains it.
+    state.values = values | given
+    state.source = "Upload" if given.get(_OMITTED) else source_of(state["data"])
+    state.move(state.row)
+
+
+def enter(page: str) -> State:
+    """The state, taken from the address on arrival and when the browser goes back or forward."""
+    state = current()
+    given = {
+        name: _SEVERAL.join(st.query_params.get_all(name)) if name == "ask" else st.query_params[name]
+        for name in st.query_params
+    }
+    # A widget's message can carry an address older than the one just written.
+    if given and given != state.address and not state.touched:
+        adopt(state, given)
+    elif page != state.page:
+        state.move(state.row)
+    state.touched, state.page = False, page
+    return state
+
+
+def _fits(data: str) -> bool:
+    return len(data) <= limits.LINK_LENGTH and len(quote_plus(data)) <= limits.LINK_LENGTH
+
+
+def _uploaded_notation(state: State) -> str | None:
+    """Only the columns in use, so that a link gives away nothing else from the file."""
+    table = analysis.table(state)
+    if table is None or len(table.lines) > limits.LINK_LENGTH // 2:
+        return None
+    try:
+        columns = used_columns(table, parse_likelihood(state["likelihood"]), analysis.selection(state))
+    except InputError:
+        return None
+    return table_notation({column.name: cells(column) for column in columns})
+
+
+def linked_data(state: State) -> str | None:
+    """The data as a link holds them, or None if they do not fit."""
+    if state.source != "Upload":
+        return state["data"] if _fits(state["data"]) else None
+    if state.upload is None:
+        return None if state[_OMITTED] else ""
+    data = state.memo("link", analysis.data_key(state), lambda: _uploaded_notation(state))
+    return data if data is not None and _fits(data) else None
+
+
+def write(state: State, own: Sequence[str]) -> None:
+    """`own` names the settings of this page alone."""
+    if state.dragging:
+        return
+    data = linked_data(state)
+    address = {name: state[name] for name in (*_SHARED, *own) if state[name]} | {"data": data or ""}
+    if data is None:
+        address[_OMITTED] = "data"
+    elif state.source == "Upload":
+        address = {name: value for name, value in address.items() if name not in READING}
+    state.address = address
+    if any(
+        st.query_params.get_all(name) != (value.split(_SEVERAL) if name == "ask" else [value])
+        for name, value in address.items()
+    ) or len(st.query_params) != len(address):
+        st.query_params.from_dict(
+            {name: value.split(_SEVERAL) if name == "ask" else value for name, value in address.items()}
+        )

@@ -1,0 +1,115 @@
+"""The state's strings as the core's objects, each worked out again only when what it rests on changes."""
+
+from collections.abc import Hashable
+
+import streamlit as st
+
+from core import InputError, Trajectory
+from core.animation.options import View
+from core.data.arrangement import arranged
+from core.data.observations import Observations
+from core.data.reader import Reading, ReadOptions, read_file, read_typed
+from core.data.selection import Selection
+from core.data.sources import as_form, example_of, load, table_of_form
+from core.data.table import Table
+from core.inference.report import check_level
+from core.model import Likelihood, parse_likelihood, parse_prior
+from core.notation import number, parse
+
+from .state import ARRANGEMENT, READING, SELECTION, State
+
+_SLOW_FILE = 1_000_000
+
+
+def _source_key(state: State) -> Hashable:
+    return state.upload if state.source == "Upload" else state["data"], *state.pick(*READING).values()
+
+
+def reading(state: State) -> Reading | None:
+    """The cells behind the data, unless they are simulated or summarised."""
+
+    def read() -> Reading | None:
+        options = ReadOptions(**state.pick(*READING))
+        if state.source != "Upload":
+            form = as_form(state["data"])
+            if form is None:
+                return read_typed(state["data"], options)
+            table = table_of_form(form)
+            return table and Reading(table, ReadOptions())
+        if state.upload is None:
+            return read_typed("")
+        if len(state.upload.content) < _SLOW_FILE:
+            return read_file(state.upload.content, options)
+        with st.spinner("Reading the file…", show_time=True):
+            return read_file(state.upload.content, options)
+
+    return state.memo("reading", _source_key(state), read)
+
+
+def table(state: State) -> Table | None:
+    """None too if the cells cannot be read; `observations` then says why."""
+    try:
+        found = reading(state)
+    except InputError:
+        return None
+    return found.table if found else None
+
+
+def data_key(state: State) -> Hashable:
+    return state["likelihood"], _source_key(state), *state.pick(*SELECTION, *ARRANGEMENT).values()
+
+
+def selection(state: State) -> Selection:
+    return Selection(state["column"], state["counts"], state["success"], bool(state["skip"]))
+
+
+def example_choices(state: State) -> dict[str, str]:
+    """The columns and labels that a gallery entry chooses for itself."""
+    form = as_form(state["data"]) if state.source == "Example" else None
+    chosen = {name: getattr(example_of(form), name) for name in ("counts", "success")} if form else {}
+    return {name: value for name, value in chosen.items() if value}
+
+
+def observations(state: State) -> tuple[Likelihood, Observations]:
+    def observe() -> tuple[Likelihood, Observations]:
+        likelihood, found = parse_likelihood(state["likelihood"]), reading(state)
+        written = state.source != "Upload" and as_form(state["data"])
+        likelihood, data = load(
+            found.table if found and not written else state["data"], likelihood, selection(state)
+        )
+        return likelihood, arranged(likelihood, data, **state.pick(*ARRANGEMENT))
+
+    return state.memo("observations", data_key(state), observe)
+
+
+def likelihood(state: State) -> Likelihood | None:
+    """The likelihood as far as it can be known, even while the data are at fault."""
+    for attempt in (lambda: observations(state)[0], lambda: parse_likelihood(state["likelihood"])):
+        try:
+            return attempt()
+        except InputError:
+            continue
+    return None
+
+
+def key(state: State) -> Hashable:
+    return data_key(state), state["prior"]
+
+
+def trajectory(state: State, prior: str | None = None) -> Trajectory:
+    model, data = observations(state)
+    return Trajectory(model, parse_prior(state["prior"] if prior is None else prior, model), data, [0])
+
+
+def setting(state: State, name: str, default: float) -> float:
+    return number(parse(state[name], name), name) if state[name] else default
+
+
+def future(state: State) -> float | None:
+    return setting(state, "future", 1) if state["future"] else None
+
+
+def view(state: State) -> View:
+    return View(
+        state["view"] == "all", check_level(setting(state, "level", 0.95)), state["interval"] == "hdi"
+    )

@@ -1,0 +1,235 @@
+"""Simulating, typing, uploading or picking data."""
+
+import contextlib
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from core import InputError
+from core.data import outcomes
+from core.data.gallery import examples
+from core.data.selection import used_columns
+from core.data.simulation import DEFAULT_ROWS, DEFAULT_SEED
+from core.data.sources import as_form, example_of
+from core.data.suggestions import suitable
+from core.data.table import Table
+from core.digits import counted
+from core.families import FAMILIES
+from core.inference.starting_points import simulation
+from core.model import Likelihood
+from core.notation import Call, write
+
+from . import address, analysis
+from .inputs import acting, bound, button, menu, number, plain, slider_with_entry, switch
+from .likelihood_controls import CHOICES, choose_family
+from .prior_controls import family_sliders
+from .state import ARRANGEMENT, READING, SELECTION, State, Upload
+
+_SOURCES = ("Simulate", "Type", "Upload", "Example")
+_FILE_CHOICES = dict.fromkeys((*SELECTION, *READING), "")
+
+
+def choose_example(state: State, name: str) -> None:
+    state.source = "Example"
+    state.set(
+        **address.of_example(examples()[name]),
+        **_FILE_CHOICES,
+        **dict.fromkeys((*ARRANGEMENT, "future", "priors", "models"), ""),
+    )
+    state.move(0)
+
+
+def change_source(state: State, source: str) -> None:
+    likelihood = analysis.likelihood(state)
+    simulated = source == "Simulate" and likelihood is not None
+    data = simulation(likelihood, DEFAULT_ROWS, DEFAULT_SEED) if simulated and likelihood else ""
+    # A simulation belongs to one likelihood; typed and uploaded data outlive it.
+    old, new = (("data", name, state["likelihood"] * (name == "Simulate")) for name in (state.source, source))
+    state.swap(old, new, {"data": data, "omitted": "", **_FILE_CHOICES, **dict.fromkeys(ARRANGEMENT, "")})
+    state.source = source
+
+
+def _true_values(likelihood: Likelihood, call: Call, change: "partial[None]") -> None:
+    source = call.arguments[0] if call.arguments else None
+    if isinstance(source, tuple) and len(source) == len(likelihood.names):
+        text = " ".join(map(write, source))
+
+        def typed(text: str) -> None:
+            try:
+                shares = [float(word) for word in text.replace(",", " ").split()]
+                change(replace(call, arguments=(tuple(round(share / sum(shares), 9) for share in shares),)))
+            except (ValueError, ZeroDivisionError):
+                raise InputError("Give one chance for each label, with spaces between them.") from None
+
+        bound(st.text_input, "True chances", "true/chances", text, typed)
+    elif isinstance(source, Call) and source.name in FAMILIES:
+        family_sliders(source, "true", lambda new: change(replace(call, arguments=(new,))))
+    for name, value in call.keywords.items():
+        if name in likelihood.family.spellings and name not in ("n", "seed") and isinstance(value, float):
+            parameter = likelihood.family.spellings[name].parameter
+            move = lambda new, name=name: change(replace(call, keywords={**call.keywords, name: new}))
+            slider_with_entry(
+                parameter, f"true/{likelihood.family.name}/{name}", value, move, plain(f"True {name}")
+            )
+
+
+def _simulate(state: State, likelihood: Likelihood) -> None:
+    call = as_form(state["data"]) or Call("simulate")
+    change = partial(lambda node: state.set(data=write(node)))
+    n, seed = (
+        value if isinstance(value := call.keywords.get(name), float) else usual
+        for name, usual in (("n", DEFAULT_ROWS), ("seed", DEFAULT_SEED))
+    )
+    _true_values(likelihood, call, change)
+    with st.container(horizontal=True, wrap=False):
+        for label, name, value, step in (("Observations", "n", n, 10), ("Seed", "seed", seed, 1)):
+            number(
+                label,
+                f"simulate/{name}",
+                value,
+                lambda new, name=name: change(replace(call, keywords={**call.keywords, name: new})),
+                step,
+            )
+
+    def choose_generator(name: str) -> None:
+        if name:
+            usual = Call(name, tuple(float(p.default) for p in FAMILIES[name].parameters if not p.optional))
+            change(Call("simulate", (usual,), {"n": float(n), "seed": float(seed)}))
+        else:
+            state.set(data=simulation(likelihood, n, seed))
+
+    values = likelihood.family.values
+    others = {
+        name: family.title
+        for name, family in FAMILIES.items()
+        if family.values.lower >= values.lower
+        and family.values.upper <= values.upper
+        and family.discrete == values.whole
+    }
+    if len(others) > 1 and not likelihood.has_labels:
+        source = call.arguments[0].name if call.arguments and isinstance(call.arguments[0], Call) else ""
+        menu("Drawn from", "generator", source, {"": "The likelihood itself"} | others, choose_generator)
+
+
+def _type(state: State) -> None:
+    hint = "H T H H, or 1.64 1.70, or cells from a spreadsheet, or summary(n=20, total=17)"
+    bound(
+        st.text_area,
+        "Observations",
+        "typed",
+        state["data"],
+        state.setter("data"),
+        placeholder=hint,
+        label_visibility="collapsed",
+    )
+
+
+def _upload(state: State) -> None:
+    def receive() -> None:
+        file = st.session_state["file"]
+        state.upload = Upload.of(file.name, file.getvalue()) if file else None
+        # After a link that could not hold its file, the link's choice of columns still applies.
+        state.set(
+            **({} if state["omitted"] else _FILE_CHOICES),
+            **({} if state["omitted"] else dict.fromkeys(ARRANGEMENT, "")),
+        )
+        state.set(omitted="")
+
+    st.file_uploader("A table: CSV, TSV, text, xlsx, xls or ods", key="file", on_change=acting(receive))
+    if state.upload and not st.session_state["file"]:
+        st.caption(plain(f"Using {state.upload.name}."))
+
+
+def _example(state: State) -> None:
+    chosen = None
+    with contextlib.suppress(InputError):
+        chosen = example_of(form) if (form := as_form(state["data"])) else None
+    titles = {name: example.title for name, example in examples().items()}
+    menu(
+        "Example",
+        "example",
+        chosen.name if chosen else None,
+        titles,
+        partial(choose_example, state),
+        label_visibility="collapsed",
+    )
+    if chosen:
+        st.caption(plain(f"{chosen.story} {'Made-up teaching data. ' * chosen.made_up}{chosen.credit}"))
+
+
+def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
+    names = {column.name: column.name for column in table.columns}
+    observed = None
+    with contextlib.suppress(InputError):
+        observed = used_columns(table, likelihood, analysis.selection(state))[0]
+    if len(names) > 1:
+        menu(
+            "Observations are in",
+            "column",
+            observed.name if observed else None,
+            names,
+            state.setter("column"),
+        )
+        menu(
+            "Frequencies are in",
+            "counts",
+            state["counts"],
+            {"": "No column: one observation a row"} | names,
+            state.setter("counts"),
+        )
+    if observed is None:
+        return
+    with contextlib.suppress(InputError):
+        labels = analysis.observations(state)[1].labels
+        if (
+            len(labels) == 2
+            and not likelihood.has_labels
+            and (state["success"] or labels not in (outcomes.COIN, ("0", "1")))
+        ):
+            menu(
+                "Counts as a success",
+                "success",
+                labels[1],
+                {label: label for label in sorted(labels)},
+                state.setter("success"),
+            )
+    fitting = state.memo("suggestions", (id(table), observed.name), lambda: suitable(observed))
+    if fitting and (state.source == "Upload" or likelihood.family.name not in fitting):
+        chosen = likelihood.family.name if likelihood.family.name in fitting else None
+        pick = lambda name: name and choose_family(state, name)
+        bound(
+            st.pills,
+            "Likelihoods that suit these values",
+            "suits",
+            chosen,
+            pick,
+            options=fitting,
+            format_func=lambda name: CHOICES[name].title,
+        )
+
+
+def data_controls(state: State, likelihood: Likelihood | None) -> None:
+    switch(
+        "Source of the data",
+        "source",
+        state.source,
+        {name: name for name in _SOURCES},
+        partial(change_source, state),
+        width="stretch",
+    )
+    if state.source == "Simulate" and likelihood:
+        with contextlib.suppress(InputError):
+            _simulate(state, likelihood)
+    elif state.source in ("Type", "Upload"):
+        (_type if state.source == "Type" else _upload)(state)
+        if likelihood and (table := analysis.table(state)) and len(table.lines):
+            _columns(state, table, likelihood)
+    elif state.source == "Example":
+        _example(state)
+    if state["added"]:
+        st.caption(f"And {counted(len(state['added'].split()), 'observation')} added one by one.")
+    if state["shuffle"]:
+        button(
+            "Back to the first order", state.setter("shuffle"), "", icon=":material/undo:", type="tertiary"
+        )

@@ -1,0 +1,52 @@
+"""What is wrong with the input, said where the picture would be, with the ways out as buttons."""
+
+import contextlib
+from collections.abc import Iterator
+
+import streamlit as st
+
+from core import InputError
+from core.digits import counted
+from core.errors import AmbiguousInputError, UnusableRowsError
+
+from . import address, analysis
+from .inputs import button, plain
+from .state import State
+
+_MOST_BUTTONS = 20
+
+
+def explain(state: State, error: InputError) -> None:
+    asks = isinstance(error, AmbiguousInputError)
+    (st.info if asks else st.error)(plain(str(error)), icon=":material/help:" if asks else ":material/error:")
+    with st.container(horizontal=True):
+        if isinstance(error, AmbiguousInputError):
+            for index, (value, label) in enumerate(list(error.choices.items())[:_MOST_BUTTONS]):
+                button(plain(label[:80]), state.setter(error.option), value, key=f"answer/{index}")
+        elif isinstance(error, UnusableRowsError) and not state["skip"]:
+            button(f"Skip {counted(error.count, 'unusable row')}", state.setter("skip"), "yes", key="skip")
+        elif state["added"] and "added" in str(error):
+            button("Drop the added observations", state.setter("added"), "", key="drop")
+
+
+@contextlib.contextmanager
+def explained(state: State) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        explain(state, error)
+
+
+def data_notes(state: State) -> None:
+    """What was left out of the data, and whether the address could hold them."""
+    notes = list(analysis.observations(state)[1].notes)
+    if state["omitted"] and state.source == "Upload" and state.upload is None:
+        notes.append(
+            "This link's data were too large for it. Upload or paste them again; everything else was kept."
+        )
+    elif address.linked_data(state) is None:
+        notes.append(
+            "These data are too large for a link: the address keeps everything else, and asks for them again."
+        )
+    if notes:
+        st.info(plain(" ".join(notes)), icon=":material/info:")

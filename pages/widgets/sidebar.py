@@ -1,0 +1,43 @@
+"""The likelihood, the prior and the data: the same three controls on every page."""
+
+from functools import partial
+
+import streamlit as st
+
+from . import address, analysis
+from .data_controls import data_controls
+from .inputs import bound, show_refusal
+from .likelihood_controls import likelihood_controls
+from .prior_controls import prior_controls
+from .state import State
+
+_LONGEST_SHOWN = 2_000
+
+
+def _write_data(state: State, text: str) -> None:
+    state.set(data=text)
+    state.source = address.source_of(text)
+
+
+def _notation(state: State) -> None:
+    with st.expander("Notation", icon=":material/code:"):
+        bound(st.text_input, "likelihood", "text/likelihood", state["likelihood"], state.setter("likelihood"))
+        bound(st.text_input, "prior", "text/prior", state["prior"], state.setter("prior"))
+        if state.source != "Upload" and "\n" not in state["data"] and len(state["data"]) < _LONGEST_SHOWN:
+            bound(st.text_input, "data", "text/data", state["data"], partial(_write_data, state))
+
+
+def sidebar(state: State) -> None:
+    likelihood = analysis.likelihood(state)
+    with st.sidebar:
+        st.header("1 · Likelihood", anchor=False)
+        likelihood_controls(state)
+        st.header("2 · Prior", anchor=False)
+        with st.container(key="prior"):
+            if likelihood and likelihood.names:
+                prior_controls(likelihood, state["prior"], state.setter("prior"))
+        st.header("3 · Data", anchor=False)
+        with st.container(key="data"):
+            data_controls(state, likelihood)
+        _notation(state)
+    show_refusal()

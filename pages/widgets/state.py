@@ -1,0 +1,94 @@
+"""One visitor's analysis, as strings. The address mirrors it, and widgets only read and rewrite it."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from core import InputError
+
+T = TypeVar("T")
+
+OPENING = {"likelihood": "bernoulli", "prior": "beta(2,2)", "data": "simulate(p=0.7,n=50,seed=1)"}
+SELECTION = ("column", "counts", "success", "skip")
+READING = ("separator", "decimal", "header", "sheet", "encoding")
+ARRANGEMENT = ("added", "shuffle")
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes = field(repr=False, compare=False)
+    digest: str
+
+    @staticmethod
+    def of(name: str, content: bytes) -> "Upload":
+        return Upload(name, content, hashlib.blake2b(content).hexdigest())
+
+
+@dataclass
+class State:
+    values: dict[str, str] = field(default_factory=lambda: dict(OPENING))
+    source: str = "Simulate"
+    upload: Upload | None = None
+    set_aside: dict[Hashable, dict[str, str]] = field(default_factory=dict)
+    """What was entered for another source or likelihood, should the user go back to it."""
+    moves: int = 0
+    """Counts the times that the page, not the user, has moved the player."""
+    animate: bool = False
+    touched: bool = False
+    """Whether a widget caused this run."""
+    dragging: bool = False
+    page: str = ""
+    address: dict[str, str] | None = None
+    last_event: dict[str, int] = field(default_factory=dict)
+    _memos: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> str:
+        return self.values.get(name, "")
+
+    def pick(self, *names: str) -> dict[str, str]:
+        return {name: self[name] for name in names}
+
+    def set(self, **changes: str) -> None:
+        self.values |= changes
+
+    def setter(self, name: str) -> Callable[[Any], None]:
+        return lambda value: self.set(**{name: "" if value is None else str(value)})
+
+    def move(self, row: int, animate: bool = False) -> None:
+        self.set(step=str(row) if row else "")
+        self.moves, self.animate = self.moves + 1, animate
+
+    @property
+    def row(self) -> int:
+        return int(self["step"][:12]) if self["step"].isascii() and self["step"].isdigit() else 0
+
+    def swap(self, old: Hashable, new: Hashable, fresh: Mapping[str, str]) -> None:
+        """Sets the present values of these names aside under `old`, and brings back those under `new`, if any."""
+        self.set_aside[old] = self.pick(*fresh)
+        self.set(**self.set_aside.pop(new, fresh))
+
+    def memo(self, name: str, key: Hashable, compute: Callable[[], T]) -> T:
+        """Only the latest result is kept, and only for this visitor, so memory is bounded and nothing is shared."""
+        known = self._memos.get(name)
+        if known is None or known[0] != key:
+            self._memos.pop(name, None)
+            try:
+                known = key, compute()
+            except InputError as error:
+                known = key, error.with_traceback(None)
+            self._memos[name] = known
+        if isinstance(known[1], InputError):
+            raise known[1].with_traceback(None)
+        result: T = known[1]
+        return result
+
+
+def current() -> State:
+    if "analysis" not in st.session_state:
+        st.session_state["analysis"] = State()
+    state: State = st.session_state["analysis"]
+    return state
