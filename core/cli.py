@@ -48,6 +48,8 @@ def _parser() -> argparse.ArgumentParser:
         help='a probability such as "p < 0.5" or "next > 10"; repeatable',
     )
     add("--future", type=float, help="next is the total over this many more trials or units of exposure")
+    add("--added", default="", help="numbers to append to the data")
+    add("--shuffle", default="", help="a seed that reorders the rows")
     for option in _READING:
         add(f"--{option}", default="", help=f"the file's {option}, if it is not worked out rightly")
     output = parser.add_mutually_exclusive_group()
@@ -93,7 +95,9 @@ def _update(arguments: Sequence[str]) -> None:
     given = _parser().parse_args(arguments)
     if given.file and given.data is not None:
         raise InputError("Give either a file or --data, not both.")
-    choices = {name: getattr(given, name) for name in ("column", "counts", "success", *_READING)}
+    choices = {
+        name: getattr(given, name) for name in ("column", "counts", "success", "added", "shuffle", *_READING)
+    }
     trajectory = update(given.likelihood, given.prior, given.file or given.data or "", **choices)
     final = trajectory.at(trajectory.data.rows if given.step is None else given.step)
     if given.csv:

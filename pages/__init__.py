@@ -8,12 +8,8 @@ from starlette.formparsers import MultiPartParser
 
 from core import limits
 
-# Address, title and icon. The first is the front page.
-PAGES = {
-    "update": ("Update", "animation"),
-    "examples": ("Examples", "collections_bookmark"),
-}
-# Drawn here, because Streamlit fetches a Material favicon from Google.
+# Each page's module and title. They have no icons, because Streamlit fetches an icon for the tab from Google.
+PAGES = {"update": "Update", "examples": "Examples"}
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="3.5">'
     '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'
@@ -29,14 +25,11 @@ def page(name: str) -> st.Page:
     def show() -> None:
         importlib.import_module(f"{__name__}.{name}").show()
 
-    title, icon = PAGES[name]
-    return st.Page(show, title=title, icon=f":material/{icon}:", url_path=name, default=name == "update")
+    return st.Page(show, title=PAGES[name], url_path=name.replace("_", "-"), default=name == "update")
 
 
 def run() -> None:
     chosen = st.navigation([page(name) for name in PAGES], position="top")
-    st.set_page_config(
-        f"{chosen.title} · NextPrior", _ICON, layout="wide", initial_sidebar_state=320
-    )
+    st.set_page_config(f"{chosen.title} · NextPrior", _ICON, layout="wide", initial_sidebar_state=320)
     st.html(_STYLE)
     chosen.run()

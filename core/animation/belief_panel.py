@@ -61,7 +61,7 @@ def step_likelihood(estimates: Estimates) -> LogLikelihood:
     trajectory = estimates.trajectory
     if estimates.view.all_data:
         return trajectory.fit
-    return LogLikelihood(trajectory.likelihood, trajectory.data, trajectory.steps, cumulative=False)
+    return LogLikelihood.of(trajectory.likelihood, trajectory.data, trajectory.steps, cumulative=False)
 
 
 @quietly

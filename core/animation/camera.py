@@ -38,8 +38,12 @@ def follow(
     otherwise: tuple[float, float],
     sights: Floats | None = None,
     least: float = 0,
+    fill: float = 0.2,
 ) -> Floats:
-    """Windows that hold each step's range and the one before, and any of `sights` (steps, k) that are near."""
+    """Windows that hold each step's range and the one before, and any of `sights` (steps, k) that are near.
+
+    They close in once the range fills less than the share `fill` of them.
+    """
     ranges = _filled(ranges, otherwise).copy()
     if sights is not None and sights.size:
         width = np.diff(ranges)
@@ -59,11 +63,11 @@ def follow(
             windows
             and windows[-1][0] <= low
             and high <= windows[-1][1]
-            and width > 0.14 * (windows[-1][1] - windows[-1][0])
+            and width > fill * (windows[-1][1] - windows[-1][0])
         ):
             windows.append(windows[-1])
             continue
-        if width > 0.14 * (highest - lowest):
+        if width > fill * (highest - lowest):
             windows.append(limits)
             continue
         soon = own[step : step + _LOOK_AHEAD]
@@ -84,7 +88,7 @@ def headroom(peaks: Floats) -> Floats:
     for step, height in enumerate(heights):
         needed = max(height, min(heights[max(step - 1, 0)], 3 * height))
         if not tops or not 0.3 * tops[-1] < needed < 0.97 * tops[-1]:
-            tops.append(1.12 * max(needed, min(max(heights[step : step + 3 * _LOOK_AHEAD]), 1.9 * needed)))
+            tops.append(1.12 * max(needed, min(max(heights[step : step + 3 * _LOOK_AHEAD]), 1.55 * needed)))
         else:
             tops.append(tops[-1])
     return np.c_[np.zeros(len(tops)), tops]

@@ -36,6 +36,18 @@ def _on_triangle(surface: Surface) -> Surface:
     return flat
 
 
+def _closing_in(boxes: Floats) -> tuple[Floats, Floats]:
+    """The whole triangle, until the posterior is too small to read in it."""
+    centres = np.array(_projected(*(boxes[:, :2].mean(2) / boxes.mean(2).sum(1, keepdims=True)).T))
+    sizes = np.diff(boxes).max((1, 2))
+    close = sizes < 0.14
+    views = []
+    for centre, whole in zip(centres, ([-0.08, 1.08], [-0.09, _HEIGHT + 0.06]), strict=True):
+        near = camera.follow(centre[:, None] + sizes[:, None] * [-1, 1], (-np.inf, np.inf), (0, 1), fill=0.4)
+        views.append(np.where(close[:, None], near, whole))
+    return views[0], views[1]
+
+
 @quietly
 def triangle_panel(each: Sequence[Estimates]) -> Panel:
     trajectory, view = each[0].trajectory, each[0].view
@@ -70,8 +82,7 @@ def triangle_panel(each: Sequence[Estimates]) -> Panel:
     layout = stage(hidden, hidden, l=10, r=10, t=24, b=10)
     return Panel(
         layout,
-        row([-0.08, 1.08]),
-        row([-0.09, _HEIGHT + 0.06]),
+        *_closing_in(boxes),
         marks,
         title="contours hold 50%, 80% and 95%",
     )

@@ -1,68 +1,97 @@
 """Contours with a fixed number of points, so that one step's can flow into the next's."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import contourpy
 import numpy as np
 
-from ..arrays import Floats, quietly
+from ..arrays import Floats, Ints, Values, quietly
 
 RING = 44
-_MOST_RINGS = 6
-_FLOOR = -40.0
+_RINGS_PER_LEVEL = 2
+_DEEPEST = 12.0
+_BINS = 240
 
 
-def _resampled(line: Floats, scale: Floats, closed: bool) -> Floats:
-    if closed:
-        # Every ring starts at its rightmost point, so that rings do not spin as they flow.
-        start = int(line[:-1, 0].argmax())
-        line = np.concatenate([line[start:-1], line[: start + 1]])
-    travelled = np.zeros(len(line))
-    steps = (line[1:] - line[:-1]) / (np.maximum(line.max(0) - line.min(0), scale * 1e-9))
-    np.cumsum(np.hypot(steps[:, 0], steps[:, 1]), out=travelled[1:])
-    wanted = _SHARES * travelled[-1]
-    return np.array([np.interp(wanted, travelled, line[:, 0]), np.interp(wanted, travelled, line[:, 1])])
+@dataclass(frozen=True, eq=False)
+class Rings:
+    steps: Ints
+    points: Floats
+    """An array (rings, RING, 2)."""
 
 
-_SHARES = np.linspace(0, 1, RING)
-
-
-def trace(x: Floats, y: Floats, logs: Floats, drops: Sequence[float]) -> list[Floats]:
-    """Paths (2, RING) where logs (x, y), whose top is 0, have fallen by each of `drops`."""
-    # The root of the drop is linear about a normal peak, so coarse grids still give round contours.
-    depth = np.sqrt(-np.fmax(logs.T, _FLOOR))
-    generator = contourpy.contour_generator(x, y, depth, line_type=contourpy.LineType.Separate)
-    scale, paths = np.array([x[-1] - x[0], y[-1] - y[0]]), []
-    for drop in drops:
-        lines = sorted(generator.lines(np.sqrt(drop)), key=len, reverse=True)
-        paths += [
-            _resampled(np.asarray(line), scale, bool((line[0] == line[-1]).all()))
-            for line in lines[:2]
-            if len(line) > 3
-        ]
-    return paths[:_MOST_RINGS]
+def _resampled(points: Floats, offsets: Ints) -> tuple[Floats, Floats]:
+    """Closed lines, given end to end, as evenly spaced points; and each line's size."""
+    starts, line = offsets[:-1], np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    highest = np.maximum.reduceat(points, starts)
+    extent = np.maximum(highest - np.minimum.reduceat(points, starts), 1e-9)
+    moves = np.diff(points, axis=0) / extent[line[1:]]
+    travelled = np.r_[0, np.cumsum(np.hypot(moves[:, 0], moves[:, 1]))]
+    first, length = travelled[starts], travelled[offsets[1:] - 1] - travelled[starts]
+    # Every ring starts at its rightmost point, so that rings do not spin as they flow.
+    rightmost = np.maximum.reduceat(np.where(points[:, 0] == highest[line, 0], travelled, 0), starts) - first
+    wanted = (
+        first[:, None] + (rightmost[:, None] + length[:, None] * np.linspace(0, 1, RING)) % length[:, None]
+    )
+    return np.stack([np.interp(wanted, travelled, own) for own in points.T], -1), extent.prod(1)
 
 
 @quietly
-def drops_holding(logs: Floats, masses: Sequence[float], whole: Floats) -> Floats:
+def trace(x: Floats, y: Floats, logs: Values, drops: Floats) -> list[Rings]:
+    """For logs (steps, x, y) with top 0 on even grids: where each step has fallen by each of its drops."""
+    size, across, up = logs.shape
+    # The root of the drop is linear about a normal peak, so coarse grids still give round contours.
+    # All steps lie side by side in one array, with a wall around each that closes its rings.
+    depth = np.full((size, up + 2, across + 2), 1e3)
+    depth[:, 1:-1, 1:-1] = np.sqrt(np.fmin(-logs, 4 * _DEEPEST)).swapaxes(1, 2)
+    columns, rows = np.meshgrid(np.arange(across + 2.0), np.arange(size * (up + 2.0)))
+    found = []
+    for level in np.sqrt(np.nan_to_num(drops)).T:
+        heights = (depth - level[:, None, None]).reshape(columns.shape)
+        generator = contourpy.SerialContourGenerator(
+            columns,
+            rows,
+            heights,
+            None,
+            corner_mask=False,
+            line_type=contourpy.LineType.ChunkCombinedOffset,
+            fill_type=contourpy.FillType.OuterOffset,
+            quad_as_tri=False,
+            z_interp=contourpy.ZInterp.Linear,
+        )
+        lines: Values = generator.lines(-1e-9)
+        if lines[0][0] is None:
+            continue
+        points, sizes = _resampled(lines[0][0], lines[1][0].astype(np.intp))
+        steps = (points[:, 0, 1] // (up + 2)).astype(np.intp)
+        order = np.lexsort((-sizes, steps))
+        order = order[np.arange(len(order)) - np.searchsorted(steps[order], steps[order]) < _RINGS_PER_LEVEL]
+        cells = points[order] - np.c_[np.ones(len(order)), 1 + steps[order] * (up + 2)][:, None]
+        found.append(
+            Rings(steps[order], np.array([x[0], y[0]]) + cells * np.array([x[1] - x[0], y[1] - y[0]]))
+        )
+    return found
+
+
+@quietly
+def drops_holding(logs: Values, masses: Sequence[float], whole: Floats) -> Floats:
     """For logs (steps, x, y) with top 0: how far they fall at the contours that hold these shares of `whole`."""
-    size, bins, deepest = len(logs), 240, 12.0
-    depth = np.minimum(np.fmin(-logs, deepest) * (bins / deepest), bins).astype(np.intp).reshape(size, -1)
-    weights = np.exp(logs).reshape(size, -1)
-    found = np.bincount(
-        (depth + np.arange(size)[:, None] * (bins + 1)).ravel(), weights.ravel(), size * (bins + 1)
-    )
-    inside = np.cumsum(found.reshape(size, -1), 1)
+    size = len(logs)
+    depth = (np.fmin(-logs, _DEEPEST) * (_BINS / _DEEPEST)).astype(np.intp).reshape(size, -1)
+    depth += np.arange(size)[:, None] * (_BINS + 1)
+    inside = np.bincount(depth.ravel(), np.exp(logs).ravel(), size * (_BINS + 1)).reshape(size, -1).cumsum(1)
     inside /= np.fmax(whole[:, None], inside[:, -1:])
-    edges = (np.arange(bins + 1) + 1) * (deepest / bins)
+    edges = (np.arange(_BINS + 1) + 1) * (_DEEPEST / _BINS)
     return np.array([np.interp(masses, own, edges, right=np.nan) for own in inside])
 
 
-def as_rows(steps: Sequence[Sequence[Floats]]) -> tuple[Floats, Floats]:
-    """Each step's paths side by side, split by NaN."""
-    table = np.full((2, len(steps), max(1, *map(len, steps)), RING + 1), np.nan)
-    for step, paths in enumerate(steps):
-        for place, path in enumerate(paths):
-            table[:, step, place, :RING] = path
-    x, y = table.reshape(2, len(steps), -1)
-    return x, y
+def as_rows(size: int, found: Sequence[Rings]) -> tuple[Floats, Floats]:
+    """Each step's rings side by side, split by NaN."""
+    steps = np.concatenate([np.empty(0, np.intp), *(rings.steps for rings in found)])
+    order = np.argsort(steps, kind="stable")
+    place = np.arange(len(order)) - np.searchsorted(steps[order], steps[order])
+    table = np.full((size, place.max(initial=0) + 1, RING + 1, 2), np.nan)
+    if found:
+        table[steps[order], place, :RING] = np.concatenate([rings.points for rings in found])[order]
+    return table[..., 0].reshape(size, -1), table[..., 1].reshape(size, -1)

@@ -68,8 +68,9 @@ class Estimates:
         centre = seen[-1] if len(seen) else self.parameter.default
         arm = 2 * (abs(centre) or 1)
         otherwise = max(centre - arm, self.limits[0]), min(centre + arm, self.limits[1])
+        fill = 0.2 if len(self.trajectory.names) == 1 else 0.36
         sights = np.c_[self.mle, np.full(len(self.mle), self.truth)]
-        return camera.follow(self.bulk, self.limits, otherwise, sights, 8 * self.marginal.whole)
+        return camera.follow(self.bulk, self.limits, otherwise, sights, 8 * self.marginal.whole, fill)
 
     @cached_property
     def widths(self) -> list[float]:

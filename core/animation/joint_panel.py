@@ -1,7 +1,7 @@
 """Two parameters together, as moving contours."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from .scene import Mark, Panel, axis, column, stage
 Surface = Callable[[Sequence[Values], Values], Floats]
 _MASSES = (0.5, 0.8, 0.95)
 _LIKELIHOOD_DROPS = (0.35, 1.5)
-_GRID = 56
+_LEAST_AREAS = (0.03, 0.15)
+_GRID = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,26 +52,36 @@ def patches(boxes: Floats, points: int) -> list[Patch]:
     return [Patch(run, grid(boxes[run, 0]), grid(boxes[run, 1])) for run in _runs(boxes)]
 
 
+def _drops_by_area(logs: Values) -> Floats:
+    """Fixed drops from the top, deepened until they take in a fair part of the grid: one observation can be a spike."""
+    flat = np.fmin(-logs, 11).reshape(len(logs), -1)
+    shares = [int(share * flat.shape[1]) for share in _LEAST_AREAS]
+    return np.asarray(np.maximum(np.partition(flat, shares, 1)[:, shares], _LIKELIHOOD_DROPS))
+
+
 @quietly
 def ring_rows(surface: Surface, grids: Sequence[Patch], normalised: Values = None) -> tuple[Floats, Floats]:
-    """Contours holding `_MASSES` where the surface is normalised, and at fixed drops from its top elsewhere."""
+    """Contours holding `_MASSES` where the surface is normalised, and that only show its shape elsewhere."""
     found = []
     for patch in grids:
         logs = surface([patch.x[None, :, None], patch.y[None, None, :]], patch.steps[:, None, None])
         logs = np.broadcast_to(np.fmax(logs, -np.inf), (len(patch.steps), len(patch.x), len(patch.y)))
         top = logs.max((1, 2))
-        logs = np.fmax(logs - top[:, None, None], -np.inf).astype(np.float32)
-        drops = [list(_LIKELIHOOD_DROPS)] * len(top)
-        if normalised is not None and normalised[patch.steps].any():
+        logs = np.fmax((logs - top[:, None, None]).astype(np.float32), -np.inf)
+        usable = np.zeros(len(top), bool) if normalised is None else normalised[patch.steps]
+        drops = np.full((len(top), len(_MASSES) if usable.any() else len(_LEAST_AREAS)), np.nan)
+        if usable.any():
             area = (patch.x[1] - patch.x[0]) * (patch.y[1] - patch.y[0])
-            held = contours.drops_holding(logs, _MASSES, np.exp(-top) / area)
-            drops = [
-                own if usable else fixed
-                for own, usable, fixed in zip(held.tolist(), normalised[patch.steps], drops, strict=True)
-            ]
-        for own, levels in zip(logs, drops, strict=True):
-            found.append(contours.trace(patch.x, patch.y, own, [level for level in levels if level == level]))
-    return contours.as_rows(found)
+            drops[usable] = contours.drops_holding(logs[usable], _MASSES, np.exp(-top[usable]) / area)
+        if not usable.all():
+            drops[~usable, : len(_LEAST_AREAS)] = _drops_by_area(logs[~usable])
+        # A flat surface has no contours; one would only trace the edge of the grid.
+        drops[logs.min((1, 2)) > -1e-4] = np.nan
+        found += [
+            replace(rings, steps=patch.steps[rings.steps])
+            for rings in contours.trace(patch.x, patch.y, logs, drops)
+        ]
+    return contours.as_rows(int(grids[-1].steps[-1]) + 1, found)
 
 
 def ring_marks(
@@ -112,7 +123,7 @@ def joint_panel(first: Estimates, second: Estimates) -> Panel:
     trajectory, both = first.trajectory, (first, second)
     posterior = trajectory.posterior
     boxes = np.stack([_box(own) for own in both], 1)
-    windows = np.stack([np.clip(own.windows, *own.limits) for own in both], 1)
+    windows = np.stack([np.clip(camera.padded(own.windows, 0.1), *own.limits) for own in both], 1)
     fit = step_likelihood(first)
     likelihood = ring_rows(fit, patches(windows, 56 if first.view.all_data else 28))
     # Listed and whole values have no contours of their own; the surface between them is drawn through.

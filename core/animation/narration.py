@@ -143,7 +143,9 @@ def captions(each: Sequence[Estimates]) -> list[str]:
                 parts.append(f"No MLE{' yet' * (step < 3)}: {why_missing(trajectory, 'mle', '', step)}.")
         else:
             gap = _gap(mles[step, index], peaks[step, index], each[index].widths[step], weight)
-            parts.append(gap if len(each) == 1 else f"{gap[:-1]} in {each[index].parameter.name}.")
+            parts.append(
+                gap if len(each) == 1 or "equal" in gap else f"{gap[:-1]} in {each[index].parameter.name}."
+            )
         if (
             len(each) == 1
             and trajectory.proper[step]

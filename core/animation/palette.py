@@ -24,7 +24,7 @@ _SERIES = (
 
 PALETTE = {
     "prior": Look("#1F72B8", "#64B5F6", "9 5", 3, 0.10),
-    "likelihood": Look("#A86500", "#FFC04D", "1 6", 3.5, 0.07),
+    "likelihood": Look("#A86500", "#FFC04D", "1 6", 3.5, 0.04),
     "posterior": Look("#C81D5E", "#FF6B9D", "", 3.5, 0.10),
     "mle": Look("#7A4A00", "#F2D49B", "10 4 2 4", 2, symbol="triangle"),
     "map": Look("#5B2A9B", "#C9A7FF", "", 2, symbol="diamond"),

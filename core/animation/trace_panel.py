@@ -41,7 +41,7 @@ def trace_panel(estimates: Estimates) -> Panel:
         [np.fmin.reduce(estimates.interval[..., 0], 1), np.fmax.reduce(estimates.interval[..., 1], 1)]
     )
     # The first steps can be so wide that the rest would be a line.
-    settled = estimates.windows[min(len(estimates.windows) // 8, 6) :]
+    settled = estimates.windows[len(estimates.windows) // 7 :]
     extent = np.array(
         [np.fmin(settled[:, 0].min(), estimates.truth), np.fmax(settled[:, 1].max(), estimates.truth)]
     )

@@ -1,14 +1,17 @@
 """Data as a likelihood sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Values
 from ..digits import show
 from ..families import SummaryTotals, Totals
+
+T = TypeVar("T")
+_MOST_DERIVED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,15 @@ class Observations:
     truth: Mapping[str, float] = field(default_factory=dict)
     """The parameters that simulated the data, under the family's own names."""
     notes: tuple[str, ...] = ()
+    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keeps the last few things worked out from these data, so that a new prior need not go through them again."""
+        found: T = self._derived.pop(key) if key in self._derived else compute()
+        self._derived[key] = found
+        for old in list(self._derived)[:-_MOST_DERIVED]:
+            self._derived.pop(old, None)
+        return found
 
     @property
     def rows(self) -> int:

@@ -16,9 +16,8 @@ from .rules import RULES, Rule
 
 def named(title: str, parameters: Sequence[Floats]) -> list[str]:
     """`Beta(9, 6)` for each step."""
-    return [
-        f"{title}({', '.join(show(value, 4) for value in row)})" for row in np.transpose(parameters).tolist()
-    ]
+    columns = [[show(value, 4).replace(",", "") for value in own.tolist()] for own in parameters]
+    return [f"{title}({', '.join(row)})" for row in zip(*columns, strict=True)]
 
 
 class Conjugate(Posterior):
@@ -60,7 +59,8 @@ class Conjugate(Posterior):
         if family.parameters[0].unit is not None:
             return named(family.title, written)
         pairs = zip(*(values.tolist() for values in written), strict=True)
-        return [f"{family.title}({show_within(centre, sd / 10, 4)}, {show(sd, 4)})" for centre, sd in pairs]
+        texts = [(show_within(centre, sd / 10, 4), show(sd, 4)) for centre, sd in pairs]
+        return [f"{family.title}({centre.replace(',', '')}, {sd.replace(',', '')})" for centre, sd in texts]
 
 
 def find_conjugate(shape: Shape, fit: LogLikelihood) -> Conjugate | None:

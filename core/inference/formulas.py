@@ -32,7 +32,7 @@ BAYES = r"\text{posterior} = \frac{\text{prior} \times \text{likelihood}}{\text{
 
 def latex_number(value: float, digits: int = 6) -> str:
     mantissa, _, exponent = (
-        show(value, digits).replace("−", "-").replace(",", "{,}").replace("∞", r"\infty").partition("e")
+        show(value, digits).replace("−", "-").replace(",", r"\,").replace("∞", r"\infty").partition("e")
     )
     return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa
 

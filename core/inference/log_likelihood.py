@@ -1,6 +1,7 @@
 """The log likelihood of the data so far, for many steps and parameter values at once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..errors import InputError
 from ..model import Likelihood
 from .condensing import Sample, condensed, distinct_rows
 
-_CELLS_AT_ONCE = 250_000
+_CELLS_AT_ONCE = 120_000
 _CONDENSE_ABOVE = 400
 # Stands for −∞ inside a matrix product, where 0 × −∞ would be NaN.
 _IMPOSSIBLE = -1e280
@@ -31,8 +32,27 @@ class LogLikelihood:
         self._pooled = family.pooled.get(likelihood.open) if self.poolable else None
         self.fineness = 1
 
+    @staticmethod
+    def of(
+        likelihood: Likelihood, data: Observations, ends: Ints, cumulative: bool = True
+    ) -> "LogLikelihood":
+        """The same object for the same data, whatever the prior, with the statistics that it has gathered."""
+        model = (
+            likelihood.family,
+            likelihood.scales,
+            tuple(likelihood.known.items()),
+            tuple(likelihood.columns.items()),
+        )
+        # Without its own store, the copy that is kept does not keep itself alive.
+        return data.derived(
+            (model, ends.tobytes(), cumulative),
+            lambda: LogLikelihood(likelihood, replace(data), ends, cumulative),
+        )
+
     def at(self, steps: Ints) -> "LogLikelihood":
-        return LogLikelihood(self.likelihood, self.data, self.ends[steps])
+        return self.totals.once(
+            ("at", steps.tobytes()), lambda: LogLikelihood(self.likelihood, self.data, self.ends[steps])
+        )
 
     @cached_property
     def complete(self) -> bool:
@@ -73,9 +93,8 @@ class LogLikelihood:
         """The log density of each of the sample's points, along a new last axis."""
         columns = {name: column[points] for name, column in sample.columns.items()}
         arguments = self.likelihood.arguments([value[..., None] for value in values], columns)
-        return np.asarray(
-            np.fmax(self.likelihood.family.log_density(sample.y[points], *arguments), _IMPOSSIBLE)
-        )
+        terms = self.likelihood.family.log_density(sample.y[points], *arguments)
+        return np.asarray(terms if terms.min() > _IMPOSSIBLE else np.fmax(terms, _IMPOSSIBLE))
 
     def _summed(self, sample: Sample, values: Sequence[Values], at: Values) -> Floats:
         shape = np.broadcast(at, *values).shape
@@ -86,7 +105,7 @@ class LogLikelihood:
         found = np.zeros((len(sample.weights), *shape))
         # Values shared by all steps are evaluated once, and summed by a matrix product.
         shared = len(shape) > 1 and grid[0] == 1 and np.shape(at) == (shape[0],) + (1,) * (len(shape) - 1)
-        stride = max(_CELLS_AT_ONCE // max(int(np.prod(grid if shared else shape)), 1), 8)
+        stride = max(_CELLS_AT_ONCE // max(int(np.prod(grid if shared else shape)), 1), 24 if shared else 8)
         weights = sample.weights[
             :, np.ravel(at) if shared else np.reshape(at, (1,) * (len(shape) - np.ndim(at)) + np.shape(at))
         ]

@@ -18,9 +18,12 @@ def tie_tolerance(height: Values) -> Values:
 
 def best_summits(heights: Floats, most: int, within: float) -> tuple[Ints, Ints]:
     """The row and column of each row's highest local maxima, best first."""
-    padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=-np.inf)
-    summit = (heights > padded[:, :-2]) & (heights >= padded[:, 2:])
-    rows, columns = np.nonzero(summit & (heights >= heights.max(1, keepdims=True) - within))
+    summit = (heights >= heights.max(1, keepdims=True) - within) & (heights > -np.inf)
+    # A point given twice differs from itself by rounding, and must not count as a summit on a slope.
+    for lag in (1, 2):
+        summit[:, lag:] &= heights[:, lag:] > heights[:, :-lag]
+        summit[:, :-lag] &= heights[:, :-lag] >= heights[:, lag:]
+    rows, columns = np.nonzero(summit)
     order = np.lexsort((-heights[rows, columns], rows))
     rows, columns = rows[order], columns[order]
     kept = np.arange(len(rows)) - np.searchsorted(rows, rows) < most
@@ -43,26 +46,30 @@ def unique_best(
 
 
 def _extent(x: Floats, chosen: Values) -> Values:
-    return np.where(chosen, x, -np.inf).max(1) - np.where(chosen, x, np.inf).min(1)
+    """The distance from each row's first chosen point to its last."""
+    rows = np.arange(len(x))
+    return np.where(
+        chosen.any(1), x[rows, -1 - chosen[:, ::-1].argmax(1)] - x[rows, chosen.argmax(1)], -np.inf
+    )
 
 
 @quietly
 def outline_peak(
     x: Floats, heights: Floats, logpdf: Callable[[Values, Values], Floats], whole: bool
 ) -> Floats:
-    heights = np.where(np.isnan(heights), -np.inf, heights)
+    heights = np.fmax(heights, -np.inf)
     x = np.broadcast_to(x, heights.shape)
     top = heights.max(1, keepdims=True)
     level = heights >= top - tie_tolerance(top)
     width = _extent(x, heights >= top - 1)
-    apart = np.full(len(x), 0.5) if whole else np.where(np.isfinite(top[:, 0]), 2e-3 * width, 0)
-    apart = np.maximum(apart, 2e-3 * width)
+    apart = np.maximum(0.5 * whole, 2e-3 * width)
 
     rows, columns = best_summits(heights, 3, 0.5)
     start, last = x[rows, columns], x.shape[1] - 1
     reach = np.maximum(
         x[rows, np.minimum(columns + 2, last)] - start, start - x[rows, np.maximum(columns - 2, 0)]
     )
+    reach[(columns == 0) | (columns == last) | (_extent(x, level) > apart)[rows]] = 0
     places, climbed, _ = climb(
         lambda points, i: logpdf(points[..., 0], rows[i, None]),
         start[:, None],

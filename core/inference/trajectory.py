@@ -78,7 +78,7 @@ class Trajectory:
 
     @cached_property
     def fit(self) -> LogLikelihood:
-        return LogLikelihood(self.likelihood, self.data, self.steps)
+        return LogLikelihood.of(self.likelihood, self.data, self.steps)
 
     def _compute(self) -> Posterior:
         parts = [_update(component, self.fit) for component in self.prior.components]
@@ -138,7 +138,7 @@ class Trajectory:
 
     @cached_property
     def mle(self) -> dict[str, Floats]:
-        found = maximum_likelihood(self.fit)
+        found = self.fit.totals.once("mle", lambda: maximum_likelihood(self.fit)).copy()
         if period := self.likelihood.family.period:
             # Of the equal directions, the one within the prior's turn.
             for index, (parameter, marginal) in enumerate(

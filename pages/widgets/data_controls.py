@@ -217,6 +217,8 @@ def data_controls(state: State, likelihood: Likelihood | None) -> None:
         {name: name for name in _SOURCES},
         partial(change_source, state),
         width="stretch",
+        size="small",
+        wrap=False,
     )
     if state.source == "Simulate" and likelihood:
         with contextlib.suppress(InputError):

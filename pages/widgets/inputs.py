@@ -137,7 +137,7 @@ def _stops(parameter: Parameter, key: str, value: float) -> list[float]:
             first = 0 if -1 <= size <= 1 else size - 1
             stops = [float(f"{rung}e{power}") for power in range(first, first + 4) for rung in _LADDER]
         else:
-            unit, reach = 10.0 ** (max(size, 0) - 1), 50 if abs(value) <= 5 else 100
+            unit, reach = 10.0 ** (max(size, 0) - 1), 50 if abs(value) <= 3 else 100
             stops = [float(f"{step * unit:.3g}") for step in range(-reach, reach + 1)]
         if allowed.whole:
             stops = [float(round(stop)) for stop in stops]

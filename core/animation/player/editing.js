@@ -180,10 +180,15 @@ export class Editor {
       const ys = at(belief.y, 0);
       const points = Array.from(at(belief.x, 0)).flatMap((x, i) => [frame.x(x), frame.y(ys[i])]);
       out.shapes.unshift({ key: "first-prior", points, colour, opacity: 0.55, width: 1.3, dash: "3 4" });
+      const [x, y] = [frame.x(this.knobs[0][1].x), frame.y(this.knobs[0][1].y)];
+      if (x > frame.left && x < frame.right && step < 30) {
+        out.labels.unshift({ key: "first-prior", text: "first prior", x: x - 12, y: y + 12, align: 1, colour, opacity: 0.8, small: true });
+      }
     }
     for (const [knob, handle] of this.knobs) {
       const x = frame.x(this.dragged?.name === handle.name ? this.dragged.x : handle.x);
       knob.hidden = !(x >= frame.left - 1 && x <= frame.right + 1);
+      knob.classList.toggle("np-distant", step > 1 && Boolean(belief));
       knob.style.transform = `translate(${x}px, ${clamp(frame.y(handle.y), frame.top, frame.bottom)}px)`;
     }
     if (this.knobs.length && step === 0 && !this.knobs[0][0].hidden) {

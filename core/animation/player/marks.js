@@ -136,11 +136,11 @@ function dots(job) {
 /** @type {(job: Job) => void} */
 function rings(job) {
   const { layer, frame, mark, theme } = job;
-  if (layer.ghost && layer.opacity < 0.2) return;
+  if (layer.ghost && layer.opacity < 0.27) return;
   const [xs, ys] = [valuesOf(mark.x, layer).map(frame.x), valuesOf(mark.y, layer).map(frame.y)];
   const points = paired(xs, ys);
   if (!layer.ghost && mark.cue !== "evidence") add(job, "inside", points, { fill: theme.palette[layer.role].fill });
-  stroke({ ...job, layer: { ...layer, opacity: layer.opacity * (layer.ghost ? 0.5 : 1) } }, points, 0.7);
+  stroke({ ...job, layer: { ...layer, opacity: layer.opacity * (layer.ghost ? 0.4 : 1) } }, points, layer.key === "posterior" || !job.moment.step ? 0.7 : 0.45);
   const sign = mark.cue === "evidence" ? 0 : layer.side > 0.5 ? 1 : -1;
   let best = -1;
   xs.forEach((x, i) => {

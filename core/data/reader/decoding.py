@@ -17,13 +17,15 @@ def decode(content: bytes, encoding: str) -> tuple[str, str]:
     import charset_normalizer
 
     if not encoding:
-        match = charset_normalizer.from_bytes(
+        matches = charset_normalizer.from_bytes(
             content + _PLAIN_TEXT,
             steps=1,
             chunk_size=4096,
             cp_isolation=list(ENCODINGS),
             preemptive_behaviour=False,
-        ).best()
+        )
+        # They come best first. Bytes that are valid UTF-8 almost never are so by chance, however they score.
+        match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
         if match is None:
             raise InputError("The file is not a table in a known encoding. Save it as UTF-8 CSV or as xlsx.")
         encoding = match.encoding

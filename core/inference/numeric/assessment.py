@@ -1,5 +1,6 @@
 """One look at the density on a mesh: its integral, its error, and the panels that need splitting."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -60,32 +61,43 @@ def _scattered(values: Floats, nodes: Ints, size: int, empty: float) -> Floats:
     return full
 
 
+def _over_second(masses: Floats) -> Floats:
+    return (
+        np.asarray(masses @ np.ones(masses.shape[2], masses.dtype), float)
+        if masses.shape[2] > 1
+        else masses[..., 0].astype(float)
+    )
+
+
 def _hidden_mass(axis: Axis, importance: Floats, tolerance: float) -> Bools:
     """Nodes beside which a peak or a steep slope could hide more than the nodes show."""
     mesh, profile = axis.mesh, axis.profile
-    rise = np.diff(profile)
+    rise = np.zeros((len(profile), profile.shape[1] + 1))
+    np.subtract(profile[:, 1:], profile[:, :-1], out=rise[:, 1:-1])
     rise[~np.isfinite(rise)] = 0
-    before, after = np.pad(rise, ((0, 0), (1, 0))), np.pad(-rise, ((0, 0), (0, 1)))
-    drop = np.maximum(before, after)
-    massive = profile + mesh.log_weights
-    contends = (profile + drop > profile.max(1, keepdims=True) - _NEGLIGIBLE) | (
-        massive + drop > massive.max(1, keepdims=True) - _NEGLIGIBLE
-    )
-    summit = (np.minimum(before, after) >= 0) & (drop > 1) & contends
     density = importance * np.exp(-np.maximum(mesh.log_weights, -700))
-    steep = (np.abs(rise) > _STEEP) & (
-        np.maximum(density[:, 1:], density[:, :-1]) * np.diff(mesh.nodes) > tolerance
+    steep = np.abs(rise) > _STEEP
+    steep[:, 1:-1] &= np.maximum(density[:, 1:], density[:, :-1]) > tolerance / np.diff(mesh.nodes)
+
+    step, node = np.nonzero((rise[:, :-1] >= 0) & (rise[:, 1:] <= 0) & (rise[:, :-1] - rise[:, 1:] > 1))
+    could_reach = profile[step, node] + np.maximum(rise[step, node], -rise[step, node + 1]) + _NEGLIGIBLE
+    contends = (could_reach > profile.max(1)[step]) | (
+        could_reach + mesh.log_weights[node] > (profile + mesh.log_weights).max(1)[step]
     )
-    steep |= summit[:, 1:] | summit[:, :-1]
-    flagged = np.pad(steep, ((0, 0), (1, 0))) | np.pad(steep, ((0, 0), (0, 1)))
-    return np.asarray(flagged & np.isfinite(profile))
+    steep[step[contends], node[contends]] = steep[step[contends], node[contends] + 1] = True
+    return np.asarray((steep[:, 1:] | steep[:, :-1]) & (profile > -np.inf))
+
+
+def _by_panel(operation: np.ufunc, values: Values, mesh: Mesh) -> Values:
+    """Reduces over each panel's nodes. NumPy is slow along a short last axis, so it goes node by node."""
+    return functools.reduce(operation, (values[:, node :: mesh.order] for node in range(mesh.order)))
 
 
 def _smoothness(axis: Axis) -> tuple[Floats, Floats]:
     """The error of interpolating the log density in each panel, and how much of that is rounding."""
     mesh = axis.mesh
     logs = axis.logs.reshape(len(axis.logs), mesh.panels, mesh.order)
-    top, bottom = logs.max(-1), logs.min(-1)
+    top, bottom = _by_panel(np.maximum, axis.logs, mesh), _by_panel(np.minimum, axis.logs, mesh)
     error = np.where(top == -np.inf, 0, np.fmin(mesh.interpolation_error(logs), 1))
     grain = np.minimum(np.abs(mesh.edges[1:]), np.abs(mesh.edges[:-1])) / np.diff(mesh.edges)
     rounding = np.nan_to_num(
@@ -107,19 +119,29 @@ def _emphasis(axis: Axis, nodes: Ints, masses: Floats) -> Floats:
 
 
 @quietly
-def assess(meshes: Sequence[Mesh], nodes: Sequence[Ints], density: Floats, peak_only: bool) -> Assessment:
+def assess(
+    meshes: Sequence[Mesh], nodes: Sequence[Ints], density: Floats, peak_only: bool, slack: float = 1
+) -> Assessment:
     """`density` holds logs (steps, first's nodes, second's nodes or 1), at the given nodes of each mesh."""
     standards, size, joint = STANDARDS[len(meshes)], len(density), len(meshes) == 2
+    tolerance = standards.per_panel * slack
     log_weights = [mesh.log_weights[own] for mesh, own in zip(meshes, nodes, strict=True)]
     masses = density + (log_weights[0][:, None] + (log_weights[1] if joint else 0))
     scale = np.nan_to_num(masses.max((1, 2)), neginf=0)
-    masses -= scale[:, None, None]
-    np.exp(masses, out=masses)
-    sums = [masses.sum(2), masses.sum(1)] if joint else [masses[..., 0]]
+    # Single precision is ample for two parameters' tolerance, and several times faster.
+    masses = np.subtract(
+        masses, scale[:, None, None], out=np.empty(masses.shape, np.float32) if joint else masses
+    )
+    np.exp(np.maximum(masses, -85, out=masses) if joint else masses, out=masses)
+    if joint:
+        masses -= np.exp(np.float32(-85))
+    sums = [_over_second(masses), _over_second(masses.swapaxes(1, 2))] if joint else [masses[..., 0]]
 
+    best = density.argmax(2)[..., None] if joint else np.empty(0)
+    profiles = [np.take_along_axis(density, best, 2)[..., 0], density.max(1)] if joint else [density[..., 0]]
     axes, proper, beyond = [], np.ones(size, bool), np.zeros(size)
     for index, (mesh, own) in enumerate(zip(meshes, nodes, strict=True)):
-        profile = logs = _scattered(density.max(2 - index), own, len(mesh.nodes), -np.inf)
+        profile = logs = _scattered(profiles[index], own, len(mesh.nodes), -np.inf)
         if joint:
             logs = _scattered(
                 np.log(sums[index]) - log_weights[index] + scale[:, None], own, len(mesh.nodes), -np.inf
@@ -138,43 +160,39 @@ def assess(meshes: Sequence[Mesh], nodes: Sequence[Ints], density: Floats, peak_
     counted = proper & (total > 0) & (not peak_only)
 
     emphases = [_emphasis(*each) for each in zip(axes, nodes, sums, strict=True)]
-    emphasis = (1 / total[:, None] + emphases[0])[:, :, None] + (emphases[1][:, None] if joint else 0)
-    masses *= emphasis
+    emphases[0] += 1 / total[:, None]
+    emphases = [np.fmin(own, 1e30 if joint else np.inf).astype(masses.dtype, copy=False) for own in emphases]
+    masses *= emphases[0][:, :, None] + emphases[1][:, None] if joint else emphases[0][:, :, None]
     masses[~counted] = 0
     error, parts, live = beyond / total * joint, [], []
     for index, (axis, own) in enumerate(zip(axes, nodes, strict=True)):
         mesh, along = axis.mesh, masses if index == 0 else masses.swapaxes(1, 2)
-        importance = _scattered(along.sum(2), own, len(mesh.nodes), 0)
+        importance = _scattered(_over_second(along), own, len(mesh.nodes), 0)
         if isinstance(mesh, Points):
             parts.append(np.ones((size, mesh.panels), np.intp))
             live.append(np.ones((size, mesh.panels), bool))
             continue
         panels = own[:: mesh.order] // mesh.order
-        rough = np.zeros((size, len(panels))) + mesh.quadrature_error(
-            along.reshape(size, len(panels), mesh.order, -1)
+
+        share, (uneven, rounding) = _by_panel(np.add, importance, mesh), _smoothness(axis)
+        rough = np.zeros(share.shape)
+        rough[:, panels] = mesh.quadrature_error(
+            along.reshape(size, len(panels), mesh.order, -1), share[:, panels]
         )
-        rough = _scattered(rough, panels, mesh.panels, 0)
-
-        def by_panel(values: Values, order: int = mesh.order) -> Values:
-            return values.reshape(size, -1, order)
-
-        share, (uneven, rounding) = by_panel(importance).sum(-1), _smoothness(axis)
         real = np.maximum(uneven - 100 * rounding, 0)
-        height = by_panel(axis.profile).max(-1) - axis.profile.max(1, keepdims=True)
-        hidden = by_panel(_hidden_mass(axis, importance, standards.per_panel)).any(-1)
-        blurred = share * real > standards.per_panel * 5
+        height = _by_panel(np.maximum, axis.profile, mesh) - axis.profile.max(1, keepdims=True)
+        hidden = _by_panel(np.logical_or, _hidden_mass(axis, importance, tolerance), mesh)
+        blurred = share * real > tolerance * 5
         if joint:
             # A marginal is only as smooth as the quadrature over the other parameter.
             hidden &= counted[:, None]
         else:
-            blurred |= (height > -3) & (real > 1e-8) & np.isfinite(axis.logs).any(1, keepdims=True)
-        coarse = rough > standards.per_panel
+            blurred |= (height > -3) & (real > 1e-8 * slack) & np.isfinite(axis.logs).any(1, keepdims=True)
+        coarse = rough > tolerance
         parts.append(np.select([hidden | (rough > 2e-3 * share) & coarse, coarse | blurred], [3, 2], 1))
-        live.append((share > 1e-3 * standards.per_panel) | hidden)
+        live.append((share > 1e-2 * tolerance) | hidden)
         error += (rough + 0.02 * share * np.maximum(uneven, rounding) + hidden * share * rounding).sum(1)
-    summit = (
-        _scattered(nodes[1][density.argmax(2)], nodes[0], len(meshes[0].nodes), 0) if joint else np.empty(0)
-    )
+    summit = _scattered(nodes[1][best[..., 0]], nodes[0], len(meshes[0].nodes), 0) if joint else np.empty(0)
     return Assessment(
         axes, np.log(total) + scale, proper, np.where(counted, error, 0), parts, live, summit.astype(np.intp)
     )

@@ -86,8 +86,8 @@ class Mesh(ABC):
     def interpolation_error(self, logs: Floats) -> Floats:
         """How far a polynomial through each panel's log densities may be from the truth."""
 
-    def quadrature_error(self, masses: Floats) -> Values:
-        """From masses (steps, panels, nodes, nodes of the other parameter)."""
+    def quadrature_error(self, masses: Floats, mass: Floats) -> Values:
+        """From masses (steps, panels, nodes, nodes of the other parameter), and each panel's total."""
         return 0.0
 
     def _shares(self, parts: Ints) -> tuple[Ints, Floats]:
@@ -96,7 +96,7 @@ class Mesh(ABC):
 
 
 @functools.cache
-def _gauss(order: int) -> tuple[Floats, Floats]:
+def gauss(order: int) -> tuple[Floats, Floats]:
     return legendre.leggauss(order)
 
 
@@ -109,7 +109,7 @@ class Panels(Mesh):
 
     @property
     def unit_nodes(self) -> Floats:
-        return _gauss(self.points)[0]
+        return gauss(self.points)[0]
 
     def place(self, panel: Values, t: Values) -> Floats:
         return np.asarray(stretch((t + 1) / 2, self.edges[panel], self.edges[panel + 1], self.growth[panel]))
@@ -123,7 +123,7 @@ class Panels(Mesh):
 
     @quietly
     def rule(self, panel: Values, x: Values) -> tuple[Floats, Floats]:
-        nodes, weights = _gauss(self.points)
+        nodes, weights = gauss(self.points)
         reach = (self.local(panel, x)[..., None] + 1) / 2
         share, growth = reach * (nodes + 1) / 2, self.growth[panel][..., None]
         rate, width = np.maximum(np.abs(growth), 1e-100), np.diff(self.edges)[panel][..., None]
@@ -142,16 +142,17 @@ class Panels(Mesh):
         ), parent
 
     def interpolation_error(self, logs: Floats) -> Floats:
-        return np.asarray(np.abs(logs @ self.to_series[:, -2:]).sum(-1))
+        return (np.abs(logs.reshape(-1, self.points) @ self.to_series[:, -2:]) @ np.ones(2)).reshape(
+            logs.shape[:-1]
+        )
 
-    def quadrature_error(self, masses: Floats) -> Values:
+    def quadrature_error(self, masses: Floats, mass: Floats) -> Values:
         """Gauss's rule is exact to twice the degree of the interpolant, whose top terms tell how it converges."""
-        top = (self.to_series[:, -2:] / _gauss(self.points)[1][:, None] * 2).T
+        top = (self.to_series[:, -2:] / gauss(self.points)[1][:, None] * 2).T.astype(masses.dtype)
         if masses.shape[-1] == 1:
-            rough = np.abs(masses[..., 0] @ top.T).sum(-1)
+            rough = np.abs(masses.reshape(-1, self.points) @ top.T).reshape(*mass.shape, 2) @ np.ones(2)
         else:
-            rough = np.abs(top @ masses).sum((2, 3))
-        mass = masses.sum((2, 3))
+            rough = np.abs(top @ masses).reshape(*mass.shape, -1).sum(-1)
         return 0.1 * mass * np.minimum(rough / np.maximum(mass, 1e-300), 2) ** 2.5
 
 

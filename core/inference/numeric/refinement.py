@@ -11,20 +11,27 @@ from .meshes import Mesh
 LogDensity = Callable[[Sequence[Values], Values], Floats]
 
 _MOST_ROUNDS = 80
+# The steps that a mesh was not fitted to may do this much worse, which is still well inside the promise.
+_SLACK = {1: 30, 2: 4}
 _MOST_CELLS = 6_000_000
 _MOST_PANELS = {1: 12_000, 2: 700}
 
 
 @quietly
 def _look(
-    f: LogDensity, meshes: Sequence[Mesh], active: Sequence[Bools], steps: Ints, peak_only: bool
+    f: LogDensity,
+    meshes: Sequence[Mesh],
+    active: Sequence[Bools],
+    steps: Ints,
+    peak_only: bool,
+    slack: float = 1,
 ) -> Assessment:
     nodes = [np.flatnonzero(np.repeat(on, mesh.order)) for mesh, on in zip(meshes, active, strict=True)]
     grids = [mesh.nodes[own] for mesh, own in zip(meshes, nodes, strict=True)]
     values = [grids[0][None, :, None], *(grid[None, None, :] for grid in grids[1:])]
     density = f(values, steps[:, None, None])
     shape = (len(steps), *map(len, grids), 1)[:3]
-    return assess(meshes, nodes, np.broadcast_to(np.fmax(density, -np.inf), shape), peak_only)
+    return assess(meshes, nodes, np.broadcast_to(np.fmax(density, -np.inf), shape), peak_only, slack)
 
 
 def _widened(live: Bools) -> Bools:
@@ -82,9 +89,9 @@ def integrate(f: LogDensity, meshes: list[Mesh], steps: Ints, peak_only: bool = 
         runs = [found]
         if len(probes) < len(steps):
             chunks = np.array_split(
-                steps, min(len(steps), len(steps) * _cells(meshes, active) // 1_000_000 + 1)
+                steps, min(len(steps), len(steps) * _cells(meshes, active) // 3_000_000 + 1)
             )
-            runs = [_look(f, meshes, active, chunk, peak_only) for chunk in chunks]
+            runs = [_look(f, meshes, active, chunk, peak_only, _SLACK[len(meshes)]) for chunk in chunks]
         unsettled = np.concatenate([_unsettled(run, active) for run in runs])
         fresh = np.setdiff1d(steps[unsettled], probes)
         if not len(fresh) or not in_budget:

@@ -10,7 +10,7 @@ from ..atoms import Atoms
 from ..marginal import Marginal
 from ..search import first_whole
 from .assessment import Axis
-from .meshes import Blocks, Points
+from .meshes import Blocks, Points, gauss
 from .tails import Tail
 
 _OUTLINE = np.linspace(-1, 1, 15)
@@ -45,13 +45,19 @@ class Tabulated(Marginal):
         start = sum(
             (np.exp(tail.log_mass) for tail in self._tails if tail.end.side == 0), np.zeros(self.size)
         )
-        return np.cumsum(np.c_[start, self.masses.reshape(self._logs.shape) @ np.ones(self.mesh.order)], 1)
+        return np.cumsum(
+            np.c_[
+                start,
+                (self.masses.reshape(-1, self.mesh.order) @ np.ones(self.mesh.order)).reshape(self.size, -1),
+            ],
+            1,
+        )
 
     @cached_property
     @quietly
     def _series(self) -> Floats:
         """Legendre coefficients of the log density, as an array (terms, steps, panels)."""
-        series = self._logs @ self.mesh.to_series
+        series = (self._logs.reshape(-1, self.mesh.order) @ self.mesh.to_series).reshape(self._logs.shape)
         # Panels left unresolved hold next to no mass; a polynomial through them could swing anywhere.
         wild = ~(self.mesh.interpolation_error(self._logs) < 0.5) | ~np.isfinite(series[..., 0])
         flat = np.log(np.diff(self._below) / np.diff(self.mesh.edges))
@@ -125,15 +131,23 @@ class Tabulated(Marginal):
         """Newton's method from the nodes' running masses, kept between the nodes on either side."""
         mesh = self.mesh
         masses = self.masses.reshape(self._logs.shape)[at, panel]
-        passed = (np.cumsum(masses, -1) < wanted[..., None]).sum(-1)
-        fences = np.r_[-1, -1, mesh.unit_nodes, 1, 1]
-        low, x, high = (mesh.place(panel, fences[passed + offset]) for offset in (1, 2, 3))
+        running = np.cumsum(masses, -1)
+        node = np.minimum((running < wanted[..., None]).sum(-1, keepdims=True), mesh.order - 1)
+        share = (
+            1
+            - (np.take_along_axis(running, node, -1)[..., 0] - wanted)
+            / np.take_along_axis(masses, node, -1)[..., 0]
+        )
+        fences, node = np.r_[-1, mesh.unit_nodes, 1], node[..., 0]
+        borders = np.r_[-1, np.cumsum(gauss(mesh.order)[1]) - 1]
+        low, high = mesh.place(panel, fences[node]), mesh.place(panel, fences[node + 2])
+        x = mesh.place(panel, borders[node] + np.diff(borders)[node] * np.clip(np.nan_to_num(share), 0, 1))
         for _ in range(40):
             excess = self._partial(panel, x, at) - wanted
             low, high = np.where(excess < 0, x, low), np.where(excess > 0, x, high)
             aim = x - excess / np.exp(self._within(mesh.local(panel, x), panel, at))
             x = np.where((aim >= low) & (aim <= high), aim, (low + high) / 2)
-            if not np.any(np.abs(excess) > 1e-7 * masses.sum(-1)):
+            if not np.any(np.abs(excess) > 2e-6 * running[..., -1]):
                 break
         return x
 
@@ -159,9 +173,9 @@ class Tabulated(Marginal):
             x = np.unique(np.r_[mesh.edges[:-1] + 0.5, np.round(mesh.nodes), mesh.edges[1:] - 0.5])[None]
             return x, self.logpdf(x, self.steps[:, None])
         x = np.c_[mesh.edges[:-1], mesh.place(panel, _OUTLINE[1:-1]), mesh.edges[1:]].ravel()
-        heights = (np.moveaxis(self._series, 0, -1) @ legendre.legvander(_OUTLINE, mesh.order - 1).T).reshape(
-            self.size, -1
-        )
+        heights = (
+            self._series.reshape(mesh.order, -1).T @ legendre.legvander(_OUTLINE, mesh.order - 1).T
+        ).reshape(self.size, -1)
         heights[heights < -1e280] = -np.inf
         for tail in self._tails:
             if not tail.infinite:

@@ -1,0 +1,51 @@
+"""A small still picture of a trajectory: a few posteriors on the way, and the last."""
+
+import numpy as np
+
+from ..arrays import Floats, quietly
+from ..inference.trajectory import Trajectory
+from . import camera
+from .belief_panel import distribution_marks
+from .palette import PALETTE
+
+_WIDTH, _HEIGHT = 320, 96
+
+
+def _points(x: Floats, y: Floats) -> str:
+    return " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(x, y, strict=True))
+
+
+@quietly
+def thumbnail(trajectory: Trajectory, dark: bool = False) -> str:
+    """As SVG."""
+    rows = trajectory.data.rows
+    marginal = trajectory.at(
+        np.r_[0, np.geomspace(max(rows / 20, 1), rows, 4).round().astype(np.intp)]
+    ).posterior.marginals[0]
+    lower, upper = camera.padded(camera.bulk(marginal)[-1:], 0.9)[0]
+    limits = trajectory.likelihood.limits(trajectory.likelihood.open[0])
+    windows = np.tile(np.clip([lower, upper], *limits), (marginal.size, 1))
+    marks, peaks, _ = distribution_marks(marginal, windows, windows, "posterior", "still")
+    shapes = []
+    for step in range(marginal.size):
+        last = step == marginal.size - 1
+        look = PALETTE["posterior" if last else "prior"]
+        colour = look.dark if dark else look.light
+        for mark in marks:
+            assert mark.x is not None and mark.y is not None
+            x = (mark.x[min(step, len(mark.x) - 1)] - windows[0, 0]) / np.ptp(windows[0]) * _WIDTH
+            y = (_HEIGHT - 3) * (1 - np.minimum(mark.y[step] / (1 if mark.relative else 1.05 * peaks[-1]), 2))
+            if not np.isfinite(x + y).all():
+                continue
+            style = f'stroke="{colour}" stroke-width="{3 if last else 1.5}" stroke-opacity="{1 if last else 0.55}"'
+            if mark.kind == "stems":
+                shapes += [
+                    f'<path d="M{a:.1f} {_HEIGHT}V{b:.1f}" {style}/>' for a, b in zip(x, y, strict=True)
+                ]
+                continue
+            if last:
+                shapes.append(
+                    f'<polygon points="{x[0]:.1f},{_HEIGHT} {_points(x, y)} {x[-1]:.1f},{_HEIGHT}" fill="{colour}" opacity=".2"/>'
+                )
+            shapes.append(f'<polyline points="{_points(x, y)}" fill="none" {style}/>')
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(shapes)}</svg>'

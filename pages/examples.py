@@ -1,0 +1,51 @@
+"""Real data and classic problems, each one click from a ready analysis."""
+
+import streamlit as st
+
+import pages
+from core import update
+from core.animation.thumbnail import thumbnail
+from core.data.gallery import Example, examples
+from pages.widgets import address
+from pages.widgets.inputs import plain
+
+_ACROSS = 4
+
+
+@st.cache_resource(max_entries=200, show_spinner=False)
+def _thumbnail(name: str, dark: bool) -> str:
+    given = address.of_example(examples()[name])
+    return thumbnail(update(given["likelihood"], given["prior"], given["data"]), dark)
+
+
+def _card(example: Example) -> None:
+    st.image(
+        _thumbnail(example.name, st.context.theme.type == "dark"),
+        width="stretch",
+        alt=f"The posterior for {example.title}",
+    )
+    st.subheader(plain(example.question), anchor=False)
+    st.markdown(plain(example.story))
+    st.space("stretch")
+    st.caption(":orange-badge[Made-up teaching data] " * example.made_up + plain(example.credit))
+    link = address.of_example(example)
+    st.page_link(
+        pages.page("update"), label=plain(example.title), icon=":material/play_arrow:", query_params=link
+    )
+
+
+def show() -> None:
+    address.enter("examples")
+    st.title("Examples", anchor=False)
+    st.markdown(
+        "Each opens on the Update page, ready to play. Change its prior, and see how much the conclusion cares."
+    )
+    entries = list(examples().values())
+    for start in range(0, len(entries), _ACROSS):
+        for column, example in zip(st.columns(_ACROSS), entries[start : start + _ACROSS], strict=False):
+            with column.container(border=True, height="stretch", key=f"card-{example.name}", gap="xsmall"):
+                _card(example)
+
+
+if __name__ == "__main__":
+    pages.run()
