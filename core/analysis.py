@@ -34,6 +34,4 @@ def update(
     """
     selection = Selection(column, counts, str(success), skip)
     model, observations = load(data, parse_likelihood(likelihood), selection, ReadOptions(**reading))
-    return Trajectory(
-        model, parse_prior(prior, model), arranged(model, observations, added, str(shuffle)), steps
-    )
+    return Trajectory(model, parse_prior(prior, model), arranged(model, observations, added, str(shuffle)), steps)

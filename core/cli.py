@@ -28,9 +28,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="nextprior update", description="Update a prior with data, and print the posterior."
-    )
+    parser = _Parser(prog="nextprior update", description="Update a prior with data, and print the posterior.")
     add = parser.add_argument
     add("file", nargs="?", type=Path, help="a table: CSV, TSV, text, xlsx, xls or ods")
     add("--likelihood", required=True, help='such as bernoulli or "normal(sd=2)"')
@@ -77,9 +75,7 @@ def _readable(result: dict[str, Any], named: str | None, level: float, questions
     lines.append("")
     if result["weights"]:
         lines.append(f"{'weights':<30}{', '.join(show_chance(weight, 4) for weight in result['weights'])}")
-    lines.append(
-        f"{'log evidence':<30}{'—' if result['log_evidence'] is None else show(result['log_evidence'], 7)}"
-    )
+    lines.append(f"{'log evidence':<30}{'—' if result['log_evidence'] is None else show(result['log_evidence'], 7)}")
     for question, chance in zip(questions, result["answers"], strict=True):
         lines.append(f"{f'P({question})':<29} {'—' if chance is None else show_chance(chance, 4)}")
     return "\n".join([*lines, *result["notes"]])
@@ -95,9 +91,7 @@ def _update(arguments: Sequence[str]) -> None:
     given = _parser().parse_args(arguments)
     if given.file and given.data is not None:
         raise InputError("Give either a file or --data, not both.")
-    choices = {
-        name: getattr(given, name) for name in ("column", "counts", "success", "added", "shuffle", *_READING)
-    }
+    choices = {name: getattr(given, name) for name in ("column", "counts", "success", "added", "shuffle", *_READING)}
     trajectory = update(given.likelihood, given.prior, given.file or given.data or "", **choices)
     final = trajectory.at(trajectory.data.rows if given.step is None else given.step)
     if given.csv:
@@ -129,13 +123,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if arguments and arguments[0] == "update":
             _update(arguments[1:])
         elif arguments and arguments[0] in ("-h", "--help"):
-            print(
-                "nextprior [Streamlit's flags]  start the app\nnextprior update --help        print an analysis"
-            )
+            print("nextprior [Streamlit's flags]  start the app\nnextprior update --help        print an analysis")
         elif arguments and not arguments[0].startswith("-"):
-            raise InputError(
-                f"There is no command {quoted(arguments[0])}. Use nextprior, or nextprior update."
-            )
+            raise InputError(f"There is no command {quoted(arguments[0])}. Use nextprior, or nextprior update.")
         else:
             _launch(arguments)
     except InputError as error:

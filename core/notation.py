@@ -7,6 +7,7 @@ import math
 import operator
 import re
 import unicodedata
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -43,11 +44,13 @@ _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
 }
+_SOURCE = "<notation>"
+# What Python would warn a programmer of is either harmless here or refused.
+warnings.filterwarnings("ignore", module=_SOURCE)
+
 _CONSTANTS = {"inf": math.inf, "pi": math.pi}
 _QUOTED = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
-_TYPOGRAPHY = str.maketrans(
-    {"−": "-", "–": "-", "×": "*", "≤": "<=", "≥": ">=", "∞": "inf", "^": "**", "\n": " "}
-)
+_TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "≤": "<=", "≥": ">=", "∞": "inf", "^": "**", "\n": " "})
 
 
 def _tidy(text: str) -> str:
@@ -70,7 +73,7 @@ def check_length(text: str, what: str) -> None:
 def syntax_tree(text: str, what: str) -> ast.expr:
     check_length(text, what)
     try:
-        return ast.parse(_tidy(text), mode="eval").body
+        return ast.parse(_tidy(text), _SOURCE, "eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         advice = "Check its brackets, commas and quotes."
         raise InputError(f"The {what} {quoted(text)} cannot be read. {advice}") from None
@@ -92,9 +95,7 @@ def statements(text: str, what: str) -> list[tuple[str | None, Node]]:
 
 def _checked(number: float) -> float:
     if math.isnan(number) or math.inf > abs(number) > limits.LARGEST_NUMBER or 0 < abs(number) < 1e-100:
-        raise InputError(
-            f"The number {number:g} is beyond the limits of 1e-100 and {limits.LARGEST_NUMBER:g}."
-        )
+        raise InputError(f"The number {number:g} is beyond the limits of 1e-100 and {limits.LARGEST_NUMBER:g}.")
     return number
 
 
@@ -166,20 +167,14 @@ def as_call(node: Node, what: str) -> Call:
     if isinstance(node, Word):
         return Call(node.text.lower())
     if not isinstance(node, Call):
-        raise InputError(
-            f"The {what} must be a name, with any numbers in brackets, not {quoted(write(node))}."
-        )
+        raise InputError(f"The {what} must be a name, with any numbers in brackets, not {quoted(write(node))}.")
     return node
 
 
-def bind(
-    call: Call, names: Sequence[str], also: Sequence[str] = (), required: bool = False
-) -> dict[str, Node]:
+def bind(call: Call, names: Sequence[str], also: Sequence[str] = (), required: bool = False) -> dict[str, Node]:
     """A call's arguments by name. Those in `also` can only be given by name."""
     if len(call.arguments) > len(names):
-        raise InputError(
-            f"{call.name} takes at most {len(names)} values ({', '.join(names)}). Decimals take a point."
-        )
+        raise InputError(f"{call.name} takes at most {len(names)} values ({', '.join(names)}). Decimals take a point.")
     bound = dict(zip(names, call.arguments, strict=False))
     known = {name.casefold(): name for name in (*names, *also)}
     for written, value in call.keywords.items():
@@ -225,9 +220,4 @@ def write(node: Node) -> str:
 
 
 def _is_bare(text: str) -> bool:
-    return (
-        text.isascii()
-        and text.isidentifier()
-        and not keyword.iskeyword(text)
-        and text.lower() not in _CONSTANTS
-    )
+    return text.isascii() and text.isidentifier() and not keyword.iskeyword(text) and text.lower() not in _CONSTANTS

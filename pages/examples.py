@@ -29,9 +29,7 @@ def _card(example: Example) -> None:
     st.space("stretch")
     st.caption(":orange-badge[Made-up teaching data] " * example.made_up + plain(example.credit))
     link = address.of_example(example)
-    st.page_link(
-        pages.page("update"), label=plain(example.title), icon=":material/play_arrow:", query_params=link
-    )
+    st.page_link(pages.page("update"), label=plain(example.title), icon=":material/play_arrow:", query_params=link)
 
 
 def show() -> None:

@@ -1,5 +1,7 @@
 """Watch each posterior become the next prior."""
 
+from functools import partial
+
 import streamlit as st
 
 import pages
@@ -51,7 +53,7 @@ def show() -> None:
         with notes:
             problems.data_notes(state)
             view = analysis.view(state)
-            build = lambda: update_scene(analysis.trajectory(state), view, actions.handle_count(state))
+            build = partial(update_scene, analysis.trajectory(state), view, actions.handle_count(state))
             scene = player.encoded(state, "scene", (analysis.key(state), view), build)
         with picture:
             player.play(

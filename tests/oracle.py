@@ -39,9 +39,7 @@ def poisson(y, mean):
 
 def student_t(x, df, location, scale):
     df = mp.mpf(df)
-    return (1 + ((x - location) / scale) ** 2 / df) ** (-(df + 1) / 2) / (
-        mp.sqrt(df) * mp.beta(0.5, df / 2) * scale
-    )
+    return (1 + ((x - location) / scale) ** 2 / df) ** (-(df + 1) / 2) / (mp.sqrt(df) * mp.beta(0.5, df / 2) * scale)
 
 
 def laplace(x, location, scale):

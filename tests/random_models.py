@@ -43,9 +43,7 @@ def random_analysis(seed, most_rows=40):
     count = 2 if len(learnable) > 1 and random.rand() < 0.3 else 1
     chosen = [learnable[i] for i in sorted(random.choice(len(learnable), count, replace=False))]
     names = [p.name for p in chosen]
-    likelihood = write(
-        Call(family.name, (), {name: value for name, value in true.items() if name not in names})
-    )
+    likelihood = write(Call(family.name, (), {name: value for name, value in true.items() if name not in names}))
     prior = "; ".join(f"{p.name} ~ {_prior_for(random, p, true[p.name])}" for p in chosen)
     data = write(
         Call(

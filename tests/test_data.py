@@ -80,9 +80,7 @@ def test_a_known_error_for_each_row():
 
 
 def test_billions_of_trials_keep_their_digits():
-    assert update("binomial(trials=1e11)", "beta(1,1)", "3e10").log_evidence[-1] == approx(
-        -np.log(1e11 + 1), rel=1e-9
-    )
+    assert update("binomial(trials=1e11)", "beta(1,1)", "3e10").log_evidence[-1] == approx(-np.log(1e11 + 1), rel=1e-9)
     assert update("bernoulli", "beta(1e13,1e13)", "HTH").log_evidence[-1] == approx(np.log(1 / 8), rel=1e-8)
     assert update("bernoulli", "beta(21,49999981)")["p"].sd[0] == approx(stats.beta(21.0, 49999981.0).std())
 
@@ -102,17 +100,13 @@ def test_links_give_the_same_simulated_data_in_every_release():
 
 
 def test_shuffling_changes_the_path_and_not_the_end():
-    plain, mixed = (
-        update("normal(sd=1)", "normal(0,1)", "1 2 3 4 5", added="9", shuffle=seed) for seed in ("", "3:5")
-    )
+    plain, mixed = (update("normal(sd=1)", "normal(0,1)", "1 2 3 4 5", added="9", shuffle=seed) for seed in ("", "3:5"))
     assert mixed.data.y[-1] == 9 and mixed.data.y.tolist() != plain.data.y.tolist()
     assert mixed["mean"].mean[-1] == approx(plain["mean"].mean[-1])
 
 
 def test_any_table_fits_the_notation():
-    text = table_notation(
-        {"y": ["inf", 'a "b"', "表", "", "None"], "person years": [1.0, 2.5, 1e-7, 1.0, 3.0]}
-    )
+    text = table_notation({"y": ["inf", 'a "b"', "表", "", "None"], "person years": [1.0, 2.5, 1e-7, 1.0, 3.0]})
     trajectory = update("categorical", "flat", text, column="y")
     assert trajectory.names == ('a "b"', "inf", "None", "表")
 

@@ -67,8 +67,7 @@ def test_distribution(name):
     assert np.r_[ours.mean, ours.sd] == approx(np.where(np.isfinite(moments), moments, np.nan), nan_ok=True)
     if np.isfinite(peak := ours.mode[0]):
         assert (
-            log_density(reference, peak)
-            >= log_density(reference, np.r_[x, peak + (1 if ours.whole else 1e-4)]).max()
+            log_density(reference, peak) >= log_density(reference, np.r_[x, peak + (1 if ours.whole else 1e-4)]).max()
         )
 
 
@@ -85,9 +84,7 @@ def test_as_a_likelihood(name, names):
     family = FAMILIES[name]
     values = dict(zip(family.names, values_for(family), strict=True))
     data = family.draw(np.random.RandomState(3), 60, *values.values()).astype(float)
-    likelihood = write(
-        Call(name, (), {key: float(value) for key, value in values.items() if key not in names})
-    )
+    likelihood = write(Call(name, (), {key: float(value) for key, value in values.items() if key not in names}))
     trajectory = update(likelihood, "; ".join(f"{key} ~ flat" for key in names), data, steps=[7, 60])
 
     def expected(point, rows=60):

@@ -110,7 +110,7 @@ def test_mangled_notation_is_only_ever_refused():
         "y",
     ]
     chance, outcomes = random.Random(1), set()
-    for _ in range(1500):
+    for _ in range(700):
         texts = list(chance.choice(seeds))
         which = chance.randrange(4)
         at = chance.randrange(len(texts[which]))

@@ -256,14 +256,10 @@ def test_two_parameters_against_a_fine_grid(likelihood, prior, data, log_joint, 
 
 def test_a_whole_number_beside_a_chance():
     data, n = [16, 18, 22, 25, 27], np.arange(27, 301)
-    logs = sum(np.log(special.comb(n, y)) for y in data) + special.betaln(
-        2 + sum(data), 3 + 5 * n - sum(data)
-    )
+    logs = sum(np.log(special.comb(n, y)) for y in data) + special.betaln(2 + sum(data), 3 + 5 * n - sum(data))
     result = summary(update("binomial", "p ~ beta(2,3); trials ~ discrete_uniform(1,300)", data))
     assert result["parameters"]["trials"]["mean"] == approx(special.softmax(logs) @ n, rel=1e-5)
-    assert result["log_evidence"] == approx(
-        special.logsumexp(logs) - special.betaln(2, 3) - np.log(300), rel=1e-5
-    )
+    assert result["log_evidence"] == approx(special.logsumexp(logs) - special.betaln(2, 3) - np.log(300), rel=1e-5)
     p = (1 + sum(data)) / (3 + 5 * n)
     heights = sum(stats.binom.logpmf(y, n, p) for y in data) + stats.beta.logpdf(p, 2, 3)
     assert result["parameters"]["trials"]["map"] == n[heights.argmax()]

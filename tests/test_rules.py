@@ -31,9 +31,7 @@ def beta_case(likelihood, data, density):
 
 
 def gamma_case(likelihood, data, density, name="rate"):
-    return Case(
-        likelihood, f"{name} ~ gamma(3,1.7)", data, density, lambda x: oracle.gamma(x, 3, 1.7), HALF_LINE
-    )
+    return Case(likelihood, f"{name} ~ gamma(3,1.7)", data, density, lambda x: oracle.gamma(x, 3, 1.7), HALF_LINE)
 
 
 CASES = {
@@ -43,9 +41,7 @@ CASES = {
     ("negative_binomial", "p"): beta_case(
         "negative_binomial(successes=2.5)", [3, 0, 7, 2], lambda y, p: oracle.negative_binomial(y, p, 2.5)
     ),
-    ("poisson", "rate"): gamma_case(
-        "poisson(exposure=1.5)", [2, 0, 5, 3], lambda y, x: oracle.poisson(y, 1.5 * x)
-    ),
+    ("poisson", "rate"): gamma_case("poisson(exposure=1.5)", [2, 0, 5, 3], lambda y, x: oracle.poisson(y, 1.5 * x)),
     ("exponential", "rate"): gamma_case("exponential", [0.3, 2.2, 0.9], lambda y, x: oracle.gamma(y, 1, x)),
     ("gamma", "rate"): gamma_case("gamma(shape=2.5)", [1.3, 2.2, 0.4], lambda y, x: oracle.gamma(y, 2.5, x)),
     ("normal", "mean"): Case(
@@ -94,7 +90,9 @@ def test_one_at_a_time_equals_all_at_once(case):
     for y in case.data:
         step = update(case.likelihood, prior, [y])
         posterior = step[step.names[0]]
-        prior = f"{step.names[0]} ~ {posterior.family.name}({','.join(repr(float(p[-1])) for p in posterior.parameters)})"
+        prior = (
+            f"{step.names[0]} ~ {posterior.family.name}({','.join(repr(float(p[-1])) for p in posterior.parameters)})"
+        )
     whole = update(case.likelihood, case.prior, case.data)
     assert whole.method == "exact"
     assert [p[-1] for p in posterior.parameters] == approx([p[-1] for p in whole[whole.names[0]].parameters])
@@ -127,9 +125,7 @@ def test_agrees_with_mpmath(case):
     assert (result["log_evidence"], found["mean"], found["sd"]) == approx(
         (truth.log_evidence, truth.mean, truth.sd), rel=1e-9
     )
-    assert [truth.cdf(x) for x in (found["eti"][0], found["median"], found["eti"][1])] == approx(
-        [0.05, 0.5, 0.95]
-    )
+    assert [truth.cdf(x) for x in (found["eti"][0], found["median"], found["eti"][1])] == approx([0.05, 0.5, 0.95])
     ((lower, upper),) = found["hdi"]
     assert truth.cdf(upper) - truth.cdf(lower) == approx(0.9)
     assert lower == found["map"] or truth.density(lower) == approx(truth.density(upper))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
+from test_families import OPEN
 
 from core import update
 from core.animation.options import View
@@ -21,7 +22,6 @@ from core.inference.starting_points import (
 from core.inference.trajectory import animation_steps
 from core.model import parse_likelihood
 from core.notation import write
-from test_families import OPEN
 
 
 def mark(scene, kind, role, panel=0):
@@ -72,8 +72,7 @@ def test_every_form_beside_a_second_parameter(likelihood):
     for index, scale in enumerate(model.scales):
         for form in offered(model, scale):
             chosen = [
-                write(starting_form(form, model, scale)) if i == index else start
-                for i, start in enumerate(starts)
+                write(starting_form(form, model, scale)) if i == index else start for i, start in enumerate(starts)
             ]
             check(
                 update_scene(
@@ -91,9 +90,7 @@ def test_curves_are_the_densities_and_the_likelihood_of_all_data_peaks_at_the_ml
     scene = update_scene(trajectory, View(all_data=True))
     posterior, likelihood = mark(scene, "curve", "posterior"), mark(scene, "curve", "likelihood")
     between = np.linspace(0, 1, 500)
-    assert np.interp(between, posterior.x[8], posterior.y[8]) == approx(
-        stats.beta.pdf(between, 8, 7), abs=0.012
-    )
+    assert np.interp(between, posterior.x[8], posterior.y[8]) == approx(stats.beta.pdf(between, 8, 7), abs=0.012)
     assert likelihood.x[8, likelihood.y[8].argmax()] == approx(0.75, abs=0.01)
     single = mark(update_scene(trajectory), "curve", "likelihood")
     assert single.y[3] / single.y[3].max() == approx(1 - single.x[3])
@@ -102,8 +99,7 @@ def test_curves_are_the_densities_and_the_likelihood_of_all_data_peaks_at_the_ml
 def test_the_sentence_on_the_gap():
     scene = update_scene(update("bernoulli", "beta(2,2)", "HTTHHHHTHHTH"))
     assert (
-        scene.captions[12]
-        == "The prior counts as 4 flips, 25% of the weight, and pulls the MAP 0.024 below the MLE."
+        scene.captions[12] == "The prior counts as 4 flips, 25% of the weight, and pulls the MAP 0.024 below the MLE."
     )
     assert "No MLE yet: it needs one observation." in scene.captions[0]
 
@@ -126,9 +122,7 @@ def test_contours_hold_their_mass():
     random = np.random.RandomState(0)
     precision = random.gamma(shape, 1 / rate, 100_000)
     heights = posterior.log_density([random.normal(mean, (kappa * precision) ** -0.5), precision], 30)
-    drawn = posterior.log_density(
-        [rings.x[-1].reshape(-1, 45)[:3, :-1], rings.y[-1].reshape(-1, 45)[:3, :-1]], 30
-    )
+    drawn = posterior.log_density([rings.x[-1].reshape(-1, 45)[:3, :-1], rings.y[-1].reshape(-1, 45)[:3, :-1]], 30)
     assert [(heights > level).mean() for level in np.median(drawn, 1)] == approx([0.5, 0.8, 0.95], abs=0.015)
 
 

@@ -50,9 +50,7 @@ def distribution_marks(
         drawn = curves.of_marginal(marginal, windows, known, points)
     marks = [Mark("curve", role, drawn.x, drawn.y, cue, **extra)]
     if len(values) and not isinstance(marginal, Atoms):
-        marks.append(
-            Mark("stems", role, values[None, :_MOST_STEMS], 0.9 * masses[:, :_MOST_STEMS], cue, relative=True)
-        )
+        marks.append(Mark("stems", role, values[None, :_MOST_STEMS], 0.9 * masses[:, :_MOST_STEMS], cue, relative=True))
     return marks, drawn.peak, "probability" if marginal.whole or isinstance(marginal, Atoms) else "density"
 
 
@@ -68,9 +66,7 @@ def step_likelihood(estimates: Estimates) -> LogLikelihood:
 def _candidates(estimates: Estimates, fit: LogLikelihood) -> Floats:
     """Even across the window, closer where the posterior is, and on both sides of any jump."""
     windows, totals = estimates.windows, fit.totals
-    either = np.c_[
-        np.minimum(windows, np.roll(windows, 1, 0))[:, 0], np.maximum(windows, np.roll(windows, 1, 0))[:, 1]
-    ]
+    either = np.c_[np.minimum(windows, np.roll(windows, 1, 0))[:, 0], np.maximum(windows, np.roll(windows, 1, 0))[:, 1]]
     either[0] = windows[0]
     special = (
         np.c_[estimates.mle, totals.smallest, totals.largest]
@@ -78,9 +74,7 @@ def _candidates(estimates: Estimates, fit: LogLikelihood) -> Floats:
         else estimates.mle[:, None]
     )
     near = np.where(np.isfinite(estimates.bulk), estimates.bulk, windows)
-    x = np.c_[
-        curves.evenly(camera.padded(either), 40), curves.evenly(windows, 30), curves.evenly(near, 40), special
-    ]
+    x = np.c_[curves.evenly(camera.padded(either), 40), curves.evenly(windows, 30), curves.evenly(near, 40), special]
     x = np.c_[x, np.nextafter(special, -np.inf), np.nextafter(special, np.inf)]
     x = np.clip(np.where(np.isfinite(x), x, windows[:, :1]), *camera.padded(either).T[..., None])
     x = np.sort(np.clip(x, *estimates.limits), 1)
@@ -128,7 +122,7 @@ def estimate_marks(estimates: Estimates, joint: bool = False) -> list[Mark]:
 def belief_panel(estimates: Estimates) -> Panel:
     """The main picture for one parameter, or a marginal beside the joint picture for two."""
     trajectory, windows = estimates.trajectory, estimates.windows
-    alone, cue = len(trajectory.names) == 1, ("belief", "first")[estimates.view.all_data]
+    alone, cue = len(trajectory.names) == 1, estimates.view.cue
     known = camera.reach(windows, estimates.limits)
     interval = estimates.interval[:, :4].reshape(len(windows), -1)
     marks, peaks, height = distribution_marks(
@@ -149,11 +143,7 @@ def belief_panel(estimates: Estimates) -> Panel:
         if unscaled.any() and main.kind == "curve" and main.x is not None and main.y is not None:
             shapes = _improper_shapes(estimates, x)
             main.x[unscaled], main.y[unscaled] = shapes.x[unscaled], (0.45 * shapes.y * tops[:, 1:])[unscaled]
-        values = (
-            ["" if proper else "(improper: shape only)" for proper in trajectory.proper]
-            if unscaled.any()
-            else []
-        )
+        values = ["" if proper else "(improper: shape only)" for proper in trajectory.proper] if unscaled.any() else []
         marks = [_likelihood_mark(estimates, x, fit), replace(main, values=values), *marks[1:]]
     marks += [Mark("span", "posterior", interval), *estimate_marks(estimates, joint=not alone)]
     layout = (

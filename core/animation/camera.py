@@ -46,10 +46,8 @@ def follow(
     """
     ranges = _filled(ranges, otherwise).copy()
     if sights is not None and sights.size:
-        width = np.diff(ranges)
-        near = np.where(
-            (sights > ranges[:, :1] - 1.5 * width) & (sights < ranges[:, 1:] + 1.5 * width), sights, np.nan
-        )
+        margin = 1.5 * np.diff(ranges)
+        near = np.where((sights > ranges[:, :1] - margin) & (sights < ranges[:, 1:] + margin), sights, np.nan)
         ranges = np.stack([np.fmin.reduce(np.c_[ranges, near], 1), np.fmax.reduce(np.c_[ranges, near], 1)], 1)
     own, lowest, highest = ranges.tolist(), *limits
     windows: list[tuple[float, float]] = []
@@ -71,8 +69,8 @@ def follow(
             windows.append(limits)
             continue
         soon = own[step : step + _LOOK_AHEAD]
-        start = max(min(low, *(a for a, _ in soon)), low - width / 2) - 0.15 * width
-        stop = min(max(high, *(b for _, b in soon)), high + width / 2) + 0.15 * width
+        start = max(min(low, *(a for a, _ in soon)), low - width * 0.3 / fill) - 0.15 * width
+        stop = min(max(high, *(b for _, b in soon)), high + width * 0.3 / fill) + 0.15 * width
         start, stop = min(start, (low + high - width) / 2), max(stop, (low + high + width) / 2)
         windows.append(
             (lowest if start - lowest < width / 4 else start, highest if highest - stop < width / 4 else stop)
@@ -91,7 +89,7 @@ def headroom(peaks: Floats) -> Floats:
             tops.append(1.12 * max(needed, min(max(heights[step : step + 3 * _LOOK_AHEAD]), 1.55 * needed)))
         else:
             tops.append(tops[-1])
-    return np.c_[np.zeros(len(tops)), tops]
+    return np.asarray(np.c_[np.zeros(len(tops)), tops])
 
 
 def padded(windows: Floats, share: float = 0.015) -> Floats:

@@ -52,28 +52,19 @@ def _closing_in(boxes: Floats) -> tuple[Floats, Floats]:
 def triangle_panel(each: Sequence[Estimates]) -> Panel:
     trajectory, view = each[0].trajectory, each[0].view
     boxes = np.stack(
-        [
-            np.clip(camera.padded(np.where(np.isfinite(own.bulk), own.bulk, [0, 1]), 0.15), 0, 1)
-            for own in each
-        ],
+        [np.clip(camera.padded(np.where(np.isfinite(own.bulk), own.bulk, [0, 1]), 0.15), 0, 1) for own in each],
         1,
     )
     rings = _projected(
-        *ring_rows(
-            _on_triangle(trajectory.posterior.log_density), patches(boxes[:, :2], 64), trajectory.proper
-        )
+        *ring_rows(_on_triangle(trajectory.posterior.log_density), patches(boxes[:, :2], 64), trajectory.proper)
     )
     whole = np.tile([0.0, 1.0], (len(boxes), 2, 1))
     likelihood = _projected(
-        *ring_rows(
-            _on_triangle(step_likelihood(each[0])), patches(boxes[:, :2] if view.all_data else whole, 56)
-        )
+        *ring_rows(_on_triangle(step_likelihood(each[0])), patches(boxes[:, :2] if view.all_data else whole, 56))
     )
     marks = [Mark("rings", "quiet", row([0, 1, 0.5, 0]), row([0, 0, _HEIGHT, 0]), "still")]
     for own, (x, y) in zip(each, ((0, 0), (1, 0), (0.5, _HEIGHT)), strict=True):
-        marks.append(
-            Mark("point", "quiet", column(x), column(y), "still", f"all {_short(own.parameter.name)}")
-        )
+        marks.append(Mark("point", "quiet", column(x), column(y), "still", f"all {_short(own.parameter.name)}"))
     marks += ring_marks(trajectory, view, likelihood, rings)
     marks += point_marks(
         *(_projected(getattr(each[0], name), getattr(each[1], name)) for name in ("mle", "map", "truth"))
@@ -101,14 +92,13 @@ def rows_panel(each: Sequence[Estimates]) -> Panel:
         )
         heights = np.minimum(drawn.y / camera.headroom(drawn.peak)[:, 1:], 1.1) * 0.92
         shade = own.interval[:, :2].reshape(len(windows), -1)
-        cue = "first" if view.all_data else "belief"
         marks.append(
             Mark(
                 "curve",
                 "posterior",
                 drawn.x,
                 base + heights,
-                cue,
+                view.cue,
                 "posterior" * (index == 0),
                 base=base,
                 shade=shade,

@@ -31,9 +31,7 @@ def _resampled(points: Floats, offsets: Ints) -> tuple[Floats, Floats]:
     first, length = travelled[starts], travelled[offsets[1:] - 1] - travelled[starts]
     # Every ring starts at its rightmost point, so that rings do not spin as they flow.
     rightmost = np.maximum.reduceat(np.where(points[:, 0] == highest[line, 0], travelled, 0), starts) - first
-    wanted = (
-        first[:, None] + (rightmost[:, None] + length[:, None] * np.linspace(0, 1, RING)) % length[:, None]
-    )
+    wanted = first[:, None] + (rightmost[:, None] + length[:, None] * np.linspace(0, 1, RING)) % length[:, None]
     return np.stack([np.interp(wanted, travelled, own) for own in points.T], -1), extent.prod(1)
 
 
@@ -46,14 +44,15 @@ def trace(x: Floats, y: Floats, logs: Values, drops: Floats) -> list[Rings]:
     depth = np.full((size, up + 2, across + 2), 1e3)
     depth[:, 1:-1, 1:-1] = np.sqrt(np.fmin(-logs, 4 * _DEEPEST)).swapaxes(1, 2)
     columns, rows = np.meshgrid(np.arange(across + 2.0), np.arange(size * (up + 2.0)))
-    found = []
+    found: list[Rings] = []
+    unmasked: Values = None
     for level in np.sqrt(np.nan_to_num(drops)).T:
         heights = (depth - level[:, None, None]).reshape(columns.shape)
         generator = contourpy.SerialContourGenerator(
             columns,
             rows,
             heights,
-            None,
+            unmasked,
             corner_mask=False,
             line_type=contourpy.LineType.ChunkCombinedOffset,
             fill_type=contourpy.FillType.OuterOffset,
@@ -68,9 +67,7 @@ def trace(x: Floats, y: Floats, logs: Values, drops: Floats) -> list[Rings]:
         order = np.lexsort((-sizes, steps))
         order = order[np.arange(len(order)) - np.searchsorted(steps[order], steps[order]) < _RINGS_PER_LEVEL]
         cells = points[order] - np.c_[np.ones(len(order)), 1 + steps[order] * (up + 2)][:, None]
-        found.append(
-            Rings(steps[order], np.array([x[0], y[0]]) + cells * np.array([x[1] - x[0], y[1] - y[0]]))
-        )
+        found.append(Rings(steps[order], np.array([x[0], y[0]]) + cells * np.array([x[1] - x[0], y[1] - y[0]])))
     return found
 
 

@@ -78,8 +78,7 @@ def ring_rows(surface: Surface, grids: Sequence[Patch], normalised: Values = Non
         # A flat surface has no contours; one would only trace the edge of the grid.
         drops[logs.min((1, 2)) > -1e-4] = np.nan
         found += [
-            replace(rings, steps=patch.steps[rings.steps])
-            for rings in contours.trace(patch.x, patch.y, logs, drops)
+            replace(rings, steps=patch.steps[rings.steps]) for rings in contours.trace(patch.x, patch.y, logs, drops)
         ]
     return contours.as_rows(int(grids[-1].steps[-1]) + 1, found)
 
@@ -94,7 +93,7 @@ def ring_marks(
             "rings",
             "posterior",
             *posterior,
-            cue="first" if view.all_data else "belief",
+            cue=view.cue,
             label="posterior",
             values=values,
         ),
@@ -112,9 +111,7 @@ def point_marks(mle: Sequence[Floats], peak: Sequence[Floats], truth: Sequence[f
 @quietly
 def _box(estimates: Estimates) -> Floats:
     """A little beyond the mass, so that contours close along an edge of the support."""
-    ranges = np.where(
-        np.isfinite(estimates.bulk) & (np.diff(estimates.bulk) > 0), estimates.bulk, estimates.windows
-    )
+    ranges = np.where(np.isfinite(estimates.bulk) & (np.diff(estimates.bulk) > 0), estimates.bulk, estimates.windows)
     box = np.clip(camera.padded(ranges, 0.15), *camera.padded(estimates.windows, 0.5).T[..., None])
     return np.clip(box, *estimates.limits)
 
@@ -151,10 +148,7 @@ def _between_listed(trajectory: Trajectory) -> Surface:
 
     def surface(values: Sequence[Values], at: Values) -> Floats:
         marginals = trajectory.posterior.marginals
-        snapped = [
-            nearest(x, m.values) if isinstance(m, Atoms) else x
-            for x, m in zip(values, marginals, strict=True)
-        ]
+        snapped = [nearest(x, m.values) if isinstance(m, Atoms) else x for x, m in zip(values, marginals, strict=True)]
         return trajectory.posterior.log_density(snapped, at)
 
     return surface

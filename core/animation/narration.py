@@ -1,5 +1,6 @@
 """The words beside the picture, for every step."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,7 +28,7 @@ def _row_text(trajectory: Trajectory, row: int, digits: int) -> str:
     data, family = trajectory.data, trajectory.likelihood.family
     value = data.y[row]
     text = data.labels[int(value)][:24] if data.labels else show(value, digits)
-    if family.trials in data.columns:
+    if family.trials and family.trials in data.columns:
         text += f" in {show(data.columns[family.trials][row], 4)}"
     return text if data.counts is None else f"{text} × {show(data.counts[row])}"
 
@@ -42,7 +43,7 @@ def tokens(trajectory: Trajectory) -> tuple[list[str], list[int]]:
     data, steps, digits = trajectory.data, trajectory.steps.tolist(), _digits(trajectory.data)
     if data.summary:
         return [f"summary of {show(data.summary['n'])}"] * (len(steps) - 1), [0] * (len(steps) - 1)
-    pairs = list(zip(steps, steps[1:], strict=False))
+    pairs = list(itertools.pairwise(steps))
     texts = [_row_text(trajectory, a, digits) if b - a == 1 else f"+{b - a:,}" for a, b in pairs]
     kinds = [int(len(data.labels) == 2 and b - a == 1 and data.y[a] == 1) for a, b in pairs]
     if not trajectory.proper[0] and trajectory.proper.any():
@@ -57,9 +58,7 @@ def headlines(trajectory: Trajectory, texts: Sequence[str]) -> list[str]:
         if data.summary:
             lines.append(f"All {counted(data.summary['n'], 'observation')} at once.")
         elif after - before == 1:
-            lines.append(
-                f"Step {after} of {data.rows:,}: {_SPOKEN.get(text, text) if data.labels == COIN else text}."
-            )
+            lines.append(f"Step {after} of {data.rows:,}: {_SPOKEN.get(text, text) if data.labels == COIN else text}.")
         else:
             lines.append(f"Rows {before + 1:,}–{after:,} of {data.rows:,}, as a batch.")
     return lines
@@ -69,9 +68,7 @@ def equation(trajectory: Trajectory, view: View, texts: Sequence[str]) -> list[L
     size, likelihood = len(trajectory.steps), trajectory.likelihood
     names = trajectory.posterior.describe()
     priors = (names[:1] * size if view.all_data else names[:1] + names[:-1]) if names else ["prior"] * size
-    given = (
-        "θ" if likelihood.has_labels else ", ".join(parameter.symbol for parameter in likelihood.parameters)
-    )
+    given = "θ" if likelihood.has_labels else ", ".join(parameter.symbol for parameter in likelihood.parameters)
     single = np.diff(trajectory.steps) == 1
     seen = [
         "all data" if view.all_data else text if alone and not trajectory.data.summary else "batch"
@@ -100,7 +97,8 @@ def _weights(estimates: Estimates) -> list[str]:
     rule = posterior.rule
     worth = rule.worth(posterior.known, *posterior.distribution.written)
     plain = estimates.trajectory.likelihood.known.get("exposure") == 1
-    counts_as = f"The prior counts as {counted(float(show(worth[0]).replace(',', '')), 'flip' if data.labels == COIN else 'observation' if plain else rule.units)}"
+    noun = "flip" if data.labels == COIN else "observation" if plain else rule.units
+    counts_as = f"The prior counts as {counted(round(float(worth[0]), 9), noun)}"
     return [
         f"{counts_as}, {show_percent(share)} of the weight" if share < 1 else counts_as
         for share in (worth[0] / worth).tolist()
@@ -125,9 +123,7 @@ def captions(each: Sequence[Estimates]) -> list[str]:
     trajectory, weights = first.trajectory, _weights(first)
     mles, peaks = (np.array([getattr(own, name) for own in each]).T for name in ("mle", "map"))
     with np.errstate(all="ignore"):
-        furthest = (
-            np.nan_to_num(np.abs(peaks - mles) / np.array([own.widths for own in each]).T).argmax(1).tolist()
-        )
+        furthest = np.nan_to_num(np.abs(peaks - mles) / np.array([own.widths for own in each]).T).argmax(1).tolist()
     no_mle, no_peak = np.isnan(mles).any(1).tolist(), np.isnan(peaks).any(1).tolist()
     for step, (index, weight) in enumerate(zip(furthest, weights, strict=True)):
         parts = []
@@ -143,9 +139,7 @@ def captions(each: Sequence[Estimates]) -> list[str]:
                 parts.append(f"No MLE{' yet' * (step < 3)}: {why_missing(trajectory, 'mle', '', step)}.")
         else:
             gap = _gap(mles[step, index], peaks[step, index], each[index].widths[step], weight)
-            parts.append(
-                gap if len(each) == 1 or "equal" in gap else f"{gap[:-1]} in {each[index].parameter.name}."
-            )
+            parts.append(gap if len(each) == 1 or "equal" in gap else f"{gap[:-1]} in {each[index].parameter.name}.")
         if (
             len(each) == 1
             and trajectory.proper[step]

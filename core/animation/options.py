@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..arrays import Floats
 from ..digits import show
 from ..inference.marginal import Marginal
+from .scene import Cue
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,10 @@ class View:
     def interval(self, marginal: Marginal) -> Floats:
         """An array (steps, pieces, 2)."""
         return marginal.hdi(self.level) if self.highest_density else marginal.eti(self.level)[:, None]
+
+    @property
+    def cue(self) -> Cue:
+        return "first" if self.all_data else "belief"
 
     @property
     def interval_name(self) -> str:

@@ -49,7 +49,7 @@ def outcome_windows(
     windows = camera.follow(
         camera.bulk(predictive) if ranges is None else ranges, limits, (0, 1), least=4 * predictive.whole
     )
-    return windows + np.array([-0.5, 0.5]) * predictive.whole
+    return np.asarray(windows + np.array([-0.5, 0.5]) * predictive.whole)
 
 
 @quietly
@@ -85,9 +85,7 @@ def expectation_scene(trajectory: Trajectory, level: float) -> Scene:
         raise InputError(
             "What this prior expects could not be computed accurately: it is too wide beside the likelihood."
         )
-    marks, peaks, height = distribution_marks(
-        predictive, windows, camera.reach(windows), "prior", "still", shade=ends
-    )
+    marks, peaks, height = distribution_marks(predictive, windows, camera.reach(windows), "prior", "still", shade=ends)
     headline = "How often each label is expected."
     if not outcome_labels(start, future):
         marks.append(Mark("span", "prior", ends))

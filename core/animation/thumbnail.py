@@ -39,9 +39,7 @@ def thumbnail(trajectory: Trajectory, dark: bool = False) -> str:
                 continue
             style = f'stroke="{colour}" stroke-width="{3 if last else 1.5}" stroke-opacity="{1 if last else 0.55}"'
             if mark.kind == "stems":
-                shapes += [
-                    f'<path d="M{a:.1f} {_HEIGHT}V{b:.1f}" {style}/>' for a, b in zip(x, y, strict=True)
-                ]
+                shapes += [f'<path d="M{a:.1f} {_HEIGHT}V{b:.1f}" {style}/>' for a, b in zip(x, y, strict=True)]
                 continue
             if last:
                 shapes.append(

@@ -22,29 +22,21 @@ def along_n(trajectory: Trajectory) -> tuple[Floats, Floats, dict[str, Any]]:
     return n, row([0, max(n[-1], 4)]), axis("observations so far", **({"dtick": 1} if n[-1] < 8 else {}))
 
 
-def against_n(
-    trajectory: Trajectory, title: str, extent: Floats, marks: Sequence[Mark], **settings: Any
-) -> Panel:
+def against_n(trajectory: Trajectory, title: str, extent: Floats, marks: Sequence[Mark], **settings: Any) -> Panel:
     x, across, bottom = along_n(trajectory)
     cursor = Mark("rule", "quiet", column(x))
     layout = stage(bottom, axis(title, nticks=4, **settings), t=8, b=42, r=56)
-    return Panel(
-        layout, camera.padded(across, 0.005), camera.padded(row(extent), 0.06), [*marks, cursor], "below"
-    )
+    return Panel(layout, camera.padded(across, 0.005), camera.padded(row(extent), 0.06), [*marks, cursor], "below")
 
 
 @quietly
 def trace_panel(estimates: Estimates) -> Panel:
     trajectory = estimates.trajectory
     x = row(along_n(trajectory)[0])
-    ends = np.array(
-        [np.fmin.reduce(estimates.interval[..., 0], 1), np.fmax.reduce(estimates.interval[..., 1], 1)]
-    )
+    ends = np.array([np.fmin.reduce(estimates.interval[..., 0], 1), np.fmax.reduce(estimates.interval[..., 1], 1)])
     # The first steps can be so wide that the rest would be a line.
     settled = estimates.windows[len(estimates.windows) // 7 :]
-    extent = np.array(
-        [np.fmin(settled[:, 0].min(), estimates.truth), np.fmax(settled[:, 1].max(), estimates.truth)]
-    )
+    extent = np.array([np.fmin(settled[:, 0].min(), estimates.truth), np.fmax(settled[:, 1].max(), estimates.truth)])
     marks = [Mark("band", "posterior", x, ends, label=estimates.view.interval_name)]
     if np.isfinite(estimates.truth):
         marks.append(Mark("rule", "truth", y=column(estimates.truth), cue="still", label="true"))
@@ -54,8 +46,6 @@ def trace_panel(estimates: Estimates) -> Panel:
     ]
     if not trajectory.proper[0] and trajectory.proper.any():
         marks.append(
-            Mark(
-                "rule", "ink", column(x[0, trajectory.proper.argmax()]), cue="still", label="proper from here"
-            )
+            Mark("rule", "ink", column(x[0, trajectory.proper.argmax()]), cue="still", label="proper from here")
         )
     return against_n(trajectory, estimates.parameter.name, extent, marks)

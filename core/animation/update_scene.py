@@ -15,6 +15,7 @@ from .options import View
 from .scene import Handle, Panel, Scene
 from .trace_panel import trace_panel
 
+_USUAL_VIEW = View()
 _BEATS = ("observe", "update", "posterior becomes prior")
 
 
@@ -31,13 +32,11 @@ def _handles(estimates: Estimates, count: int) -> list[Handle]:
     x = estimates.marginal.quantile(np.array([HANDLES[name] for name in names]), at)
     heights = np.exp(estimates.marginal.logpdf(x, at))
     return [
-        Handle(*each)
-        for each in zip(names, x.tolist(), heights.tolist(), strict=True)
-        if np.isfinite(each[1:]).all()
+        Handle(*each) for each in zip(names, x.tolist(), heights.tolist(), strict=True) if np.isfinite(each[1:]).all()
     ]
 
 
-def update_scene(trajectory: Trajectory, view: View = View(), handles: int = 0) -> Scene:
+def update_scene(trajectory: Trajectory, view: View = _USUAL_VIEW, handles: int = 0) -> Scene:
     """`handles` is how many of the prior's quantiles can be dragged."""
     trajectory = trajectory.at(animation_steps(trajectory.data.rows))
     each = [Estimates(trajectory, index, view) for index in range(len(trajectory.names))]

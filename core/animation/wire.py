@@ -22,7 +22,7 @@ def _quantised(values: Floats) -> bytes:
     least = np.nan_to_num(np.fmin.reduce(values, 1, keepdims=True))
     extent = np.nan_to_num(np.fmax.reduce(values, 1, keepdims=True)) - least
     places = (values - least) * ((_MISSING - 1) / np.where(extent > 0, extent, 1)) + 0.5
-    return np.c_[least, extent].astype("<f8").tobytes() + np.fmin(places, _MISSING).astype("<u2").tobytes()
+    return b"".join([np.c_[least, extent].astype("<f8").tobytes(), np.fmin(places, _MISSING).astype("<u2").tobytes()])
 
 
 def encode(scene: Scene) -> bytes:
@@ -45,8 +45,6 @@ def encode(scene: Scene) -> bytes:
 
 
 def with_header(header: Mapping[str, Any], plain: Any = None) -> bytes:
-    text = json.dumps(header, default=plain, ensure_ascii=False, separators=(",", ":")).encode(
-        errors="replace"
-    )
+    text = json.dumps(header, default=plain, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     text += b" " * (-len(text) % 8)
     return len(text).to_bytes(8, "little") + text

@@ -24,10 +24,7 @@ def arranged(likelihood: Likelihood, data: Observations, added: str = "", shuffl
             )
         words = added.split()
         values = np.array(
-            [
-                float(word) if re.fullmatch(r"-?[0-9]+\.?[0-9]*(e[-+]?[0-9]+)?", word) else np.nan
-                for word in words
-            ]
+            [float(word) if re.fullmatch(r"-?[0-9]+\.?[0-9]*(e[-+]?[0-9]+)?", word) else np.nan for word in words]
         )
         if (bad := impossible(likelihood, values, {})).any():
             raise InputError(

@@ -53,9 +53,7 @@ class Observations:
 
     def take(self, rows: Values) -> Self:
         counts = None if self.counts is None else self.counts[rows]
-        return replace(
-            self, y=self.y[rows], counts=counts, columns={k: v[rows] for k, v in self.columns.items()}
-        )
+        return replace(self, y=self.y[rows], counts=counts, columns={k: v[rows] for k, v in self.columns.items()})
 
     def extended(self, values: Sequence[float]) -> Self:
         counts = None if self.counts is None else np.r_[self.counts, np.ones(len(values))]

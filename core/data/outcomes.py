@@ -40,7 +40,7 @@ def distinct(column: Column, used: Ints) -> tuple[Ints, dict[str, str]]:
     spelt: dict[str, str] = {}
     position: dict[str, int] = {}
     index = np.zeros(len(cells), np.intp)
-    for code in sorted(np.flatnonzero(first_row >= 0), key=first_row.__getitem__):
+    for code in sorted(np.flatnonzero(first_row >= 0).tolist(), key=first_row.__getitem__):
         number = column.numbers[first_row[code]]
         name = key(cells[code]) if np.isnan(number) else f"{number + 0.0:.15g}"
         spelt.setdefault(name, cells[code])

@@ -85,18 +85,12 @@ def allowed_values(likelihood: Likelihood, labels: tuple[str, ...] = ()) -> str:
     family = likelihood.family
     given = [f"{name} = {show(value, 6)}" for name, value in likelihood.known.items()]
     given += [f"{own} from column {quoted(name)}" for own, (_, name) in likelihood.columns.items()]
-    fits = (
-        f" that is possible with {listed(given, 'and')}"
-        if given and family.bounds and not family.period
-        else ""
-    )
+    fits = f" that is possible with {listed(given, 'and')}" if given and family.bounds and not family.period else ""
     return f"{family.values.words}{fits}"
 
 
 def _places(table: Table, rows: Ints) -> str:
-    where = (
-        listed(map(str, table.lines[rows[:6]]), "and") if len(rows) <= 6 else f"{table.lines[rows[0]]} and on"
-    )
+    where = listed(map(str, table.lines[rows[:6]]), "and") if len(rows) <= 6 else f"{table.lines[rows[0]]} and on"
     return f"{table.place}{'s' * (len(rows) > 1)} {where}"
 
 
@@ -128,9 +122,7 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
     if likelihood.has_labels:
         likelihood = likelihood if likelihood.names else labelled(outcomes.sorted_labels(column, used))
         if not likelihood.names:
-            raise InputError(
-                "With no data yet, categorical needs its labels, as in categorical(red, green, blue)."
-            )
+            raise InputError("With no data yet, categorical needs its labels, as in categorical(red, green, blue).")
         labels, y = likelihood.names, outcomes.categories(column, used, likelihood.names)
     elif family.values.upper == 1 and family.discrete:
         y, labels = outcomes.yes_or_no(column, used, selection.success)

@@ -27,9 +27,7 @@ Generator = tuple[float, Family, tuple[float, ...]]
 def _whole(node: Node, name: str, most: int) -> int:
     value = number(node, f"In simulate, {name}")
     if not 0 <= value <= most or value != int(value):
-        raise InputError(
-            f"In simulate, {name} must be a whole number from 0 to {most:,}, not {show(value, 15)}."
-        )
+        raise InputError(f"In simulate, {name} must be a whole number from 0 to {most:,}, not {show(value, 15)}.")
     return int(value)
 
 
@@ -61,9 +59,7 @@ def _draw(generators: list[Generator], rows: int, seed: int) -> Floats:
         ]
     except (ValueError, OverflowError):
         raise InputError("These true values are too extreme to simulate from.") from None
-    chosen = np.searchsorted(
-        np.cumsum([weight for weight, _, _ in generators])[:-1], streams[-1].random_sample(rows)
-    )
+    chosen = np.searchsorted(np.cumsum([weight for weight, _, _ in generators])[:-1], streams[-1].random_sample(rows))
     return np.asarray(np.choose(chosen, draws), float)
 
 
@@ -89,9 +85,7 @@ def simulate(call: Call, likelihood: Likelihood) -> Observations:
         for weight, term in weighted_terms(source):
             other = find_family(term.name, "family")
             generators.append((weight, other, all_arguments(other, term)))
-        truth = _shared_truth(
-            likelihood, max(generators, key=lambda generator: generator[0]), len(generators)
-        )
+        truth = _shared_truth(likelihood, max(generators, key=lambda generator: generator[0]), len(generators))
     y = _draw(generators, rows, seed)
     if (bad := impossible(likelihood, y, {})).any():
         raise InputError(

@@ -61,9 +61,7 @@ def _cells(name: str, node: Node) -> list[float] | list[str]:
     if not isinstance(node, tuple) or not all(isinstance(cell, float | Word) for cell in node):
         raise InputError(f"In table, {quoted(name)} must be a list of numbers or labels in square brackets.")
     numbers = [cell for cell in node if isinstance(cell, float)]
-    return (
-        numbers if len(numbers) == len(node) else [c.text if isinstance(c, Word) else write(c) for c in node]
-    )
+    return numbers if len(numbers) == len(node) else [c.text if isinstance(c, Word) else write(c) for c in node]
 
 
 def _written_table(call: Call) -> Table:
@@ -71,10 +69,7 @@ def _written_table(call: Call) -> Table:
     columns: dict[str, Node] = {}
     for pair in call.arguments:
         if not (
-            isinstance(pair, tuple)
-            and len(pair) == 2
-            and isinstance(pair[0], Word)
-            and isinstance(pair[1], tuple)
+            isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[0], Word) and isinstance(pair[1], tuple)
         ):
             raise InputError("Name each column of a table, as in table(y=[3,1], years=[2,0.5]).")
         columns[pair[0].text] = pair[1]
@@ -106,10 +101,11 @@ def read_path(path: Path, options: ReadOptions) -> Table:
 def load(
     source: Source,
     likelihood: Likelihood,
-    selection: Selection = Selection(),
-    options: ReadOptions = ReadOptions(),
+    selection: Selection,
+    options: ReadOptions | None = None,
 ) -> tuple[Likelihood, Observations]:
     """A string is never taken for a file's name, so nothing in a link can reach the server's disk."""
+    options = options or ReadOptions()
     if isinstance(source, str):
         call = as_form(source)
         if call is None:
@@ -133,7 +129,8 @@ def load(
     elif isinstance(source, PathLike):
         table = read_path(Path(source), options)
     elif isinstance(source, Mapping) or hasattr(source, "columns"):
-        table = table_of(dict(source))
+        columns: Any = source
+        table = table_of(dict(columns))
     else:
         table = table_of({"y": source}, "value")
     return observe(table, likelihood, selection)

@@ -26,9 +26,7 @@ def _stated(call: Call, likelihood: Likelihood) -> dict[str, float]:
     stated = {name: number(node, f"In summary, {name}") for name, node in given.items()}
     n = stated["n"]
     if not all(map(math.isfinite, stated.values())) or not 0 <= n <= limits.LARGEST_COUNT or n != int(n):
-        raise InputError(
-            f"summary needs finite numbers, with n a whole number from 0 to {limits.LARGEST_COUNT:g}."
-        )
+        raise InputError(f"summary needs finite numbers, with n a whole number from 0 to {limits.LARGEST_COUNT:g}.")
     if stated.get("sd", 0) < 0 or (n == 0 and stated.get("total", 0) != 0):
         raise InputError("In summary, sd must not be negative, and no observations have a total of 0.")
     if "total" in stated:
@@ -62,13 +60,9 @@ def summarise(call: Call, likelihood: Likelihood) -> Observations:
     name = "largest" if "largest" in wanted else "mean"
     value = stated[name]
     # The mean of whole numbers lies between two that are possible.
-    checked = np.array(
-        [math.floor(value), math.ceil(value)] if family.discrete and name == "mean" else [value], float
-    )
+    checked = np.array([math.floor(value), math.ceil(value)] if family.discrete and name == "mean" else [value], float)
     if impossible(likelihood, checked, {}).any():
         raise InputError(
             f"This summary's {name}, {show(value, 6)}, is impossible: each observation is {allowed_values(likelihood)}."
         )
-    return Observations(
-        np.array([value]), summary=None if stated["n"] == 1 and checked[0] == value else stated
-    )
+    return Observations(np.array([value]), summary=None if stated["n"] == 1 and checked[0] == value else stated)

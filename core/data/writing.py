@@ -18,8 +18,6 @@ def table_notation(columns: Mapping[str, Sequence[float | str]]) -> str:
     lists: dict[str, Node] = {
         name: tuple(Word(c) if isinstance(c, str) else c for c in own) for name, own in columns.items()
     }
-    if all(write(Word(name)) == name for name in lists) and len({name.casefold() for name in lists}) == len(
-        lists
-    ):
+    if all(write(Word(name)) == name for name in lists) and len({name.casefold() for name in lists}) == len(lists):
         return write(Call("table", (), lists))
     return write(Call("table", tuple((Word(name), own) for name, own in lists.items())))

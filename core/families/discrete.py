@@ -60,11 +60,7 @@ def _binomial_pooled(t: Totals, p: Values, trials: Values) -> Values:
     near = t.overall("trials", trials)
     at_reference = t.sum("reference", lambda y: log_binomial(y, t.each("trials", trials), near))
     failures = t.amount("trials", trials) - t.total
-    return (
-        at_reference
-        + _times(t.total, log_ratio(p, near))
-        + _times(failures, np.log1p((near - p) / (1 - near)))
-    )
+    return at_reference + _times(t.total, log_ratio(p, near)) + _times(failures, np.log1p((near - p) / (1 - near)))
 
 
 BINOMIAL = Family(
@@ -151,9 +147,7 @@ NEGATIVE_BINOMIAL = Family(
 def _poisson_pooled(t: Totals, rate: Values, exposure: Values) -> Values:
     near = t.overall("exposure", exposure)
     at_reference = t.sum("reference", lambda y: log_poisson(y, near * t.each("exposure", exposure)))
-    return (
-        at_reference + _times(t.total, log_ratio(rate, near)) - t.amount("exposure", exposure) * (rate - near)
-    )
+    return at_reference + _times(t.total, log_ratio(rate, near)) - t.amount("exposure", exposure) * (rate - near)
 
 
 POISSON = Family(
@@ -215,9 +209,7 @@ DISCRETE_UNIFORM = Family(
     sf=lambda x, lower, upper: (upper - x) / (upper - lower + 1),
     mean=lambda lower, upper: (lower + upper) / 2,
     variance=lambda lower, upper: ((upper - lower + 1) ** 2 - 1) / 12,
-    draw=lambda random, size, lower, upper: (
-        lower + np.floor(random.random_sample(size) * (upper - lower + 1))
-    ),
+    draw=lambda random, size, lower, upper: lower + np.floor(random.random_sample(size) * (upper - lower + 1)),
     pooled=dict.fromkeys(ENDS, lambda t, lower, upper: pooled_between(t, lower, upper, upper - lower + 1)),
     mle=MLE_OF_ENDS,
     summaries={"upper": ("largest",)},
@@ -280,9 +272,7 @@ def categorical(labels: Sequence[str]) -> Family:
         title="Categorical",
         convention="One of several labels, each with its own chance. Without labels, the data's, sorted.",
         kind="categories",
-        parameters=tuple(
-            Parameter(label, label, f"chance of {label}", CHANCE, 1 / len(labels)) for label in labels
-        ),
+        parameters=tuple(Parameter(label, label, f"chance of {label}", CHANCE, 1 / len(labels)) for label in labels),
         learns=tuple(labels),
         values=Range(0, len(labels) - 1, "one of the labels", closed=True, whole=True),
         valid=(lambda *chances: np.abs(sum(chances) - 1) < 1e-6, "the chances must add up to 1"),
@@ -291,13 +281,7 @@ def categorical(labels: Sequence[str]) -> Family:
         sf=lambda x, *chances: chance_where(lambda index: x < index, chances),
         mean=lambda *chances: moment(1, chances),
         variance=lambda *chances: moment(2, chances) - moment(1, chances) ** 2,
-        draw=lambda random, size, *chances: np.searchsorted(
-            np.cumsum(chances)[:-1], random.random_sample(size)
-        ),
-        pooled={
-            tuple(labels): lambda t, *ps: sum(
-                xlogy(k, p) for k, p in zip(t.tally(len(labels)), ps, strict=True)
-            )
-        },
+        draw=lambda random, size, *chances: np.searchsorted(np.cumsum(chances)[:-1], random.random_sample(size)),
+        pooled={tuple(labels): lambda t, *ps: sum(xlogy(k, p) for k, p in zip(t.tally(len(labels)), ps, strict=True))},
         mle={tuple(labels): lambda t, *_: tuple(count / t.n for count in t.tally(len(labels)))},
     )

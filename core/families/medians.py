@@ -43,7 +43,5 @@ def absolute_deviations(t: Totals, centre: Values) -> Values:
         return by_step.cumsum(0) if t.cumulative else by_step
 
     number, total = below(counts), below(counts * (values - origin))
-    deviations = (
-        (centres - origin) * (2 * number[:, :-1] - number[:, -1:]) + total[:, -1:] - 2 * total[:, :-1]
-    )
+    deviations = (centres - origin) * (2 * number[:, :-1] - number[:, -1:]) + total[:, -1:] - 2 * total[:, :-1]
     return deviations[t.at, which.reshape(np.shape(centre))]

@@ -164,9 +164,7 @@ LOGNORMAL = Family(
 
 def _weibull_logpdf(x: Values, shape: Values, scale: Values) -> Values:
     logged = np.log(x) - np.log(scale)
-    return (
-        np.log(shape) - np.log(scale) + np.where(shape == 1, 0, (shape - 1) * logged) - np.exp(shape * logged)
-    )
+    return np.log(shape) - np.log(scale) + np.where(shape == 1, 0, (shape - 1) * logged) - np.exp(shape * logged)
 
 
 WEIBULL = Family(
@@ -182,9 +180,7 @@ WEIBULL = Family(
     sf=lambda x, shape, scale: np.exp(-((x / scale) ** shape)),
     ppf=lambda q, shape, scale: scale * (-np.log1p(-q)) ** (1 / shape),
     mean=lambda shape, scale: scale * special.gamma(1 + 1 / shape),
-    variance=lambda shape, scale: (
-        scale**2 * (special.gamma(1 + 2 / shape) - special.gamma(1 + 1 / shape) ** 2)
-    ),
+    variance=lambda shape, scale: scale**2 * (special.gamma(1 + 2 / shape) - special.gamma(1 + 1 / shape) ** 2),
     mode=lambda shape, scale: scale * np.maximum(1 - 1 / shape, 0) ** (1 / shape),
     draw=lambda random, size, shape, scale: scale * random.weibull(shape, size),
     jeffreys={("shape",): _RECIPROCAL, ("scale",): _RECIPROCAL, ("shape", "scale"): (Power(), Power(-1))},

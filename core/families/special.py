@@ -47,9 +47,7 @@ def log_binomial(k: Values, n: Values, p: Values) -> Values:
     large = np.minimum(k, n - k) > _LARGE
     if not np.any(large):
         return direct
-    return np.where(
-        large, log_poisson(k, n * p) + log_poisson(n - k, n * (1 - p)) - log_poisson(n, n), direct
-    )
+    return np.where(large, log_poisson(k, n * p) + log_poisson(n - k, n * (1 - p)) - log_poisson(n, n), direct)
 
 
 def log_beta_function(a: Values, b: Values) -> Values:

@@ -15,9 +15,7 @@ def sum_masses(logpdf: Formula, first: Values, last: Values, *parameters: Values
     start, stop, *flat = (np.ravel(array).astype(float) for array in shaped)
     lengths = np.maximum(np.nan_to_num(stop - start + 1), 0)
     if lengths.sum() > _MOST_TERMS:
-        raise InputError(
-            f"This probability is a sum of more than {_MOST_TERMS:,} terms. Ask about smaller numbers."
-        )
+        raise InputError(f"This probability is a sum of more than {_MOST_TERMS:,} terms. Ask about smaller numbers.")
     owner = np.repeat(np.arange(len(start)), lengths.astype(int))
     x = start[owner] + np.arange(len(owner)) - (np.cumsum(lengths) - lengths)[owner]
     masses = np.exp(logpdf(x, *(parameter[owner] for parameter in flat)))

@@ -137,9 +137,7 @@ class Totals:
 
     @property
     def logs(self) -> "Totals":
-        return self.once("logs", lambda: Totals(np.log(self.y), self.ends, self.counts, {}, self.cumulative))[
-            self.at
-        ]
+        return self.once("logs", lambda: Totals(np.log(self.y), self.ends, self.counts, {}, self.cumulative))[self.at]
 
 
 class SummaryTotals(Totals):

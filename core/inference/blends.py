@@ -29,18 +29,13 @@ class Mixture(Marginal):
     @quietly
     def _average(self, of: Callable[[Marginal], Values], at: Values) -> Floats:
         # A part that the data have ruled out has no values to average.
-        terms = (
-            np.where(w[at] == 0, 0, w[at] * of(part))
-            for w, part in zip(self.weights.T, self.parts, strict=True)
-        )
+        terms = (np.where(w[at] == 0, 0, w[at] * of(part)) for w, part in zip(self.weights.T, self.parts, strict=True))
         return np.asarray(sum(terms))
 
     @quietly
     def logpdf(self, x: Values, at: Values) -> Floats:
         terms = [
-            np.where(
-                self.weights[at, i] == 0, -np.inf, np.log(self.weights[at, i]) + self.parts[i].logpdf(x, at)
-            )
+            np.where(self.weights[at, i] == 0, -np.inf, np.log(self.weights[at, i]) + self.parts[i].logpdf(x, at))
             for i in self._curved
         ]
         return np.asarray(np.logaddexp.reduce(terms))
@@ -101,9 +96,7 @@ class Mixture(Marginal):
         if not len(values):
             return super().find_mode()
         curved = self.weights[:, self._curved].sum(1) > 0
-        return np.select(
-            [masses.sum(1) == 0, ~curved], [super().find_mode(), Atoms(values, masses).mode], np.nan
-        )
+        return np.select([masses.sum(1) == 0, ~curved], [super().find_mode(), Atoms(values, masses).mode], np.nan)
 
     @quietly
     def hdi(self, level: Values) -> Pieces:
@@ -173,12 +166,8 @@ class Stack(Marginal):
 
     def hdi(self, level: Values) -> Pieces:
         levels = np.split(np.broadcast_to(level, self.size), self._starts[1:-1])
-        return _padded(
-            [part.hdi(own) for part, own in zip(self.parts, levels, strict=True)], constant_values=np.nan
-        )
+        return _padded([part.hdi(own) for part, own in zip(self.parts, levels, strict=True)], constant_values=np.nan)
 
     def outline(self) -> tuple[Floats, Floats]:
         each = [np.broadcast_arrays(*part.outline()) for part in self.parts]
-        return _padded([x for x, _ in each], mode="edge"), _padded(
-            [heights for _, heights in each], mode="edge"
-        )
+        return _padded([x for x, _ in each], mode="edge"), _padded([heights for _, heights in each], mode="edge")

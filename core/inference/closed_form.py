@@ -73,8 +73,6 @@ class ClosedForm(Marginal):
         x = (knots[:, :-1, None] + np.diff(knots)[..., None] * _BETWEEN).reshape(self.size, -1)
         lower, upper = (end + self.offset + 0 * at for end in self.family.support(*self._at(at)))
         last = knots[:, -1:]
-        x = np.c_[
-            np.where(np.isfinite(lower), lower, x[:, :1]), x, last, np.where(np.isfinite(upper), upper, last)
-        ]
+        x = np.c_[np.where(np.isfinite(lower), lower, x[:, :1]), x, last, np.where(np.isfinite(upper), upper, last)]
         x = np.round(x) if self.whole else x
         return x, self.logpdf(x, at)

@@ -18,9 +18,7 @@ def _positive(*names: str) -> tuple[Parameter, ...]:
 def _beta_binomial_logpdf(x: Values, a: Values, b: Values, trials: Values) -> Values:
     # Likelihood × prior / posterior at any one p: each factor keeps its digits for huge arguments.
     p = np.clip((a + x) / (a + b + trials), 1e-15, 1 - 1e-15)
-    return (
-        log_binomial(x, trials, p) + log_beta_density(p, a, b) - log_beta_density(p, a + x, b + (trials - x))
-    )
+    return log_binomial(x, trials, p) + log_beta_density(p, a, b) - log_beta_density(p, a + x, b + (trials - x))
 
 
 _BETA_BINOMIAL_TAILS = summed_tails(_beta_binomial_logpdf, lambda a, b, trials: (0, trials))
@@ -50,9 +48,7 @@ def _chance_one_beta_is_below(a: Values, b: Values, c: Values, d: Values) -> Val
     q, (a, b, c, d) = special.ndtr(scores), (value[:, None] for value in (a, b, c, d))
     over_second = special.betainc(a, b, special.betaincinv(c, d, q))
     over_first = special.betaincc(c, d, special.betaincinv(a, b, q))
-    return np.where(d / (c * (c + d)) < b / (a * (a + b)), over_second, over_first) @ (
-        weights / weights.sum()
-    )
+    return np.where(d / (c * (c + d)) < b / (a * (a + b)), over_second, over_first) @ (weights / weights.sum())
 
 
 def _beta_waiting_sf(x: Values, a: Values, b: Values, r: Values) -> Values:
@@ -142,12 +138,9 @@ UNIFORM_PARETO = Family(
     cdf=lambda x, shape, m: np.where(x < m, shape / (shape + 1) * x / m, 1 - _plateau_sf(x, shape, m)),
     sf=_plateau_sf,
     ppf=lambda q, shape, m: (
-        m
-        * np.where(q < shape / (shape + 1), q * (shape + 1) / shape, ((1 - q) * (shape + 1)) ** (-1 / shape))
+        m * np.where(q < shape / (shape + 1), q * (shape + 1) / shape, ((1 - q) * (shape + 1)) ** (-1 / shape))
     ),
     mean=lambda shape, m: shape * m / (2 * np.maximum(shape - 1, 0)),
-    variance=lambda shape, m: (
-        shape * m**2 / (3 * np.maximum(shape - 2, 0)) - (shape * m / (2 * (shape - 1))) ** 2
-    ),
+    variance=lambda shape, m: shape * m**2 / (3 * np.maximum(shape - 2, 0)) - (shape * m / (2 * (shape - 1))) ** 2,
     mode=lambda shape, m: np.nan * m,
 )

@@ -67,7 +67,5 @@ def condensed(t: Totals, positive: bool, fineness: int) -> Sample:
         earlier, current = current, 2 * within * current - earlier
     accurate = (np.stack(moments, -1) @ _TO_NODES).reshape(len(t.ends), -1)
     rough = np.repeat(moments[0] / _ORDER, _ORDER, 1)
-    nodes = centre + spread * np.sinh(
-        (occupied[:, None] + (_NODES + 1) / 2).ravel() * (_BIN_WIDTH / fineness)
-    )
+    nodes = centre + spread * np.sinh((occupied[:, None] + (_NODES + 1) / 2).ravel() * (_BIN_WIDTH / fineness))
     return Sample(np.exp(nodes) if positive else nodes, {}, np.stack([accurate, rough]))

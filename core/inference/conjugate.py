@@ -25,7 +25,7 @@ class Conjugate(Posterior):
     def __init__(self, rule: Rule, shape: Density, start: Sequence[float], fit: LogLikelihood) -> None:
         self.rule, self._shape, self._fit = rule, shape, fit
         self.known = fit.likelihood.known
-        self.prior = ClosedForm(rule.prior, np.array(start, float)[:, None])
+        self.prior = ClosedForm(rule.prior, [[value] for value in start])
         self.distribution = ClosedForm(rule.prior, rule.update(fit.totals, self.known, *self.prior.written))
         self.marginals = (self.distribution,)
         self.proper, self.prior_is_proper = self.distribution.proper, bool(self.prior.proper[0])
@@ -37,9 +37,7 @@ class Conjugate(Posterior):
         value = np.where(np.isfinite(posterior.mean), posterior.mean, posterior.mode)
         lower, upper = posterior.family.support(*posterior.parameters)
         value = np.clip(value, lower, np.nextafter(upper, 0))
-        return np.asarray(
-            self._fit([value], at) + (self.prior.logpdf(value, 0) - posterior.logpdf(value, at))
-        )
+        return np.asarray(self._fit([value], at) + (self.prior.logpdf(value, 0) - posterior.logpdf(value, at)))
 
     @quietly
     def log_density(self, values: Sequence[Values], at: Values) -> Floats:

@@ -28,16 +28,12 @@ class Dirichlet(Posterior):
 
     @quietly
     def log_evidence(self) -> Floats:
-        return np.asarray(
-            log_rising(self.start, self.counts).sum(1) - log_rising(self.start.sum(), self.counts.sum(1))
-        )
+        return np.asarray(log_rising(self.start, self.counts).sum(1) - log_rising(self.start.sum(), self.counts.sum(1)))
 
     @quietly
     def log_density(self, values: Sequence[Values], at: Values) -> Floats:
         constant = np.where(self.proper, gammaln(self.written.sum(1)) - gammaln(self.written).sum(1), 0)
-        return np.asarray(
-            constant[at] + sum(xlogy(a[at] - 1, p) for a, p in zip(self.written.T, values, strict=True))
-        )
+        return np.asarray(constant[at] + sum(xlogy(a[at] - 1, p) for a, p in zip(self.written.T, values, strict=True)))
 
     @quietly
     def find_peak(self) -> Floats:
@@ -48,9 +44,7 @@ class Dirichlet(Posterior):
         return np.asarray(excess / excess.sum(1, keepdims=True))
 
     def predictive(self, trials: float) -> Marginal:
-        return Atoms(
-            np.arange(len(self.start), dtype=float), self._alphas / self._alphas.sum(1, keepdims=True)
-        )
+        return Atoms(np.arange(len(self.start), dtype=float), self._alphas / self._alphas.sum(1, keepdims=True))
 
     def exceeds(self, larger: int, smaller: int) -> Floats:
         """One share of the two together is beta."""

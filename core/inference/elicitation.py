@@ -19,11 +19,7 @@ _DIGITS = 6
 
 def adjustable(family: Family) -> int:
     """How many facts pin a member down; 0 if this family cannot be fitted. Its last two parameters are free."""
-    return (
-        min(len(family.parameters), 2)
-        if family.ppf and not (family.valid and len(family.parameters) > 2)
-        else 0
-    )
+    return min(len(family.parameters), 2) if family.ppf and not (family.valid and len(family.parameters) > 2) else 0
 
 
 def written(family: Family, values: Sequence[float], digits: int = _DIGITS) -> str:
@@ -31,9 +27,7 @@ def written(family: Family, values: Sequence[float], digits: int = _DIGITS) -> s
     spread = float(np.sqrt(quietly(family.variance)(*np.array(values))))
     rounded = []
     for parameter, value in zip(family.parameters, values, strict=True):
-        extra = (
-            int(np.log10(abs(value) / spread)) if parameter.unit is None and abs(value) > spread > 0 else 0
-        )
+        extra = int(np.log10(abs(value) / spread)) if parameter.unit is None and abs(value) > spread > 0 else 0
         rounded.append(float(f"{value:.{min(digits + extra, 17)}g}"))
     return write(Call(family.name, tuple(rounded)))
 
@@ -78,9 +72,7 @@ def _fit(
         allowed = all(p.range.holds(v) for p, v in zip(family.parameters, values, strict=True))
         if found.cost < 1e-16 and allowed and (not family.valid or family.valid[0](*values)):
             return tuple(values.tolist())
-    raise InputError(
-        f"No {family.title} distribution fits that belief. Change the numbers, or choose another family."
-    )
+    raise InputError(f"No {family.title} distribution fits that belief. Change the numbers, or choose another family.")
 
 
 def from_quantiles(
@@ -88,7 +80,7 @@ def from_quantiles(
 ) -> tuple[float, ...]:
     """The member that has probability q below x, for each (q, x)."""
     q, x = np.array(sorted(facts)[: adjustable(family)]).T
-    if not (0 < q[0] and q[-1] < 1) or (np.diff(q) <= 0).any() or (np.diff(x) <= 0).any():
+    if not (q[0] > 0 and q[-1] < 1) or (np.diff(q) <= 0).any() or (np.diff(x) <= 0).any():
         raise InputError(
             "The percentages must lie between 0 and 100, and the larger one must go with the larger value."
         )
@@ -121,9 +113,7 @@ def from_moments(family: Family, mean: float, sd: float) -> tuple[float, ...]:
 
     def misfit(values: Floats) -> Floats:
         return np.array(
-            [(family.mean(*values) - mean) / sd, np.log(family.variance(*values) / sd**2)][
-                : adjustable(family)
-            ]
+            [(family.mean(*values) - mean) / sd, np.log(family.variance(*values) / sd**2)][: adjustable(family)]
         )
 
     return _fit(family, [parameter.default for parameter in family.parameters], misfit, mean, sd)
@@ -132,22 +122,14 @@ def from_moments(family: Family, mean: float, sd: float) -> tuple[float, ...]:
 def from_guess(likelihood: Likelihood, guess: float, worth: float) -> tuple[Family, tuple[float, ...]]:
     """The conjugate prior whose mean is the guess, and which counts as so many observations."""
     rule = RULES.get((likelihood.family.name, likelihood.names[0]))
-    if (
-        rule is None
-        or len(likelihood.names) > 1
-        or set(likelihood.columns) - set(likelihood.family.pooled_columns)
-    ):
-        raise InputError(
-            "Only a conjugate prior can be worth a number of observations. State the belief another way."
-        )
+    if rule is None or len(likelihood.names) > 1 or set(likelihood.columns) - set(likelihood.family.pooled_columns):
+        raise InputError("Only a conjugate prior can be worth a number of observations. State the belief another way.")
     if not worth > 0:
         raise InputError("The guess must be worth more than 0 observations.")
     family, size = rule.prior, abs(guess) or 1.0
 
     def misfit(values: Floats) -> Floats:
-        return np.array(
-            [(family.mean(*values) - guess) / size, np.log(rule.worth(likelihood.known, *values) / worth)]
-        )
+        return np.array([(family.mean(*values) - guess) / size, np.log(rule.worth(likelihood.known, *values) / worth)])
 
     return family, _fit(
         family, [parameter.default for parameter in family.parameters], misfit, guess, size / np.sqrt(worth)

@@ -89,9 +89,7 @@ def ingredients(pair: Trajectory) -> tuple[str, Sequence[str], dict[str, float],
         title, written = "Dirichlet", list(posterior.written.T)
         letters = [f"a_{index + 1}" for index in range(len(written))]
         formula = [f"{letter} + n{letter[1:]}" for letter in letters]
-        values |= {
-            f"n{letter[1:]}": count for letter, count in zip(letters, t.tally(len(letters)), strict=True)
-        }
+        values |= {f"n{letter[1:]}": count for letter, count in zip(letters, t.tally(len(letters)), strict=True)}
     else:
         return None
     values |= {letter: column[0] for letter, column in zip(letters, written, strict=True)}

@@ -21,9 +21,7 @@ def trials_ahead(likelihood: Likelihood, future: float | None) -> float:
     """
     family = likelihood.family
     if others := [name for name in likelihood.columns if name != family.trials]:
-        raise InputError(
-            f"next is not defined while {others[0]} comes from a column: it has no value for a new row."
-        )
+        raise InputError(f"next is not defined while {others[0]} comes from a column: it has no value for a new row.")
     per_row = family.spellings[family.trials].parameter if family.trials else None
     if future is None:
         if per_row and per_row.name in likelihood.columns and not per_row.optional:
@@ -32,13 +30,9 @@ def trials_ahead(likelihood: Likelihood, future: float | None) -> float:
     whole = per_row is None or per_row.range.whole
     if not 0 < future <= limits.FUTURE or (whole and future != int(future)):
         kind = "a whole number" if whole else "an exposure"
-        raise InputError(
-            f"future must be {kind} above 0 and at most {limits.FUTURE:,}, not {show(future, 15)}."
-        )
+        raise InputError(f"future must be {kind} above 0 and at most {limits.FUTURE:,}, not {show(future, 15)}.")
     if future != 1 and (family.total is None or family.trials in likelihood.open):
-        raise InputError(
-            f"A total of several {family.name} observations has no closed form. Leave future out."
-        )
+        raise InputError(f"A total of several {family.name} observations has no closed form. Leave future out.")
     return future
 
 

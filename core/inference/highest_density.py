@@ -36,9 +36,7 @@ def _closed_outline(curve: Curve) -> tuple[Floats, Floats]:
     x = np.broadcast_to(x, heights.shape)
     peak = np.where(np.isnan(curve.mode), x[:, 0], curve.mode)[:, None]
     known = np.where(x == peak, heights, -np.inf).max(1, keepdims=True)
-    at_peak = np.where(
-        (x == peak).any(1, keepdims=True), known, curve.logpdf(peak, np.arange(len(x))[:, None])
-    )
+    at_peak = np.where((x == peak).any(1, keepdims=True), known, curve.logpdf(peak, np.arange(len(x))[:, None]))
     order = np.argsort(np.c_[x, peak], axis=1, kind="stable")
     x, heights = (np.take_along_axis(both, order, 1) for both in (np.c_[x, peak], np.c_[heights, at_peak]))
     padded = np.pad(np.where(np.isnan(heights), -np.inf, heights), ((0, 0), (1, 1)), constant_values=-np.inf)
@@ -75,9 +73,7 @@ def of_curve(curve: Curve, level: Floats) -> Pieces:
     guess = np.where(np.isfinite(guess), guess, 0)
     low = np.where(excess(guess[:, 0], at) > 0, guess[:, 0], np.nanmin(finite, 1) - 1)
     high = np.where(excess(guess[:, 1], at) < 0, guess[:, 1], np.nanmax(finite, 1) + 1)
-    height = (
-        low + solve(lambda rise, i: excess(low[i] + rise - 1e-9, at[i]), 0 * low, high - low, 1e-14) - 1e-9
-    )
+    height = low + solve(lambda rise, i: excess(low[i] + rise - 1e-9, at[i]), 0 * low, high - low, 1e-14) - 1e-9
 
     nudge = 1e-10 * (1 + np.abs(height))
     if curve.whole:
@@ -97,4 +93,4 @@ def of_listed(values: Floats, masses: Floats, level: Floats) -> Pieces:
     chosen = masses >= ranked[np.arange(len(masses)), last][:, None] * (1 - 1e-10)
     chosen &= (chosen.sum(1) == last + 1)[:, None]
     rows, changes = np.nonzero(np.diff(chosen, axis=1, prepend=False, append=False))
-    return packed(len(masses), rows[::2], values[changes.reshape(-1, 2) - [0, 1]])
+    return packed(len(masses), rows[::2], values[changes.reshape(-1, 2) - np.arange(2)])

@@ -22,9 +22,7 @@ _IMPOSSIBLE = -1e280
 class LogLikelihood:
     """Called with one array for each open parameter, and step indices that broadcast against them."""
 
-    def __init__(
-        self, likelihood: Likelihood, data: Observations, ends: Ints, cumulative: bool = True
-    ) -> None:
+    def __init__(self, likelihood: Likelihood, data: Observations, ends: Ints, cumulative: bool = True) -> None:
         self.likelihood, self.data, self.ends = likelihood, data, ends
         self.totals = data.totals(ends, cumulative)
         family = likelihood.family
@@ -33,9 +31,7 @@ class LogLikelihood:
         self.fineness = 1
 
     @staticmethod
-    def of(
-        likelihood: Likelihood, data: Observations, ends: Ints, cumulative: bool = True
-    ) -> "LogLikelihood":
+    def of(likelihood: Likelihood, data: Observations, ends: Ints, cumulative: bool = True) -> "LogLikelihood":
         """The same object for the same data, whatever the prior, with the statistics that it has gathered."""
         model = (
             likelihood.family,
@@ -98,9 +94,7 @@ class LogLikelihood:
 
     def _summed(self, sample: Sample, values: Sequence[Values], at: Values) -> Floats:
         shape = np.broadcast(at, *values).shape
-        values = [
-            np.reshape(value, (1,) * (len(shape) - np.ndim(value)) + np.shape(value)) for value in values
-        ]
+        values = [np.reshape(value, (1,) * (len(shape) - np.ndim(value)) + np.shape(value)) for value in values]
         grid = np.broadcast(*values, 0).shape
         found = np.zeros((len(sample.weights), *shape))
         # Values shared by all steps are evaluated once, and summed by a matrix product.
@@ -118,9 +112,7 @@ class LogLikelihood:
                 found += np.einsum("w...m,...m->w...", weights[..., points], terms)
         # Far from the data the accurate weights, some of them negative, can fail; the rough ones cannot.
         best = (
-            found[0]
-            if len(found) == 1
-            else np.minimum(found[0], found[1] + np.abs(found[1]) / 2 + self.totals[at].n)
+            found[0] if len(found) == 1 else np.minimum(found[0], found[1] + np.abs(found[1]) / 2 + self.totals[at].n)
         )
         return np.where(best > _IMPOSSIBLE / 1e20, best, -np.inf)
 
@@ -135,9 +127,7 @@ class LogLikelihood:
             [np.sum(counts * family.log_density(y, *self.likelihood.arguments(point))) for point in probes]
         )
         errors = exact - self(list(probes.T), np.array(len(self.ends) - 1))
-        return float(
-            np.nan_to_num(np.ptp(errors) + np.abs(errors).max() / (1 + np.abs(exact).max()), nan=np.inf)
-        )
+        return float(np.nan_to_num(np.ptp(errors) + np.abs(errors).max() / (1 + np.abs(exact).max()), nan=np.inf))
 
     def finer(self) -> "LogLikelihood":
         finer = LogLikelihood(self.likelihood, self.data, self.ends)

@@ -30,15 +30,11 @@ class MixturePosterior(Posterior):
         self._log_evidence = logsumexp(joint, 1)
         self.proper = np.isfinite(self._log_evidence)
         self.weights = np.exp(joint - self._log_evidence[:, None])
-        self.marginals = tuple(
-            blend(each, self.weights) for each in zip(*(p.marginals for p in parts), strict=True)
-        )
+        self.marginals = tuple(blend(each, self.weights) for each in zip(*(p.marginals for p in parts), strict=True))
 
     @property
     def resolved(self) -> Bools:
-        return np.asarray(
-            (np.stack([part.resolved for part in self.parts], 1) | (self.weights < 1e-12)).all(1)
-        )
+        return np.asarray((np.stack([part.resolved for part in self.parts], 1) | (self.weights < 1e-12)).all(1))
 
     @property
     def ruled_out(self) -> Bools:
@@ -85,9 +81,7 @@ class MixturePosterior(Posterior):
         if any(kinds != listed[0] for kinds in listed):
             return np.full((size, len(self.marginals)), np.nan)
         starts = np.vstack([part.peak for part in self.parts])
-        widths = np.vstack(
-            [np.stack([np.diff(m.eti(0.3))[:, 0] for m in part.marginals], 1) for part in self.parts]
-        )
+        widths = np.vstack([np.stack([np.diff(m.eti(0.3))[:, 0] for m in part.marginals], 1) for part in self.parts])
         rows = np.tile(np.arange(size), len(self.parts))
         fixed = [kind or marginal.whole for kind, marginal in zip(listed[0], self.marginals, strict=True)]
         places, heights, _ = climb(

@@ -29,9 +29,7 @@ def _whole_ranges(fit: LogLikelihood) -> list[Density]:
 
 def _search_one(fit: LogLikelihood) -> Floats:
     peaks = []
-    for found in integrate(
-        fit, first_meshes(_whole_ranges(fit), fit, [0]), np.arange(len(fit.ends)), peak_only=True
-    ):
+    for found in integrate(fit, first_meshes(_whole_ranges(fit), fit, [0]), np.arange(len(fit.ends)), peak_only=True):
         top = found.axes[0].logs.max(1)
         peaks.append(tabulate(found.axes[0], top, np.isfinite(top), 1e-5).mode)
     return np.concatenate(peaks)[:, None]
@@ -40,17 +38,13 @@ def _search_one(fit: LogLikelihood) -> Floats:
 def _search_two(fit: LogLikelihood) -> Floats:
     """Climbs from the best point of a coarse grid, which takes in every kink."""
     meshes, steps = first_meshes(_whole_ranges(fit), fit, [0, 1]), np.arange(len(fit.ends))
-    grids = [
-        np.union1d(mesh.nodes[1::3], data_hints(fit, index).kinks[:300]) for index, mesh in enumerate(meshes)
-    ]
+    grids = [np.union1d(mesh.nodes[1::3], data_hints(fit, index).kinks[:300]) for index, mesh in enumerate(meshes)]
     heights = np.fmax(fit([grids[0][None, :, None], grids[1][None, None, :]], steps[:, None, None]), -np.inf)
     best = np.unravel_index(heights.reshape(len(steps), -1).argmax(1), heights.shape[1:])
     places = np.stack([grid[index] for grid, index in zip(grids, best, strict=True)], 1)
     gaps = np.stack([np.gradient(grid)[index] for grid, index in zip(grids, best, strict=True)], 1)
     # Equal observations say nothing about a spread, unless the likelihood is bounded, as a count's is.
-    varied = (fit.totals.largest > fit.totals.smallest) | (
-        fit.likelihood.family.discrete & (fit.totals.n > 0)
-    )
+    varied = (fit.totals.largest > fit.totals.smallest) | (fit.likelihood.family.discrete & (fit.totals.n > 0))
     return joint_peak(fit, meshes, Starts(steps[varied], places[varied], gaps[varied] / 2), len(steps))
 
 
@@ -60,9 +54,7 @@ def maximum_likelihood(fit: LogLikelihood) -> Floats:
     likelihood, family = fit.likelihood, fit.likelihood.family
     if formula := family.mle.get(likelihood.open) if fit.poolable else None:
         own = formula(fit.totals, *likelihood.arguments())
-        found = np.stack(
-            [value ** (1 / scale.power) for value, scale in zip(own, likelihood.scales, strict=True)], 1
-        )
+        found = np.stack([value ** (1 / scale.power) for value, scale in zip(own, likelihood.scales, strict=True)], 1)
     elif not fit.ends.any():
         found = np.full((len(fit.ends), len(likelihood.open)), np.nan)
     else:

@@ -39,21 +39,15 @@ class NormalJoint(Posterior):
             scale + (t.squares + kappa * share * gap**2) / 2,
         ]
         self.proper, self.prior_is_proper = np.min(self.written[1:], 0) > 0, bool(self.start[1:].min() > 0)
-        self._parameters = mean, kappa, shape, scale = [
-            np.where(self.proper, value, np.nan) for value in self.written
-        ]
+        self._parameters = mean, kappa, shape, scale = [np.where(self.proper, value, np.nan) for value in self.written]
         self.marginals = (
             ClosedForm(STUDENT_T, (2 * shape, mean, np.sqrt(scale / (shape * kappa)))),
             ClosedForm(self._spread, (shape, scale)),
         )
 
-    def _density(
-        self, values: Sequence[Values], mean: Values, kappa: Values, shape: Values, scale: Values
-    ) -> Values:
+    def _density(self, values: Sequence[Values], mean: Values, kappa: Values, shape: Values, scale: Values) -> Values:
         variance = values[1] if self._on_variance else 1 / values[1]
-        return NORMAL.logpdf(values[0], mean, np.sqrt(variance / kappa)) + self._spread.logpdf(
-            values[1], shape, scale
-        )
+        return NORMAL.logpdf(values[0], mean, np.sqrt(variance / kappa)) + self._spread.logpdf(values[1], shape, scale)
 
     @quietly
     def log_density(self, values: Sequence[Values], at: Values) -> Floats:
@@ -63,32 +57,24 @@ class NormalJoint(Posterior):
         precision = 1 / values[1] if self._on_variance else values[1]
         exponent = shape + (1.5 if self._on_variance else -0.5)
         kernel = exponent * np.log(precision) - precision * (scale + kappa * (values[0] - mean) ** 2 / 2)
-        return np.where(self.proper[at], self._density(values, mean, kappa, shape, scale), kernel)
+        return np.asarray(np.where(self.proper[at], self._density(values, mean, kappa, shape, scale), kernel))
 
     @quietly
     def log_evidence(self) -> Floats:
         mean, _, shape, scale = self._parameters
         values, at = [mean, scale / shape if self._on_variance else shape / scale], np.arange(len(mean))
-        return np.asarray(
-            self._fit(values, at) + (self._density(values, *self.start) - self.log_density(values, at))
-        )
+        return np.asarray(self._fit(values, at) + (self._density(values, *self.start) - self.log_density(values, at)))
 
     @quietly
     def find_peak(self) -> Floats:
         mean, _, shape, scale = self._parameters
-        spread = (
-            scale / (shape + 1.5)
-            if self._on_variance
-            else np.where(shape > 0.5, (shape - 0.5) / scale, np.nan)
-        )
-        return np.c_[mean + 0 * spread, spread]
+        spread = scale / (shape + 1.5) if self._on_variance else np.where(shape > 0.5, (shape - 0.5) / scale, np.nan)
+        return np.asarray(np.c_[mean + 0 * spread, spread])
 
     @quietly
     def predictive(self, trials: float) -> Marginal:
         mean, kappa, shape, scale = self._parameters
-        return ClosedForm(
-            STUDENT_T, (2 * shape, trials * mean, np.sqrt(scale / shape * (trials + trials**2 / kappa)))
-        )
+        return ClosedForm(STUDENT_T, (2 * shape, trials * mean, np.sqrt(scale / shape * (trials + trials**2 / kappa))))
 
     def describe(self) -> list[str]:
         return named("NIG" if self._on_variance else "NG", self.written)

@@ -31,16 +31,12 @@ def best_summits(heights: Floats, most: int, within: float) -> tuple[Ints, Ints]
 
 
 @quietly
-def unique_best(
-    size: int, rows: Ints, places: Floats, heights: Floats, apart: Floats, slack: float = 0
-) -> Floats:
+def unique_best(size: int, rows: Ints, places: Floats, heights: Floats, apart: Floats, slack: float = 0) -> Floats:
     """Each row's highest place, unless another as high lies further than `apart` from it."""
     order = np.lexsort((heights, rows))
     best, top = np.full((size, places.shape[1]), np.nan), np.full(size, np.nan)
     best[rows[order]], top[rows[order]] = places[order], heights[order]
-    rival = (heights >= top[rows] - tie_tolerance(top[rows]) - slack) & (
-        np.abs(places - best[rows]) > apart
-    ).any(1)
+    rival = (heights >= top[rows] - tie_tolerance(top[rows]) - slack) & (np.abs(places - best[rows]) > apart).any(1)
     best[rows[rival]] = np.nan
     return best
 
@@ -48,15 +44,11 @@ def unique_best(
 def _extent(x: Floats, chosen: Values) -> Values:
     """The distance from each row's first chosen point to its last."""
     rows = np.arange(len(x))
-    return np.where(
-        chosen.any(1), x[rows, -1 - chosen[:, ::-1].argmax(1)] - x[rows, chosen.argmax(1)], -np.inf
-    )
+    return np.where(chosen.any(1), x[rows, -1 - chosen[:, ::-1].argmax(1)] - x[rows, chosen.argmax(1)], -np.inf)
 
 
 @quietly
-def outline_peak(
-    x: Floats, heights: Floats, logpdf: Callable[[Values, Values], Floats], whole: bool
-) -> Floats:
+def outline_peak(x: Floats, heights: Floats, logpdf: Callable[[Values, Values], Floats], whole: bool) -> Floats:
     heights = np.fmax(heights, -np.inf)
     x = np.broadcast_to(x, heights.shape)
     top = heights.max(1, keepdims=True)
@@ -66,9 +58,7 @@ def outline_peak(
 
     rows, columns = best_summits(heights, 3, 0.5)
     start, last = x[rows, columns], x.shape[1] - 1
-    reach = np.maximum(
-        x[rows, np.minimum(columns + 2, last)] - start, start - x[rows, np.maximum(columns - 2, 0)]
-    )
+    reach = np.maximum(x[rows, np.minimum(columns + 2, last)] - start, start - x[rows, np.maximum(columns - 2, 0)])
     reach[(columns == 0) | (columns == last) | (_extent(x, level) > apart)[rows]] = 0
     places, climbed, _ = climb(
         lambda points, i: logpdf(points[..., 0], rows[i, None]),

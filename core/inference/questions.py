@@ -53,13 +53,9 @@ def _bound(node: Node, labels: Sequence[str]) -> float:
 def answer(
     question: str, likelihood: Likelihood, posterior: Posterior, labels: Sequence[str], future: float | None
 ) -> Floats:
-    tree = syntax_tree(
-        re.sub(r"(?<![<>=!])=(?!=)", "==", re.sub(r"^\s*Pr?\((.*)\)\s*$", r"\1", question)), "question"
-    )
+    tree = syntax_tree(re.sub(r"(?<![<>=!])=(?!=)", "==", re.sub(r"^\s*Pr?\((.*)\)\s*$", r"\1", question)), "question")
     example = f"{write(Word(likelihood.names[0]))} > 0.5"
-    refusal = InputError(
-        f"{quoted(question)} is not a question that can be answered. Try {example} or next > 1."
-    )
+    refusal = InputError(f"{quoted(question)} is not a question that can be answered. Try {example} or next > 1.")
     if (
         not isinstance(tree, ast.Compare)
         or len(tree.ops) > 2
@@ -67,11 +63,7 @@ def answer(
     ):
         raise refusal
     terms, signs = [convert(term) for term in (tree.left, *tree.comparators)], [type(op) for op in tree.ops]
-    scales = {
-        key(name): alias
-        for name, alias in likelihood.family.spellings.items()
-        if alias.own in likelihood.open
-    }
+    scales = {key(name): alias for name, alias in likelihood.family.spellings.items() if alias.own in likelihood.open}
     names = [key(term.text) if isinstance(term, Word) else "" for term in terms]
     place = names.index("next") if "next" in names else next((i for i, name in enumerate(names) if name), -1)
     if place < 0 or (len(terms) == 3 and (place != 1 or ast.NotEq in signs)):
@@ -80,17 +72,13 @@ def answer(
     if not about_next:
         for name in filter(None, names):
             if name not in scales:
-                raise unknown(
-                    "parameter", name, [*(alias.parameter.name for alias in scales.values()), "next"]
-                )
+                raise unknown("parameter", name, [*(alias.parameter.name for alias in scales.values()), "next"])
         if len(names) == 2 and all(names):
             first, second = (likelihood.open.index(scales[name].own) for name in names)
             pair = (first, second) if signs[0] in (ast.Gt, ast.GtE) else (second, first)
             found = posterior.exceeds(*pair) if signs[0] in _MIRRORED and first != second else None
             if found is None:
-                raise InputError(
-                    f"In {quoted(question)}, compare with a number: only two categories can be compared."
-                )
+                raise InputError(f"In {quoted(question)}, compare with a number: only two categories can be compared.")
             return found
 
     outcomes = labels if about_next and future in (None, 1) else ()
@@ -98,9 +86,7 @@ def answer(
     for index, term in enumerate(terms):
         if index != place:
             sign = signs[min(index, place)]
-            interval = _narrowed(
-                interval, _MIRRORED.get(sign, sign) if index < place else sign, _bound(term, outcomes)
-            )
+            interval = _narrowed(interval, _MIRRORED.get(sign, sign) if index < place else sign, _bound(term, outcomes))
     if interval.lower > interval.upper:
         raise InputError(f"In {quoted(question)}, the lower end is above the upper end.")
     if about_next:

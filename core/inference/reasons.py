@@ -38,17 +38,11 @@ def why_missing(trajectory: Trajectory, what: str, name: str, step: int) -> str:
     if what == "log_evidence":
         return "the summary does not give every constant of the likelihood"
     if what in ("mean", "sd"):
-        hedge = (
-            ", or too nearly so to compute"
-            if trajectory.method == "numeric" and len(trajectory.names) == 2
-            else ""
-        )
+        hedge = ", or too nearly so to compute" if trajectory.method == "numeric" and len(trajectory.names) == 2 else ""
         return f"the tails are so heavy that it is infinite{hedge}"
     if what in ("map", "mode"):
         mixed = any(len(m.atoms()[0]) and not isinstance(m, Atoms) for m in trajectory.posterior.marginals)
-        return (
-            "a point mass and a density cannot be compared" if mixed else "there is no single highest point"
-        )
+        return "a point mass and a density cannot be compared" if mixed else "there is no single highest point"
     if what == "hdi":
         return "equally probable values leave it open which to include"
     return (

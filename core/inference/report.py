@@ -30,9 +30,7 @@ LEVELS = (0.01, 0.9999)
 
 def check_level(level: float) -> float:
     if not LEVELS[0] <= level <= LEVELS[1]:
-        raise InputError(
-            f"level must be from {LEVELS[0]} to {LEVELS[1]}, such as 0.95, not {show(level, 15)}."
-        )
+        raise InputError(f"level must be from {LEVELS[0]} to {LEVELS[1]}, such as 0.95, not {show(level, 15)}.")
     return level
 
 
@@ -127,12 +125,8 @@ def table(
                     columns[f"{name}.{what}{piece + 1 if piece else ''}_{side}"] = end
     columns["log_evidence"] = trajectory.log_evidence
     if trajectory.posterior.weights is not None:
-        columns |= {
-            f"weight {part + 1}": weight for part, weight in enumerate(trajectory.posterior.weights.T)
-        }
-    return columns | {
-        f"P({question})": chance for question, chance in _answers(trajectory, ask, future).items()
-    }
+        columns |= {f"weight {part + 1}": weight for part, weight in enumerate(trajectory.posterior.weights.T)}
+    return columns | {f"P({question})": chance for question, chance in _answers(trajectory, ask, future).items()}
 
 
 def _cell(value: Any) -> Any:
@@ -146,9 +140,6 @@ def as_csv(columns: dict[str, Any]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(_cell, columns))
-    cells = (
-        map(_cell, column.tolist() if isinstance(column, np.ndarray) else column)
-        for column in columns.values()
-    )
+    cells = (map(_cell, column.tolist() if isinstance(column, np.ndarray) else column) for column in columns.values())
     writer.writerows(zip(*cells, strict=True))
     return text.getvalue()

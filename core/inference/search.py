@@ -20,9 +20,7 @@ def stretch(share: Values, start: Values, stop: Values, growth: Values) -> Value
 
 
 @quietly
-def solve(
-    f: Callable[[Floats, Ints], Floats], lower: Floats, upper: Floats, tolerance: float = 1e-13
-) -> Floats:
+def solve(f: Callable[[Floats, Ints], Floats], lower: Floats, upper: Floats, tolerance: float = 1e-13) -> Floats:
     """Where f(x, problem) changes sign within each bracket; without a change, the end nearer to a root."""
     from scipy.optimize.elementwise import find_root  # Slow to import, and many answers need no search.
 

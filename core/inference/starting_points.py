@@ -66,7 +66,7 @@ def simulation(likelihood: Likelihood, n: float, seed: float) -> str:
     truth, size = starting_truth(likelihood), {"n": n, "seed": seed}
     if likelihood.has_labels:
         return write(Call("simulate", (tuple(truth),), size))
-    return write(Call("simulate", (), dict(zip(likelihood.open, truth, strict=True)) | size))
+    return write(Call("simulate", (), {**dict(zip(likelihood.open, truth, strict=True)), **size}))
 
 
 def plausible(likelihood: Likelihood, scale: Alias, typical: float | None = None) -> tuple[float, float]:
@@ -87,13 +87,7 @@ def offered(likelihood: Likelihood, scale: Alias) -> dict[str, str]:
     allowed, rule = scale.parameter.range, RULES.get((likelihood.family.name, scale.parameter.name))
     lower, upper = likelihood.limits(scale.own)
     natural = (
-        "beta"
-        if allowed.upper == 1
-        else "discrete_uniform"
-        if allowed.whole
-        else "gamma"
-        if lower >= 0
-        else "normal"
+        "beta" if allowed.upper == 1 else "discrete_uniform" if allowed.whole else "gamma" if lower >= 0 else "normal"
     )
     if likelihood.family.period and scale.parameter.unit is None:
         natural = "von_mises"
@@ -108,21 +102,16 @@ def offered(likelihood: Likelihood, scale: Alias) -> dict[str, str]:
     ]
     suits += ["poisson", "geometric", "negative_binomial"] * (allowed.whole and lower >= 0)
     special = ["discrete", "mixture", "spike", "drawn", "flat"]
-    special += ["jeffreys"] * ((scale.own,) in likelihood.family.jeffreys) + ["haldane"] * (
-        allowed.upper == 1
-    )
+    special += ["jeffreys"] * ((scale.own,) in likelihood.family.jeffreys) + ["haldane"] * (allowed.upper == 1)
     special += ["reference"] * (allowed is POSITIVE and scale.own == "sd")
-    return {name: FAMILIES[name].title for name in (first, *suits)} | {
-        name: _SPECIAL[name] for name in special
-    }
+    return {name: FAMILIES[name].title for name in (first, *suits)} | {name: _SPECIAL[name] for name in special}
 
 
 def _member(family: Family, low: float, high: float, limits: tuple[float, float]) -> Node:
     """The family's member whose quartiles are about low and high."""
     middle, width = (low + high) / 2, high - low
     span = [
-        round_within(end, width)
-        for end in (max(low - 2 * width, limits[0]), middle, min(high + 3 * width, limits[1]))
+        round_within(end, width) for end in (max(low - 2 * width, limits[0]), middle, min(high + 3 * width, limits[1]))
     ]
     plain = {
         "uniform": span[::2],
@@ -137,9 +126,7 @@ def _member(family: Family, low: float, high: float, limits: tuple[float, float]
     if family.name in plain:
         return Call(family.name, tuple(map(float, plain[family.name])))
     try:
-        values = from_quantiles(
-            family, [(0.25, low), (0.75, high)] if adjustable(family) == 2 else [(0.5, middle)]
-        )
+        values = from_quantiles(family, [(0.25, low), (0.75, high)] if adjustable(family) == 2 else [(0.5, middle)])
     except InputError:
         values = tuple(parameter.default for parameter in family.parameters)
     return parse(written(family, values, 2), "prior")
@@ -150,9 +137,7 @@ def starting_form(
     form: str, likelihood: Likelihood, scale: Alias, quartiles: tuple[float, float] | None = None
 ) -> Node:
     """A prior of the given form, with about these quartiles."""
-    low, high = (
-        quartiles if quartiles and 0 < quartiles[1] - quartiles[0] < 1e30 else plausible(likelihood, scale)
-    )
+    low, high = quartiles if quartiles and 0 < quartiles[1] - quartiles[0] < 1e30 else plausible(likelihood, scale)
     limits, width = likelihood.limits(scale.own), high - low
     natural = FAMILIES[next(iter(offered(likelihood, scale)))]
     lowest, highest = max(low - 2 * width, limits[0]), min(high + 2 * width, limits[1])
@@ -168,10 +153,7 @@ def starting_form(
         )
         return Call(form, (values, (1.0,) * len(values)))
     if form == "mixture":
-        pairs = [
-            [lowest + (highest - lowest) * share for share in shares]
-            for shares in ((0.15, 0.27), (0.68, 0.82))
-        ]
+        pairs = [[lowest + (highest - lowest) * share for share in shares] for shares in ((0.15, 0.27), (0.68, 0.82))]
         return WeightedSum(tuple((0.5, _member(natural, a, b, limits)) for a, b in pairs))
     if form == "spike":
         return WeightedSum(
@@ -197,9 +179,7 @@ def starting_prior(likelihood: Likelihood, typical: tuple[float, ...] = ()) -> s
         value = typical[index] ** (1 / scale.power) if typical else None
         form = next(iter(offered(likelihood, scale)))
         quartiles = plausible(likelihood, scale, value)
-        node = (
-            Call("beta", (2.0, 2.0)) if form == "beta" else starting_form(form, likelihood, scale, quartiles)
-        )
+        node = Call("beta", (2.0, 2.0)) if form == "beta" else starting_form(form, likelihood, scale, quartiles)
         if form == "gamma":
             node = Call(form, (2.0, rounded(3.4 / sum(quartiles), 1)))
         named = len(likelihood.open) > 1 or scale.own != scale.parameter.name

@@ -34,7 +34,7 @@ def animation_steps(rows: int) -> Ints:
         return np.arange(rows + 1)
     batches = MOST_STEPS - _SINGLE_STEPS
     ends = np.geomspace(_SINGLE_STEPS, rows, batches + 1)[1:].round().astype(np.intp)
-    return np.r_[np.arange(_SINGLE_STEPS + 1), np.maximum(ends, _SINGLE_STEPS + 1 + np.arange(batches))]
+    return np.asarray(np.r_[np.arange(_SINGLE_STEPS + 1), np.maximum(ends, _SINGLE_STEPS + 1 + np.arange(batches))])
 
 
 def _update(component: Component, fit: LogLikelihood) -> Posterior:
@@ -64,12 +64,7 @@ class Trajectory:
     ) -> None:
         self.likelihood, self.prior, self.data = likelihood.on_scales(prior.scales), prior, data
         self.steps: Ints = np.arange(data.rows + 1) if steps is None else np.unique(steps)
-        if (
-            not len(self.steps)
-            or self.steps.dtype.kind not in "iu"
-            or self.steps[0] < 0
-            or self.steps[-1] > data.rows
-        ):
+        if not len(self.steps) or self.steps.dtype.kind not in "iu" or self.steps[0] < 0 or self.steps[-1] > data.rows:
             raise InputError(f"A step is a whole number from 0 to {data.rows:,}, the number of rows.")
 
     def at(self, steps: int | Sequence[int] | Ints) -> "Trajectory":
@@ -82,11 +77,7 @@ class Trajectory:
 
     def _compute(self) -> Posterior:
         parts = [_update(component, self.fit) for component in self.prior.components]
-        return (
-            parts[0]
-            if len(parts) == 1
-            else MixturePosterior(parts, [c.weight for c in self.prior.components])
-        )
+        return parts[0] if len(parts) == 1 else MixturePosterior(parts, [c.weight for c in self.prior.components])
 
     @cached_property
     def posterior(self) -> Posterior:
@@ -99,12 +90,8 @@ class Trajectory:
         rows = bisect.bisect(range(by_row), False, key=lambda row: bool(self.at(row)._compute().ruled_out[0]))
         names = listed(self.names, "and")
         if rows == 0:
-            return InputError(
-                f"The prior has no mass in the range of {names}. Choose one that reaches into it."
-            )
-        seen = (
-            "the summary" if self.data.summary else f"observation {rows}, {quoted(self.data.text(rows - 1))}"
-        )
+            return InputError(f"The prior has no mass in the range of {names}. Choose one that reaches into it.")
+        seen = "the summary" if self.data.summary else f"observation {rows}, {quoted(self.data.text(rows - 1))}"
         seen += f", {show(self.data.y[0], 6)}" * bool(self.data.summary)
         return InputError(
             f"The prior rules out {seen}: no value of {names} that it allows could produce the data so far. "
@@ -145,9 +132,7 @@ class Trajectory:
                 zip(self.likelihood.parameters, self.posterior.marginals, strict=True)
             ):
                 if parameter.unit is None:
-                    found[:, index] += period * np.nan_to_num(
-                        np.round((marginal.median - found[:, index]) / period)
-                    )
+                    found[:, index] += period * np.nan_to_num(np.round((marginal.median - found[:, index]) / period))
         return self._by_name(found)
 
     @cached_property

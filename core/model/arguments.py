@@ -37,9 +37,7 @@ def own_value(family: Family, alias: Alias, node: Node, zero_allowed: bool = Fal
     return float(value**alias.power)
 
 
-def with_defaults(
-    family: Family, values: Mapping[str, float], besides: Iterable[str] = ()
-) -> dict[str, float]:
+def with_defaults(family: Family, values: Mapping[str, float], besides: Iterable[str] = ()) -> dict[str, float]:
     optional = {p.name: p.default for p in family.parameters if p.optional and p.name not in besides}
     return optional | dict(values)
 
@@ -51,9 +49,7 @@ def check_together(family: Family, values: tuple[float, ...]) -> None:
 
 def all_arguments(family: Family, call: Call, zero_allowed: bool = False) -> tuple[float, ...]:
     """Every parameter's value, in order, for a family with none left open."""
-    given = {
-        own: own_value(family, *pair, zero_allowed) for own, pair in given_arguments(family, call).items()
-    }
+    given = {own: own_value(family, *pair, zero_allowed) for own, pair in given_arguments(family, call).items()}
     values = with_defaults(family, given)
     if lacking := [name for name in family.names if name not in values]:
         raise InputError(f"{family.name} needs a value for {listed(lacking, 'and')}.")
@@ -63,9 +59,5 @@ def all_arguments(family: Family, call: Call, zero_allowed: bool = False) -> tup
 
 
 def describe(family: Family, values: Iterable[float]) -> str:
-    shown = [
-        show(v, 6)
-        for p, v in zip(family.parameters, values, strict=True)
-        if not (p.optional and v == p.default)
-    ]
+    shown = [show(v, 6) for p, v in zip(family.parameters, values, strict=True) if not (p.optional and v == p.default)]
     return f"{family.title}({', '.join(shown)})"

@@ -53,9 +53,7 @@ def _drawn(call: Call) -> Shape:
     given = bind(call, ["values", "heights"], required=True)
     xs = numbers(given["values"], "drawn's values")
     if not 2 <= len(xs) <= limits.DRAWN_POINTS or min(np.diff(xs)) <= 0:
-        raise InputError(
-            f"drawn takes from 2 to {limits.DRAWN_POINTS} values, each larger than the one before."
-        )
+        raise InputError(f"drawn takes from 2 to {limits.DRAWN_POINTS} values, each larger than the one before.")
     return shapes.drawn(xs, _heights(call, given["heights"], "heights", len(xs)))
 
 
@@ -100,9 +98,7 @@ def _uncut(node: Node, likelihood: Likelihood, scale: Alias) -> Parts:
             parts.append((weight, vague.shapes(call, likelihood, (scale,))[0]))
         else:
             family = find_family(call.name, "prior", NAMES)
-            parts.append(
-                (weight, shapes.of_family(family, all_arguments(family, call, family.kernel is not None)))
-            )
+            parts.append((weight, shapes.of_family(family, all_arguments(family, call, family.kernel is not None))))
     return parts
 
 
@@ -113,9 +109,7 @@ def fit_range(shape: Shape, likelihood: Likelihood, scale: Alias) -> Shape | Non
     if period and scale.parameter.unit is None and shape.upper - shape.lower > period * 1.001:
         lower, upper = -period / 2, period / 2
     if isinstance(shape, Density):
-        cut = (replace(shape, whole=True, member=None, power=None) if allowed.whole else shape).cut(
-            lower, upper
-        )
+        cut = (replace(shape, whole=True, member=None, power=None) if allowed.whole else shape).cut(lower, upper)
         if cut and cut.whole and not allowed.closed and cut.lower == allowed.lower:
             cut = cut.cut(cut.lower + 1, upper)
         found = cut and shapes.enumerated(cut)

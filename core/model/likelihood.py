@@ -47,9 +47,7 @@ class Likelihood:
         return replace(self, scales=scales)
 
     @quietly
-    def arguments(
-        self, values: Sequence[Values] = (), columns: Mapping[str, Values] | None = None
-    ) -> list[Values]:
+    def arguments(self, values: Sequence[Values] = (), columns: Mapping[str, Values] | None = None) -> list[Values]:
         """The family's parameters in order, with None for any that has no value here."""
         own = {s.own: v if s.power == 1 else v**s.power for s, v in zip(self.scales, values, strict=False)}
         every = {**self.known, **(columns or {}), **own}
@@ -67,9 +65,7 @@ def labelled(labels: Sequence[str]) -> Likelihood:
     """The categorical likelihood. With no labels it waits for those of the data."""
     if len(labels) == 1 or len(labels) > limits.CATEGORIES:
         found = listed(map(quoted, labels), "and", 5)
-        raise InputError(
-            f"categorical takes from 2 to {limits.CATEGORIES} labels, not {len(labels)}: {found}."
-        )
+        raise InputError(f"categorical takes from 2 to {limits.CATEGORIES} labels, not {len(labels)}: {found}.")
     if len({label.casefold() for label in labels}) < len(labels) or "" in labels:
         raise InputError("Each label of categorical must be different, and not empty.")
     family = categorical(labels)
@@ -93,16 +89,12 @@ def parse_likelihood(text: str) -> Likelihood:
     columns = {own: (alias, node.text) for own, (alias, node) in given.items() if isinstance(node, Word)}
     constants = {own: own_value(family, *pair) for own, pair in given.items() if own not in columns}
     known = with_defaults(family, constants, besides=columns)
-    scales = tuple(
-        family.spellings[name] for name in family.names if name not in known and name not in columns
-    )
+    scales = tuple(family.spellings[name] for name in family.names if name not in known and name not in columns)
     _check_open(family, [scale.own for scale in scales])
     likelihood = Likelihood(family, scales, known, columns)
     for smaller, larger in family.ordered:
         if known.get(smaller, -np.inf) > known.get(larger, np.inf):
-            raise InputError(
-                f"In {family.name}, {smaller} ({show(known[smaller])}) must not exceed {larger}."
-            )
+            raise InputError(f"In {family.name}, {smaller} ({show(known[smaller])}) must not exceed {larger}.")
     return likelihood
 
 

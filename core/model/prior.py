@@ -62,9 +62,7 @@ def _dirichlet(call: Call, labels: Sequence[str]) -> Joint:
         call = Call(DIRICHLET, call.arguments * len(labels))
     if len(call.arguments) + len(call.keywords) != len(labels):
         named = listed(map(quoted, labels), "and")
-        raise InputError(
-            f"dirichlet needs one number for each of the {len(labels)} labels, {named}, as in {example}."
-        )
+        raise InputError(f"dirichlet needs one number for each of the {len(labels)} labels, {named}, as in {example}.")
     given = bind(call, labels, required=True)
     return Joint(DIRICHLET, tuple(_finite(call, quoted(label), given[label]) for label in labels))
 
@@ -73,9 +71,7 @@ def _joint(call: Call, likelihood: Likelihood) -> tuple[Joint, tuple[Alias, ...]
     names, written_in = JOINT_FORMS[call.name]
     spellings = likelihood.family.spellings
     if len(likelihood.open) != 2 or not set(written_in) <= set(spellings):
-        raise InputError(
-            f"{call.name} is a prior for the likelihood normal, with mean and spread both unknown."
-        )
+        raise InputError(f"{call.name} is a prior for the likelihood normal, with mean and spread both unknown.")
     given = bind(call, names, required=True)
     values = tuple(_finite(call, name, given[name], signed=name == "mean") for name in names)
     return Joint(call.name, values), tuple(spellings[name] for name in written_in)
@@ -91,9 +87,7 @@ def _whole_prior(node: Node, likelihood: Likelihood) -> Prior:
         elif call.name in vague.NAMES:
             written_in = vague.default_scales(call, likelihood)
             found = vague.shapes(call, likelihood, written_in)
-            form = tuple(
-                fit_range(s, likelihood, scale) or s for s, scale in zip(found, written_in, strict=True)
-            )
+            form = tuple(fit_range(s, likelihood, scale) or s for s, scale in zip(found, written_in, strict=True))
         else:
             if call.name not in NAMES:
                 find_family(call.name, "prior", [*NAMES, *JOINT_FORMS])
@@ -120,15 +114,11 @@ def _only_scale(node: Node, likelihood: Likelihood) -> Alias:
 
 
 def _named(written: Sequence[tuple[str | None, Node]], likelihood: Likelihood) -> dict[Alias, Node]:
-    allowed = {
-        name: alias for name, alias in likelihood.family.spellings.items() if alias.own in likelihood.open
-    }
+    allowed = {name: alias for name, alias in likelihood.family.spellings.items() if alias.own in likelihood.open}
     found: dict[str, tuple[Alias, Node]] = {}
     for name, node in written:
         if name is None:
-            raise InputError(
-                f"With several priors, name each one's parameter, as in {likelihood.names[0]} ~ …."
-            )
+            raise InputError(f"With several priors, name each one's parameter, as in {likelihood.names[0]} ~ ….")
         if name.lower() not in allowed:
             raise unknown("open parameter", name, allowed)
         alias = allowed[name.lower()]
@@ -136,9 +126,7 @@ def _named(written: Sequence[tuple[str | None, Node]], likelihood: Likelihood) -
             raise InputError(f"{found[alias.own][0].parameter.name} is given two priors.")
         found[alias.own] = alias, node
     if lacking := [own for own in likelihood.open if own not in found]:
-        raise InputError(
-            f"{lacking[0]} has no prior. Add one (; {lacking[0]} ~ …), or fix it in the likelihood."
-        )
+        raise InputError(f"{lacking[0]} has no prior. Add one (; {lacking[0]} ~ …), or fix it in the likelihood.")
     return dict(found[own] for own in likelihood.open)
 
 
@@ -160,15 +148,11 @@ def parse_prior(text: str, likelihood: Likelihood) -> Prior:
         if len(written) > 1:
             raise InputError("Categories take one Dirichlet prior for all labels together.")
         terms = weighted_terms(node)
-        return Prior(
-            likelihood.scales, tuple(Component(w, _dirichlet(c, likelihood.names)) for w, c in terms)
-        )
+        return Prior(likelihood.scales, tuple(Component(w, _dirichlet(c, likelihood.names)) for w, c in terms))
     if name is not None or len(written) > 1:
         nodes = _named(written, likelihood)
     elif len(likelihood.open) > 1 or weighted_terms(node)[0][1].name in JOINT_FORMS:
         return _whole_prior(node, likelihood)
     else:
         nodes = {_only_scale(node, likelihood): node}
-    return Prior(
-        tuple(nodes), _independent([parts_for(node, likelihood, scale) for scale, node in nodes.items()])
-    )
+    return Prior(tuple(nodes), _independent([parts_for(node, likelihood, scale) for scale, node in nodes.items()]))

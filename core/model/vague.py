@@ -35,9 +35,7 @@ def shapes(call: Call, likelihood: Likelihood, scales: tuple[Alias, ...]) -> tup
     owns = tuple(scale.own for scale in scales)
     if call.name == "flat":
         return tuple(of_power(Power(), *likelihood.limits(own)) for own in owns)
-    factors = (
-        _reference(likelihood, scales) if call.name == "reference" else likelihood.family.jeffreys.get(owns)
-    )
+    factors = _reference(likelihood, scales) if call.name == "reference" else likelihood.family.jeffreys.get(owns)
     if factors is None:
         raise InputError(
             f"There is no Jeffreys prior here for {listed(owns, 'and')} of {likelihood.family.name}. "

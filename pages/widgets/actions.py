@@ -99,12 +99,7 @@ def _draggable(state: State) -> tuple[str, Family, tuple[float, ...]] | None:
     family, prior = FAMILIES.get(call.name), analysis.trajectory(state).prior.components[0].form
     # A prior that was cut to its parameter's range no longer has the family's quantiles.
     whole = isinstance(prior, tuple) and getattr(prior[0], "member", None)
-    if (
-        not family
-        or not whole
-        or not adjustable(family)
-        or (family.kernel and 0 in all_arguments(family, call, True))
-    ):
+    if not family or not whole or not adjustable(family) or (family.kernel and 0 in all_arguments(family, call, True)):
         return None
     return prefix, family, all_arguments(family, call)
 
@@ -118,9 +113,7 @@ def _drag(state: State, move: dict[str, Any]) -> None:
     if found := _draggable(state):
         prefix, family, values = found
         try:
-            state.set(
-                prior=prefix + written(family, dragged(family, values, move["name"], float(move["x"])), 3)
-            )
+            state.set(prior=prefix + written(family, dragged(family, values, move["name"], float(move["x"])), 3))
         except InputError:
             return  # The family cannot go that far, so the handle stays behind the pointer.
 

@@ -1,5 +1,6 @@
 """The state's strings as the core's objects, each worked out again only when what it rests on changes."""
 
+import contextlib
 from collections.abc import Hashable
 
 import streamlit as st
@@ -35,7 +36,7 @@ def reading(state: State) -> Reading | None:
             if form is None:
                 return read_typed(state["data"], options)
             table = table_of_form(form)
-            return table and Reading(table, ReadOptions())
+            return Reading(table, ReadOptions()) if table else None
         if state.upload is None:
             return read_typed("")
         if len(state.upload.content) < _SLOW_FILE:
@@ -74,9 +75,7 @@ def observations(state: State) -> tuple[Likelihood, Observations]:
     def observe() -> tuple[Likelihood, Observations]:
         likelihood, found = parse_likelihood(state["likelihood"]), reading(state)
         written = state.source != "Upload" and as_form(state["data"])
-        likelihood, data = load(
-            found.table if found and not written else state["data"], likelihood, selection(state)
-        )
+        likelihood, data = load(found.table if found and not written else state["data"], likelihood, selection(state))
         return likelihood, arranged(likelihood, data, **state.pick(*ARRANGEMENT))
 
     return state.memo("observations", data_key(state), observe)
@@ -84,11 +83,10 @@ def observations(state: State) -> tuple[Likelihood, Observations]:
 
 def likelihood(state: State) -> Likelihood | None:
     """The likelihood as far as it can be known, even while the data are at fault."""
-    for attempt in (lambda: observations(state)[0], lambda: parse_likelihood(state["likelihood"])):
-        try:
-            return attempt()
-        except InputError:
-            continue
+    with contextlib.suppress(InputError):
+        return observations(state)[0]
+    with contextlib.suppress(InputError):
+        return parse_likelihood(state["likelihood"])
     return None
 
 
@@ -110,6 +108,4 @@ def future(state: State) -> float | None:
 
 
 def view(state: State) -> View:
-    return View(
-        state["view"] == "all", check_level(setting(state, "level", 0.95)), state["interval"] == "hdi"
-    )
+    return View(state["view"] == "all", check_level(setting(state, "level", 0.95)), state["interval"] == "hdi")

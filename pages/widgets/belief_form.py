@@ -21,16 +21,12 @@ _WAYS = (
 )
 
 
-def _stated(
-    likelihood: Likelihood, scale: Alias, family: Family, key: str
-) -> tuple[Family, tuple[float, ...]]:
+def _stated(likelihood: Likelihood, scale: Alias, family: Family, key: str) -> tuple[Family, tuple[float, ...]]:
     low, high = plausible(likelihood, scale)
     low, middle, high, spread = (
         round_within(value, high - low) for value in (low, (low + high) / 2, high, (high - low) / 2)
     )
-    way = _WAYS.index(
-        st.selectbox("How to say it", _WAYS, key=f"{key}/way", on_change=acting(bool), filter_mode=None)
-    )
+    way = _WAYS.index(st.selectbox("How to say it", _WAYS, key=f"{key}/way", on_change=acting(bool), filter_mode=None))
 
     def entries(*fields: tuple[str, float]) -> list[float]:
         with st.container(horizontal=True, wrap=False):
@@ -56,17 +52,13 @@ def _stated(
             entries(("First percentile", 50), ("is at", middle)),
             entries(("Second percentile", 90), ("lies at", high)),
         )
-        return family, elicitation.from_quantiles(
-            family, [(percent / 100, x) for percent, x in (first, second)]
-        )
+        return family, elicitation.from_quantiles(family, [(percent / 100, x) for percent, x in (first, second)])
     return elicitation.from_guess(
         likelihood.on_scales((scale,)), *entries(("Mean guess", middle), ("Observations", 10))
     )
 
 
-def belief_form(
-    likelihood: Likelihood, scale: Alias, family: Family, key: str, change: Callable[[Node], None]
-) -> None:
+def belief_form(likelihood: Likelihood, scale: Alias, family: Family, key: str, change: Callable[[Node], None]) -> None:
     if elicitation.adjustable(family) < 2:
         return
     form = st.popover("State a belief", key=f"{key}/belief", on_change=acting(bool))

@@ -18,12 +18,12 @@ from core.digits import counted
 from core.families import FAMILIES
 from core.inference.starting_points import simulation
 from core.model import Likelihood
-from core.notation import Call, write
+from core.notation import Call, Node, write
 
 from . import address, analysis
 from .inputs import acting, bound, button, menu, number, plain, slider_with_entry, switch
 from .likelihood_controls import CHOICES, choose_family
-from .prior_controls import family_sliders
+from .prior_controls import Change, family_sliders
 from .state import ARRANGEMENT, READING, SELECTION, State, Upload
 
 _SOURCES = ("Simulate", "Type", "Upload", "Example")
@@ -50,7 +50,11 @@ def change_source(state: State, source: str) -> None:
     state.source = source
 
 
-def _true_values(likelihood: Likelihood, call: Call, change: "partial[None]") -> None:
+def _set_keyword(call: Call, change: Change, name: str, value: float) -> None:
+    change(replace(call, keywords={**call.keywords, name: value}))
+
+
+def _true_values(likelihood: Likelihood, call: Call, change: Change) -> None:
     source = call.arguments[0] if call.arguments else None
     if isinstance(source, tuple) and len(source) == len(likelihood.names):
         text = " ".join(map(write, source))
@@ -68,15 +72,16 @@ def _true_values(likelihood: Likelihood, call: Call, change: "partial[None]") ->
     for name, value in call.keywords.items():
         if name in likelihood.family.spellings and name not in ("n", "seed") and isinstance(value, float):
             parameter = likelihood.family.spellings[name].parameter
-            move = lambda new, name=name: change(replace(call, keywords={**call.keywords, name: new}))
-            slider_with_entry(
-                parameter, f"true/{likelihood.family.name}/{name}", value, move, plain(f"True {name}")
-            )
+            move = partial(_set_keyword, call, change, name)
+            slider_with_entry(parameter, f"true/{likelihood.family.name}/{name}", value, move, plain(f"True {name}"))
 
 
 def _simulate(state: State, likelihood: Likelihood) -> None:
     call = as_form(state["data"]) or Call("simulate")
-    change = partial(lambda node: state.set(data=write(node)))
+
+    def change(node: Node) -> None:
+        state.set(data=write(node))
+
     n, seed = (
         value if isinstance(value := call.keywords.get(name), float) else usual
         for name, usual in (("n", DEFAULT_ROWS), ("seed", DEFAULT_SEED))
@@ -88,7 +93,7 @@ def _simulate(state: State, likelihood: Likelihood) -> None:
                 label,
                 f"simulate/{name}",
                 value,
-                lambda new, name=name: change(replace(call, keywords={**call.keywords, name: new})),
+                partial(_set_keyword, call, change, name),
                 step,
             )
 
@@ -197,7 +202,11 @@ def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
     fitting = state.memo("suggestions", (id(table), observed.name), lambda: suitable(observed))
     if fitting and (state.source == "Upload" or likelihood.family.name not in fitting):
         chosen = likelihood.family.name if likelihood.family.name in fitting else None
-        pick = lambda name: name and choose_family(state, name)
+
+        def pick(name: str | None) -> None:
+            if name:
+                choose_family(state, name)
+
         bound(
             st.pills,
             "Likelihoods that suit these values",
@@ -232,6 +241,4 @@ def data_controls(state: State, likelihood: Likelihood | None) -> None:
     if state["added"]:
         st.caption(f"And {counted(len(state['added'].split()), 'observation')} added one by one.")
     if state["shuffle"]:
-        button(
-            "Back to the first order", state.setter("shuffle"), "", icon=":material/undo:", type="tertiary"
-        )
+        button("Back to the first order", state.setter("shuffle"), "", icon=":material/undo:", type="tertiary")

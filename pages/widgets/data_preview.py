@@ -48,9 +48,7 @@ def _reading_menus(state: State, reading: Reading | None) -> None:
 def _texts(column: Column) -> list[str]:
     """Numbers as they were understood, so that a misreading shows."""
     first = zip(column.numbers[:EDITABLE_ROWS].tolist(), column.missing[:EDITABLE_ROWS].tolist(), strict=True)
-    return [
-        "" if missing else write(x) if x == x else column.text(row) for row, (x, missing) in enumerate(first)
-    ]
+    return ["" if missing else write(x) if x == x else column.text(row) for row, (x, missing) in enumerate(first)]
 
 
 def _apply(state: State, table: Table, key: str) -> None:
@@ -63,15 +61,11 @@ def _apply(state: State, table: Table, key: str) -> None:
     for row, changed in edits["edited_rows"].items():
         rows[int(row)] |= changed
     rows = [row for index, row in enumerate(rows) if index not in edits["deleted_rows"]] + edits["added_rows"]
-    columns = {
-        column.name: [row.get(str(index), "") for row in rows] for index, column in enumerate(table.columns)
-    }
+    columns = {column.name: [row.get(str(index), "") for row in rows] for index, column in enumerate(table.columns)}
     kept = state.pick("column", "counts", "success", "skip", "added") | analysis.example_choices(state)
     if state.source != "Type":
         change_source(state, "Type")
-    state.set(
-        **kept, data=table_notation({name: [_cell(cell) for cell in own] for name, own in columns.items()})
-    )
+    state.set(**kept, data=table_notation({name: [_cell(cell) for cell in own] for name, own in columns.items()}))
 
 
 def _cell(cell: float | str | None) -> float | str:
@@ -92,7 +86,7 @@ def data_preview(state: State) -> None:
         return
     table, used = reading.table, []
     with contextlib.suppress(InputError):
-        likelihood, data = analysis.observations(state)
+        likelihood = analysis.observations(state)[0]
         used = used_columns(table, likelihood, analysis.selection(state))
     shown = (
         table.columns
@@ -100,9 +94,7 @@ def data_preview(state: State) -> None:
         else (*used, *(c for c in table.columns[:_SHOWN_COLUMNS] if c not in used))
     )
     editable = (
-        len(table.lines) <= EDITABLE_ROWS
-        and shown is table.columns
-        and not any(column.doubt for column in shown)
+        len(table.lines) <= EDITABLE_ROWS and shown is table.columns and not any(column.doubt for column in shown)
     )
     frame = pd.DataFrame({str(index): _texts(column) for index, column in enumerate(shown)})
     titles = {str(index): column.name + " ✓" * (column in used) for index, column in enumerate(shown)}

@@ -1,6 +1,7 @@
 """The tabs under the player. Only the open one is worked out."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -44,9 +45,7 @@ def _formula(state: State) -> None:
         else "Step forward to see the numbers go in."
     )
     st.latex(
-        state.memo(
-            "formula", (analysis.key(state), before, after), lambda: update_formula(trajectory, before, after)
-        )
+        state.memo("formula", (analysis.key(state), before, after), lambda: update_formula(trajectory, before, after))
     )
     if (columns := listed_table(trajectory, before, after)) is not None:
         formats = {name: st.column_config.NumberColumn(format="%.4g") for name in columns}
@@ -98,11 +97,7 @@ def _ask(state: State) -> None:
     rows = sorted({0, row, trajectory.data.rows})
     moments = trajectory.at(rows)
     titles = [
-        "Before any data"
-        if own == 0
-        else f"After all {own:,} rows"
-        if own == rows[-1]
-        else f"After {own:,} rows"
+        "Before any data" if own == 0 else f"After all {own:,} rows" if own == rows[-1] else f"After {own:,} rows"
         for own in rows
     ]
     for question in questions(state)[: limits.QUESTIONS]:
@@ -122,10 +117,8 @@ def _expected(state: State) -> None:
     st.caption(
         "Before any data: what the first prior expects one observation to be. If this looks absurd, so is the prior."
     )
-    build = lambda: expectation_scene(analysis.trajectory(state), analysis.view(state).level)
-    player.play(
-        state, player.encoded(state, "expected", (analysis.key(state), state["level"]), build), key="expected"
-    )
+    build = partial(expectation_scene, analysis.trajectory(state), analysis.view(state).level)
+    player.play(state, player.encoded(state, "expected", (analysis.key(state), state["level"]), build), key="expected")
 
 
 def _python(state: State) -> None:

@@ -12,10 +12,12 @@ const served = (address) => new URL(address, location.href).href;
 
 /** @type {(tag: "script" | "link", settings: object) => Promise<unknown>} */
 const attach = (tag, settings) =>
-  new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })));
+  new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })),
+  );
 
 /** @type {{loading?: Promise<any[]>, mounted: Map<string, Mounted>}} */
-const shared = /** @type {any} */ (window.nextprior ??= { mounted: new Map() });
+const shared = /** @type {any} */ ((window.nextprior ??= { mounted: new Map() }));
 
 /** @type {(module: {Player: typeof Player}) => Mounted} */
 function create(module) {
@@ -25,7 +27,7 @@ function create(module) {
   /** @type {Mounted} */
   const mounted = {
     report: () => {},
-    player: new module.Player(window.Plotly, (action, value) => {
+    player: new module.Player(page.Plotly, (action, value) => {
       const earlier = log.events.filter(([, own]) => own !== action || !["step", "drag", "draw"].includes(own));
       log.events = [...earlier.slice(-KEPT_EVENTS), [++count, action, value ?? null]];
       mounted.report("log", structuredClone(log));

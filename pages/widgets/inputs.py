@@ -65,6 +65,8 @@ def menu(
 ) -> None:
     chosen = value if value in titles else None
     index = {} if chosen is not None else {"index": None}
+    # The browser answers with a title, so other titles need another widget.
+    key = f"{key}/{hash((*titles.items(), chosen is None))}"
     bound(
         st.selectbox,
         label,
@@ -123,6 +125,10 @@ def number(
     )
 
 
+def _shown(stop: float) -> str:
+    return show(stop, 4)
+
+
 def _stops(parameter: Parameter, key: str, value: float) -> list[float]:
     """A slider's values. They stay as they are while they still span the value, so the slider does not shift."""
     stops: list[float] = st.session_state.get(f"{key}/stops", [])
@@ -142,7 +148,7 @@ def _stops(parameter: Parameter, key: str, value: float) -> list[float]:
         if allowed.whole:
             stops = [float(round(stop)) for stop in stops]
         st.session_state[f"{key}/stops"] = stops = sorted({stop for stop in stops if allowed.holds(stop)})
-    return sorted({*stops, value})
+    return sorted([value, *(stop for stop in stops if stop != value and _shown(stop) != _shown(value))])
 
 
 def slider_with_entry(
@@ -160,7 +166,7 @@ def slider_with_entry(
             value,
             change,
             options=stops,
-            format_func=lambda stop: show(stop, 4),
+            format_func=_shown,
         )
         number(
             f"{label}, exactly",

@@ -81,9 +81,7 @@ def choose_family(state: State, name: str) -> None:
         unknown = tuple(
             p.name for p in family.parameters if p.name in family.learns or (p.unit == 1 and not p.optional)
         )
-        change_likelihood(
-            state, starting_likelihood(family, unknown if table is not None and len(table.lines) else ())
-        )
+        change_likelihood(state, starting_likelihood(family, unknown if table is not None and len(table.lines) else ()))
 
 
 def _choose_open(state: State, family: Family, call: Call, learnt: list[str]) -> None:
@@ -100,42 +98,36 @@ def _constants(state: State, family: Family, call: Call) -> None:
     learnable = [p.name for p in family.parameters if not p.optional]
     if len(learnable) > 1:
         learnt = [name for name in learnable if name not in given]
-        change = partial(_choose_open, state, family, call)
+        learn = partial(_choose_open, state, family, call)
         bound(
             st.pills,
             "Learn",
             f"learn/{family.name}",
             learnt,
-            change,
+            learn,
             options=learnable,
             selection_mode="multi",
         )
-    given = {
-        p.name: (family.spellings[p.name], float(p.default)) for p in family.parameters if p.optional
-    } | given
+    given = {p.name: (family.spellings[p.name], float(p.default)) for p in family.parameters if p.optional} | given
     written = {alias.parameter.name: node for alias, node in given.values()}
     table = analysis.table(state)
     columns = (
-        {column.name: f"Column {column.name}" for column in table.columns}
-        if table and len(table.columns) > 1
-        else {}
+        {column.name: f"Column {column.name}" for column in table.columns} if table and len(table.columns) > 1 else {}
     )
 
     def change(name: str, node: Node) -> None:
         change_likelihood(state, write(Call(family.name, (), written | {name: node})))
+
+    def pick_column(name: str, column: str) -> None:
+        change(name, Word(column) if column else float(family.spellings[name].parameter.default))
 
     for name, node in written.items():
         parameter, key = family.spellings[name].parameter, f"known/{family.name}/{name}"
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
             if columns or isinstance(node, Word):
                 chosen = node.text if isinstance(node, Word) else ""
-                titles = (
-                    {"": "The same in every row"} | columns | ({chosen: f"Column {chosen}"} if chosen else {})
-                )
-                pick = lambda text, name=name, usual=parameter.default: change(
-                    name, Word(text) if text else float(usual)
-                )
-                menu(f"Known {name}", f"{key}/column", chosen, titles, pick)
+                titles = {"": "The same in every row"} | columns | ({chosen: f"Column {chosen}"} if chosen else {})
+                menu(f"Known {name}", f"{key}/column", chosen, titles, partial(pick_column, name))
             if isinstance(node, float):
                 settings = {"label_visibility": "collapsed", "width": 82} if columns else {}
                 number(
@@ -166,9 +158,7 @@ def likelihood_controls(state: State) -> None:
     kind = family.kind if family else None
 
     def choose_kind(chosen: str) -> None:
-        choose_family(
-            state, _USUAL.get(chosen) or next(name for name, own in CHOICES.items() if own.kind == chosen)
-        )
+        choose_family(state, _USUAL.get(chosen) or next(name for name, own in CHOICES.items() if own.kind == chosen))
 
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         menu("The data are", "kind", kind, _KINDS, choose_kind)

@@ -128,9 +128,7 @@ def _mixture(editor: Editor, node: WeightedSum, change: Change) -> None:
     for index, (weight, term) in enumerate(terms[: limits.MIXTURE_PARTS]):
         key = f"{editor.key}/part{index}"
         with st.container(border=True):
-            number(
-                f"Weight of part {index + 1}", f"{key}/weight", weight, partial(put, index, term=term), 0.1
-            )
+            number(f"Weight of part {index + 1}", f"{key}/weight", weight, partial(put, index, term=term), 0.1)
             _edit(replace(editor, key=key), term, partial(put, index, weight), part=True)
     with st.container(horizontal=True):
         extra = (0.5, editor.start(next(iter(offered(editor.likelihood, editor.scale)))))
@@ -152,11 +150,7 @@ def _mixture(editor: Editor, node: WeightedSum, change: Change) -> None:
 def _truncation(editor: Editor, inner: Node, ends: Sequence[Node], change: Change) -> None:
     def toggle(on: bool) -> None:
         low, high = editor.quartiles() or plausible(editor.likelihood, editor.scale)
-        change(
-            Call("truncated", (inner, *(round_within(end, high - low) for end in (low, high))))
-            if on
-            else inner
-        )
+        change(Call("truncated", (inner, *(round_within(end, high - low) for end in (low, high)))) if on else inner)
 
     bound(st.toggle, "Truncate", f"{editor.key}/truncate", bool(ends), toggle)
     if len(ends) == 2 and isinstance(ends[0], float) and isinstance(ends[1], float):
@@ -196,7 +190,8 @@ def _edit(editor: Editor, node: Node, change: Change, part: bool = False) -> Non
     if isinstance(node, WeightedSum):
         _mixture(editor, node, change)
         return
-    call, ends, change_inner = as_call(node, "prior"), (), change
+    call, change_inner = as_call(node, "prior"), change
+    ends: tuple[Node, ...] = ()
     if call.name == "truncated" and call.arguments and not isinstance(call.arguments[0], WeightedSum):
         outer, call, ends = call, as_call(call.arguments[0], "prior"), call.arguments[1:]
 
@@ -219,9 +214,7 @@ def _edit(editor: Editor, node: Node, change: Change, part: bool = False) -> Non
         family_sliders(call, editor.key, change_inner)
         if not part:
             st.caption(plain(FAMILIES[call.name].convention))
-            with st.container(
-                horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
-            ):
+            with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 belief_form(editor.likelihood, editor.scale, FAMILIES[call.name], editor.key, change)
                 _truncation(editor, call, ends, change)
 
@@ -291,8 +284,7 @@ def _joint(likelihood: Likelihood, text: str, key: str, change: Callable[[str], 
             for index, scale in enumerate(likelihood.scales)
         ]
         starts = [
-            f"{s.own} ~ {write(starting_form(next(iter(offered(likelihood, s))), likelihood, s, q))}"
-            for s, q in each
+            f"{s.own} ~ {write(starting_form(next(iter(offered(likelihood, s))), likelihood, s, q))}" for s, q in each
         ]
         change(chosen or "; ".join(starts))
 
@@ -324,12 +316,8 @@ def _categories(likelihood: Likelihood, text: str, key: str, change: Callable[[s
     )
 
 
-def prior_controls(
-    likelihood: Likelihood, text: str, change: Callable[[str], None], key: str = "prior"
-) -> None:
-    controls = (
-        _categories if likelihood.has_labels else _joint if len(likelihood.open) == 2 else _each_parameter
-    )
+def prior_controls(likelihood: Likelihood, text: str, change: Callable[[str], None], key: str = "prior") -> None:
+    controls = _categories if likelihood.has_labels else _joint if len(likelihood.open) == 2 else _each_parameter
     try:
         if not text.strip("; "):
             raise InputError("There is no prior.")

@@ -41,12 +41,8 @@ def data_notes(state: State) -> None:
     """What was left out of the data, and whether the address could hold them."""
     notes = list(analysis.observations(state)[1].notes)
     if state["omitted"] and state.source == "Upload" and state.upload is None:
-        notes.append(
-            "This link's data were too large for it. Upload or paste them again; everything else was kept."
-        )
+        notes.append("This link's data were too large for it. Upload or paste them again; everything else was kept.")
     elif address.linked_data(state) is None:
-        notes.append(
-            "These data are too large for a link: the address keeps everything else, and asks for them again."
-        )
+        notes.append("These data are too large for a link: the address keeps everything else, and asks for them again.")
     if notes:
         st.info(plain(" ".join(notes)), icon=":material/info:")

@@ -10,9 +10,7 @@ from benchmarks.harness import chromium_path, launch, serve
 @pytest.fixture(scope="session")
 def browser():
     if chromium_path() is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "Browser tests need Chromium or Chrome on the PATH."
-        )
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium or Chrome on the PATH.")
     with sync_playwright() as playwright:
         yield launch(playwright)
 
@@ -30,9 +28,7 @@ def open_app(browser, server):
     contexts, faults = [], []
 
     def open_app(path="", settings=None, **query):
-        contexts.append(
-            browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | (settings or {}))
-        )
+        contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | (settings or {})))
         page = contexts[-1].new_page()
         page.set_default_timeout(30_000)
         page.on("pageerror", faults.append)
@@ -46,8 +42,6 @@ def open_app(browser, server):
 
     yield open_app
     for context in contexts:
-        faults += [
-            text for page in context.pages for text in page.get_by_test_id("stException").all_inner_texts()
-        ]
+        faults += [text for page in context.pages for text in page.get_by_test_id("stException").all_inner_texts()]
         context.close()
     assert not faults

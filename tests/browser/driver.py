@@ -56,9 +56,7 @@ class App:
 
     def upload(self, name, content):
         self.pick("Upload")
-        self.page.locator("input[type=file]").set_input_files(
-            {"name": name, "mimeType": "text/csv", "buffer": content}
-        )
+        self.page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
 
     def at_step(self, step):
         expect(self.player).to_have_attribute("data-step", str(step))

@@ -30,9 +30,7 @@ def test_opens_whole_and_plays_without_the_server(open_app):
 
 def test_the_posterior_turns_into_the_prior(open_app):
     app = open_app(**COIN, step=3)
-    old_posterior = app.player.locator('.np-main [data-mark="posterior-curve.posterior.line"]').get_attribute(
-        "d"
-    )
+    old_posterior = app.player.locator('.np-main [data-mark="posterior-curve.posterior.line"]').get_attribute("d")
     prior = app.player.locator('.np-main [data-mark="posterior-curve.prior.turned"]')
     colour = prior.get_attribute("stroke")
     app.press("Step forward")
@@ -105,9 +103,7 @@ def test_reduced_motion_shows_only_whole_steps(open_app):
 
 def test_uploading_real_data(open_app):
     app = open_app(likelihood="poisson", prior="gamma(2,1)")
-    rows = "".join(
-        f"secret{index},{deaths}\n" for index, deaths in enumerate(examples()["horse-kicks"].data.split())
-    )
+    rows = "".join(f"secret{index},{deaths}\n" for index, deaths in enumerate(examples()["horse-kicks"].data.split()))
     app.upload("kicks.csv", f"corps,deaths\n{rows}".encode())
     app.press("deaths")
     app.press("Last step")
@@ -154,9 +150,7 @@ def test_a_file_too_large_for_a_link_says_so(open_app):
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("too large for a link")
     app.press("Last step")
     app.reads("MLE", "0.75")
-    expect(open_app(**app.settle().query).page.get_by_test_id("stAlert")).to_contain_text(
-        "Upload or paste them again"
-    )
+    expect(open_app(**app.settle().query).page.get_by_test_id("stAlert")).to_contain_text("Upload or paste them again")
 
 
 def test_users_text_stays_text(open_app):

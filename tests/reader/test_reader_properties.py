@@ -45,9 +45,7 @@ def tables(draw):
     title=st.sampled_from(["", "Results of the spring lab\n\n"]),
     trailing=st.sampled_from([[], [""]]),
 )
-def test_a_table_in_any_dialect_is_read_back(
-    table, separator, marks, quoting, ending, encoding, title, trailing
-):
+def test_a_table_in_any_dialect_is_read_back(table, separator, marks, quoting, ending, encoding, title, trailing):
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=ending)
     writer.writerow([*table, *trailing])
@@ -59,9 +57,7 @@ def test_a_table_in_any_dialect_is_read_back(
 @seeded
 @given(
     values=st.lists(amounts, min_size=2, max_size=20),
-    style=st.sampled_from(
-        [*((gap, ".") for gap in (" ", ",", ", ", "\n")), (" ", ","), ("; ", ","), ("\t", ",")]
-    ),
+    style=st.sampled_from([*((gap, ".") for gap in (" ", ",", ", ", "\n")), (" ", ","), ("; ", ","), ("\t", ",")]),
 )
 def test_typed_numbers_are_read_back(values, style):
     gap, decimal = style

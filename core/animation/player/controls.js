@@ -12,7 +12,7 @@ const ICONS = {
   lock: "M7 10V8a5 5 0 0110 0v2h2v10H5V10zm2 0h6V8a3 3 0 00-6 0z",
 };
 
-/** @param {keyof ICONS} name */
+/** @param {keyof typeof ICONS} name */
 function icon(name) {
   const svg = svgElement("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
   svg.append(svgElement("path", { d: ICONS[name], "fill-rule": "evenodd" }));
@@ -60,7 +60,11 @@ export class Controls {
     this.play.className = "np-play";
     this.scrubber = element("input", { type: "range", min: "0", step: "1", "aria-label": "Step" });
     this.scrubber.oninput = waking(() => jump(this.scrubber.valueAsNumber));
-    this.speed = element("select", { "aria-label": "Speed", title: "Speed (+ and −)" }, ...SPEEDS.map(([name]) => element("option", {}, name)));
+    this.speed = element(
+      "select",
+      { "aria-label": "Speed", title: "Speed (+ and −)" },
+      ...SPEEDS.map(([name]) => element("option", {}, name)),
+    );
     this.speed.onchange = () => setSpeed(this.speed.selectedIndex);
     this.lock = button("Lock the axes", toggleLock, icon("lock"));
     this.actions = element("div", { class: "np-actions" });
@@ -84,11 +88,17 @@ export class Controls {
   /** @param {import("./types.js").Action[]} actions @param {import("./types.js").Send} send */
   offer(actions, send) {
     // Rebuilding would lose the focus, and a number that is half typed.
-    if (this.shownActions === (this.shownActions = JSON.stringify(actions))) return;
+    if (this.shownActions === JSON.stringify(actions)) return;
+    this.shownActions = JSON.stringify(actions);
     this.actions.replaceChildren(
       ...actions.map(({ label, title, action, value }) => {
         if (action !== "add" || value !== undefined) return button(title, () => send(action, value), label);
-        const entry = element("input", { type: "text", inputmode: "decimal", placeholder: "value", "aria-label": title });
+        const entry = element("input", {
+          type: "text",
+          inputmode: "decimal",
+          placeholder: "value",
+          "aria-label": title,
+        });
         const form = element("form", {}, entry, element("button", { title }, label));
         form.onsubmit = (event) => {
           event.preventDefault();
@@ -104,7 +114,8 @@ export class Controls {
   press(event, player) {
     const target = /** @type {HTMLElement} */ (event.target);
     const ours = player.contains(target) || target.matches("body, [data-testid=stMain]");
-    const busy = target.matches("input[type=text], select, [role=slider]") || (event.key === " " && target.matches("button"));
+    const busy =
+      target.matches("input[type=text], select, [role=slider]") || (event.key === " " && target.matches("button"));
     const act = this.keys[event.key === "=" ? "+" : event.key];
     if (!ours || busy || !act || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     event.preventDefault();
@@ -114,7 +125,9 @@ export class Controls {
   /** @param {boolean} locked @param {string} headline */
   show(locked, headline) {
     const { step, last, playing } = this.timeline;
-    if (this.shown === (this.shown = `${step} ${last} ${playing} ${locked}`)) return;
+    const state = `${step} ${last} ${playing} ${locked} ${headline}`;
+    if (this.shown === state) return;
+    this.shown = state;
     this.scrubber.max = String(last);
     this.scrubber.value = String(step);
     this.scrubber.setAttribute("aria-valuetext", headline);

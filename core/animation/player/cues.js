@@ -62,7 +62,12 @@ export function layersOf(mark, moment) {
   const gliding = { from: before, mix: flow };
   if (mark.cue === "belief") return beliefLayers(mark, moment);
   if (mark.cue === "first") {
-    const first = layer(mark, "prior", 0, { role: "prior", becomes: "prior", label: mark.label && "first prior", side: 0 });
+    const first = layer(mark, "prior", 0, {
+      role: "prior",
+      becomes: "prior",
+      label: mark.label && "first prior",
+      side: 0,
+    });
     return step ? [first, layer(mark, "posterior", step, { ...gliding, shaded: 1 })] : [first];
   }
   if (mark.cue === "evidence") {

@@ -13,7 +13,13 @@ export class Editor {
     this.send = send;
     this.wake = wake;
     this.root = element("div", { class: "np-editor" });
-    this.pad = element("div", { class: "np-pad", role: "slider", tabindex: "0", "aria-valuemin": "0", "aria-valuemax": "100" });
+    this.pad = element("div", {
+      class: "np-pad",
+      role: "slider",
+      tabindex: "0",
+      "aria-valuemin": "0",
+      "aria-valuemax": "100",
+    });
     this.pad.setAttribute("aria-label", "Draw the prior. Left and right choose a point; up and down move it.");
     this.toggle = button("Draw the prior on the chart", () => this.setDrawing(!this.drawing), "Draw");
     this.root.append(this.pad, this.toggle);
@@ -182,7 +188,16 @@ export class Editor {
       out.shapes.unshift({ key: "first-prior", points, colour, opacity: 0.55, width: 1.3, dash: "3 4" });
       const [x, y] = [frame.x(this.knobs[0][1].x), frame.y(this.knobs[0][1].y)];
       if (x > frame.left && x < frame.right && step < 30) {
-        out.labels.unshift({ key: "first-prior", text: "first prior", x: x - 12, y: y + 12, align: 1, colour, opacity: 0.8, small: true });
+        out.labels.unshift({
+          key: "first-prior",
+          text: "first prior",
+          x: x - 12,
+          y: y + 12,
+          align: 1,
+          colour,
+          opacity: 0.8,
+          small: true,
+        });
       }
     }
     for (const [knob, handle] of this.knobs) {
@@ -193,7 +208,16 @@ export class Editor {
     }
     if (this.knobs.length && step === 0 && !this.knobs[0][0].hidden) {
       const [{ x, y }] = this.knobs.slice(-1).map(([, handle]) => handle);
-      out.labels.push({ key: "hint", text: "drag the dots", x: frame.x(x) + 14, y: frame.y(y) - 10, align: 0, colour, opacity: 0.9, small: true });
+      out.labels.push({
+        key: "hint",
+        text: "drag the dots",
+        x: frame.x(x) + 14,
+        y: frame.y(y) - 10,
+        align: 0,
+        colour,
+        opacity: 0.9,
+        small: true,
+      });
     }
     if (!this.drawing || !this.sketch) return;
     const ys = this.sketch.y;
@@ -203,7 +227,15 @@ export class Editor {
     out.shapes.push({ key: "knots", points, colour: ink, opacity: 0.8, symbol: "circle", size: 2.5, fill: 1 });
     this.pad.setAttribute("aria-valuenow", String(Math.round(100 * ys[this.chosen])));
     if (this.pad.matches(":focus-visible")) {
-      out.shapes.push({ key: "chosen", points: points.slice(2 * this.chosen, 2 * this.chosen + 2), colour, opacity: 1, symbol: "circle", size: 7, fill: 1 });
+      out.shapes.push({
+        key: "chosen",
+        points: points.slice(2 * this.chosen, 2 * this.chosen + 2),
+        colour,
+        opacity: 1,
+        symbol: "circle",
+        size: 7,
+        fill: 1,
+      });
     }
   }
 }

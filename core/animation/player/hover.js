@@ -13,7 +13,8 @@ export function hoverDrawing(panel, frame, moment, pointer, theme, out) {
   const [low, high] = frame.xRange;
   const listed = panel.marks.find((mark) => /stems|bars/.test(mark.kind) && !mark.relative)?.x;
   const under = mix(low, high, (pointer - frame.left) / (frame.right - frame.left));
-  const nearest = (/** @type {number} */ a, /** @type {number} */ b) => (Math.abs(a - under) < Math.abs(b - under) ? a : b);
+  const nearest = (/** @type {number} */ a, /** @type {number} */ b) =>
+    Math.abs(a - under) < Math.abs(b - under) ? a : b;
   const x = listed ? at(listed, moment.step).reduce(nearest, Infinity) : under;
   const decimals = Math.max(0, Math.min(15, Math.ceil(2.3 - Math.log10(high - low))));
   const lines = [["ink", `${panel.hover[0]} = ${Number(x.toFixed(decimals))}`]];
@@ -21,21 +22,50 @@ export function hoverDrawing(panel, frame, moment, pointer, theme, out) {
     if (!mark.x || !mark.y || mark.relative || !/curve|stems|bars/.test(mark.kind)) continue;
     for (const layer of layersOf(mark, moment)) {
       const [xs, ys] = [at(mark.x, layer.to), at(mark.y, layer.to)];
-      const height = mark.kind === "curve" ? heightAt(xs, ys, x) : ys[xs.findIndex((own) => Math.abs(own - x) < 1e-4 * (high - low))];
+      const height =
+        mark.kind === "curve"
+          ? heightAt(xs, ys, x)
+          : ys[xs.findIndex((own) => Math.abs(own - x) < 1e-4 * (high - low))];
       const role = layer.turned ? layer.becomes : layer.role;
       const unscaled = mark.values.length && at(mark.values, layer.to).includes("improper");
       if (layer.ghost || unscaled || !Number.isFinite(height) || height > frame.yRange[1]) continue;
       const colour = theme.colour(role);
-      out.shapes.push({ key: "hover", points: [frame.x(x), frame.y(height)], colour, opacity: 1, symbol: "circle", size: 5, fill: 1 });
+      out.shapes.push({
+        key: "hover",
+        points: [frame.x(x), frame.y(height)],
+        colour,
+        opacity: 1,
+        symbol: "circle",
+        size: 5,
+        fill: 1,
+      });
       const tiny = height < frame.yRange[1] / 50;
-      lines.push([role, `${layer.label || role} ${panel.hover[1]} ${tiny ? `< ${Number((frame.yRange[1] / 40).toPrecision(2))}` : roughly(height)}`]);
+      lines.push([
+        role,
+        `${layer.label || role} ${panel.hover[1]} ${tiny ? `< ${Number((frame.yRange[1] / 40).toPrecision(2))}` : roughly(height)}`,
+      ]);
     }
   }
   const across = frame.x(x);
-  out.shapes.push({ key: "hover", points: [across, frame.top, across, frame.bottom], colour: theme.colour("quiet"), opacity: 0.6, width: 1 });
+  out.shapes.push({
+    key: "hover",
+    points: [across, frame.top, across, frame.bottom],
+    colour: theme.colour("quiet"),
+    opacity: 0.6,
+    width: 1,
+  });
   const align = across > (frame.left + frame.right) / 2 ? 1 : 0;
   lines.forEach(([role, text], i) => {
     const y = frame.top + theme.size * (0.8 + 1.15 * i);
-    out.labels.push({ key: "hover", text, x: across + 10 - 20 * align, y, align, colour: theme.colour(role), opacity: 1, small: true });
+    out.labels.push({
+      key: "hover",
+      text,
+      x: across + 10 - 20 * align,
+      y,
+      align,
+      colour: theme.colour(role),
+      opacity: 1,
+      small: true,
+    });
   });
 }

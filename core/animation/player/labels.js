@@ -39,7 +39,11 @@ export function place(labels, frame, width, theme) {
     const own = ruler.measureText(label.text).width;
     return { ...label, size, width: own, x: clamp(label.x - own * label.align, frame.left + 4, width - own - 2) };
   });
-  spreadSideways(sized.filter((label) => label.gutter), 2, width - 2);
+  spreadSideways(
+    sized.filter((label) => label.gutter),
+    2,
+    width - 2,
+  );
   /** @type {Placed[]} */
   const settled = [];
   for (const label of sized.filter((each) => !each.gutter).reverse()) {

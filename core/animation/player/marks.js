@@ -106,7 +106,11 @@ function stems(job) {
   const room = Math.min(40, ...places.slice(1).map((x, i) => x - places[i]));
   const paces = mark.cue === "belief" || mark.cue === "first" ? (layer.side - 1) * Math.min(room / 3, 9) : 0;
   const xs = places.map((x, i) => (base - ys[i] > 0.05 ? x + (moment.step ? paces : 0) : NaN));
-  stroke(job, xs.flatMap((x, i) => [x, base, x, ys[i], NaN, NaN]), clamp(room / 12, 0.4, 1));
+  stroke(
+    job,
+    xs.flatMap((x, i) => [x, base, x, ys[i], NaN, NaN]),
+    clamp(room / 12, 0.4, 1),
+  );
   add(job, "heads", paired(xs, ys), { symbol: "circle", size: clamp(room / 4, 1.8, 5.5), fill: 1 });
   if (!mark.relative) return nameBeside(job, places, ys, base);
   const tallest = ys.indexOf(Math.min(...ys));
@@ -140,7 +144,11 @@ function rings(job) {
   const [xs, ys] = [valuesOf(mark.x, layer).map(frame.x), valuesOf(mark.y, layer).map(frame.y)];
   const points = paired(xs, ys);
   if (!layer.ghost && mark.cue !== "evidence") add(job, "inside", points, { fill: theme.palette[layer.role].fill });
-  stroke({ ...job, layer: { ...layer, opacity: layer.opacity * (layer.ghost ? 0.4 : 1) } }, points, layer.key === "posterior" || !job.moment.step ? 0.7 : 0.45);
+  stroke(
+    { ...job, layer: { ...layer, opacity: layer.opacity * (layer.ghost ? 0.4 : 1) } },
+    points,
+    layer.key === "posterior" || !job.moment.step ? 0.7 : 0.45,
+  );
   const sign = mark.cue === "evidence" ? 0 : layer.side > 0.5 ? 1 : -1;
   let best = -1;
   xs.forEach((x, i) => {
@@ -164,7 +172,14 @@ function rule(job) {
   const arrow = x < frame.left - 1 ? "◂ " : x > frame.right + 1 ? "▸ " : "";
   if (!arrow) stroke(job, [x, frame.bottom, x, frame.top]);
   const roomy = frame.top > 18;
-  name(job, clamp(x, frame.left, frame.right) + (roomy ? 0 : 6), roomy ? frame.top - 12 : frame.top + 8, roomy ? 0.5 : 0, roomy, layer.label && arrow + layer.label);
+  name(
+    job,
+    clamp(x, frame.left, frame.right) + (roomy ? 0 : 6),
+    roomy ? frame.top - 12 : frame.top + 8,
+    roomy ? 0.5 : 0,
+    roomy,
+    layer.label && arrow + layer.label,
+  );
 }
 
 /** @type {(job: Job) => void} */
@@ -222,7 +237,16 @@ function band(job) {
   add(job, "band", outline, { fill: 0.16 });
   if (known.length > 1 && mark.label) {
     const colour = job.theme.colour(mark.role);
-    job.out.labels.push({ key: job.key, text: mark.label, x: frame.left + 12, y: frame.bottom - 10, align: 0, colour, opacity: 1, small: true });
+    job.out.labels.push({
+      key: job.key,
+      text: mark.label,
+      x: frame.left + 12,
+      y: frame.bottom - 10,
+      align: 0,
+      colour,
+      opacity: 1,
+      small: true,
+    });
   }
 }
 

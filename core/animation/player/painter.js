@@ -26,7 +26,8 @@ function outline({ points, symbol, size = 4 }) {
   let joined = false;
   for (let i = 0; i < points.length; i += 2) {
     const drawn = !Number.isNaN(points[i] + points[i + 1]);
-    if (drawn) path += `${joined ? "L" : "M"}${rounded(points[i])} ${rounded(points[i + 1])}${symbol ? SYMBOLS[symbol](size) : ""}`;
+    if (drawn)
+      path += `${joined ? "L" : "M"}${rounded(points[i])} ${rounded(points[i + 1])}${symbol ? SYMBOLS[symbol](size) : ""}`;
     joined = drawn && !symbol;
   }
   return path;

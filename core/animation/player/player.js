@@ -24,9 +24,19 @@ export class Player {
     this.controls = new Controls(this.timeline, this.wake, () => this.lock(!this.locked));
     this.editor = new Editor(send, this.wake);
     const { header, readout, strip, caption, notes, spoken } = this.texts;
-    this.slots = { main: element("div", { class: "np-mains" }), side: element("div", { class: "np-sides" }), below: element("div", { class: "np-belows" }) };
+    this.slots = {
+      main: element("div", { class: "np-mains" }),
+      side: element("div", { class: "np-sides" }),
+      below: element("div", { class: "np-belows" }),
+    };
     const top = element("div", { class: "np-top" }, this.slots.main, this.slots.side, readout);
-    const about = { class: "np-player", "data-testid": "player", role: "group", "aria-label": "Animation", tabindex: "-1" };
+    const about = {
+      class: "np-player",
+      "data-testid": "player",
+      role: "group",
+      "aria-label": "Animation",
+      tabindex: "-1",
+    };
     this.root = element("div", about, header, top, strip, this.controls.root, caption, notes, this.slots.below, spoken);
     /** @type {Stage[]} */
     this.stages = [];
@@ -51,7 +61,10 @@ export class Player {
     const { scene, palette } = decode(rest);
     const { timeline } = this;
     const row = settings.token === this.token && this.scene ? this.scene.rows[timeline.target] : settings.row;
-    const step = Math.max(scene.rows.findLastIndex((own) => own <= row), 0);
+    const step = Math.max(
+      scene.rows.findLastIndex((own) => own <= row),
+      0,
+    );
     timeline.last = scene.rows.length - 1;
     if (settings.token !== this.token || step !== timeline.target) {
       const arrives = settings.animate && this.token >= 0 && settings.token !== this.token;
@@ -85,7 +98,7 @@ export class Player {
       });
       this.measure();
     }
-    this.stages.forEach((stage, i) => stage.load(panels[i], theme));
+    for (const [i, stage] of this.stages.entries()) stage.load(panels[i], theme);
     this.locked &&= this.stages.some(({ held }) => held.length);
   }
 
@@ -100,7 +113,8 @@ export class Player {
   /** @param {boolean} locked */
   lock(locked) {
     this.locked = locked;
-    for (const stage of this.stages) stage.held = locked && stage.panel.slot !== "below" ? [...(stage.ranges ?? [])] : [];
+    for (const stage of this.stages)
+      stage.held = locked && stage.panel.slot !== "below" ? [...(stage.ranges ?? [])] : [];
     this.wake();
   }
 
@@ -120,7 +134,9 @@ export class Player {
     if (timeline.playing && editor.drawing) editor.setDrawing(false);
     const moment = momentAt(timeline.position, timeline.merged || !scene.beats.length);
     const { step } = timeline;
-    const settling = this.stages.map((stage, i) => stage.draw(moment, now, i ? undefined : (frame, out) => editor.draw(frame, out, step)));
+    const settling = this.stages.map((stage, i) =>
+      stage.draw(moment, now, i ? undefined : (frame, out) => editor.draw(frame, out, step)),
+    );
     this.texts.show(scene, moment, step);
     this.controls.show(this.locked, at(scene.headlines, step));
     const row = scene.rows[step];
@@ -130,7 +146,11 @@ export class Player {
     if (timeline.moving) return;
     this.texts.speak(scene, step);
     // The server hears of the step only at rest, so playing needs no connection.
-    if (row !== this.reported) this.reportTimer = setTimeout(() => this.send("step", (this.reported = row)), REPORT_AFTER_MS);
+    if (row === this.reported) return;
+    this.reportTimer = setTimeout(() => {
+      this.reported = row;
+      this.send("step", row);
+    }, REPORT_AFTER_MS);
   }
 
   /** Stops it while it is off the page. It keeps its place, should it come back. */

@@ -83,7 +83,10 @@ export class Stage {
   get frame() {
     const { l: left, t: top, r, b } = this.margin;
     const [right, bottom] = [this.size[0] - r, this.size[1] - b];
-    const [xRange, yRange] = this.ranges ?? [[0, 1], [0, 1]];
+    const [xRange, yRange] = this.ranges ?? [
+      [0, 1],
+      [0, 1],
+    ];
     const [across, up] = [(right - left) / (xRange[1] - xRange[0]), (top - bottom) / (yRange[1] - yRange[0])];
     const x = (/** @type {number} */ value) => left + (value - xRange[0]) * across;
     const y = (/** @type {number} */ value) => bottom + (value - yRange[0]) * up;
@@ -101,23 +104,52 @@ export class Stage {
       return;
     }
     const style = { zeroline: false, exponentformat: "e", minexponent: 5, separatethousands: true, automargin: false };
-    const lines = { gridcolor: theme.colour("grid"), linecolor: theme.colour("quiet"), tickcolor: theme.colour("quiet") };
+    const lines = {
+      gridcolor: theme.colour("grid"),
+      linecolor: theme.colour("quiet"),
+      tickcolor: theme.colour("quiet"),
+    };
     const zooms = panel.slot === "main" && panel.stage.xaxis.visible !== false && matchMedia("(pointer: fine)").matches;
     const { xaxis, yaxis } = structuredClone(panel.stage);
     for (const axis of [xaxis, yaxis]) axis.title.font = { size: theme.size * 0.94 };
     const isNew = !this.axes.on;
-    this.plotly.react(this.axes, [], {
-      ...panel.stage,
-      width: size[0],
-      height: size[1],
-      margin: { ...this.margin, autoexpand: false },
-      font: { family: theme.font, size: theme.size * 0.88, color: theme.colour("quiet") },
-      paper_bgcolor: "transparent",
-      plot_bgcolor: "transparent",
-      dragmode: zooms && "zoom",
-      xaxis: { type: "linear", ...style, ...lines, showgrid: false, showline: true, ticks: "outside", ticklen: 4, fixedrange: !zooms, ...xaxis, range: [...x] },
-      yaxis: { type: "linear", ...style, ...lines, nticks: 6, ticklabelstandoff: 4, fixedrange: !zooms, ...yaxis, range: [...y] },
-    }, CONFIG);
+    this.plotly.react(
+      this.axes,
+      [],
+      {
+        ...panel.stage,
+        width: size[0],
+        height: size[1],
+        margin: { ...this.margin, autoexpand: false },
+        font: { family: theme.font, size: theme.size * 0.88, color: theme.colour("quiet") },
+        paper_bgcolor: "transparent",
+        plot_bgcolor: "transparent",
+        dragmode: zooms && "zoom",
+        xaxis: {
+          type: "linear",
+          ...style,
+          ...lines,
+          showgrid: false,
+          showline: true,
+          ticks: "outside",
+          ticklen: 4,
+          fixedrange: !zooms,
+          ...xaxis,
+          range: [...x],
+        },
+        yaxis: {
+          type: "linear",
+          ...style,
+          ...lines,
+          nticks: 6,
+          ticklabelstandoff: 4,
+          fixedrange: !zooms,
+          ...yaxis,
+          range: [...y],
+        },
+      },
+      CONFIG,
+    );
     if (isNew) this.axes.on("plotly_relayout", (/** @type {object} */ change) => this.zoomed(change));
     this.layout = layout;
     this.paper = theme.paper;
@@ -136,7 +168,9 @@ export class Stage {
   drawMarks(moment, out) {
     const { frame, theme } = this;
     this.panel.marks.forEach((mark, index) => {
-      const twins = this.panel.marks.slice(0, index).filter(({ kind, role }) => kind === mark.kind && role === mark.role);
+      const twins = this.panel.marks
+        .slice(0, index)
+        .filter(({ kind, role }) => kind === mark.kind && role === mark.role);
       for (const layer of layersOf(mark, moment)) {
         const key = `${mark.role}-${mark.kind}${twins.length || ""}.${layer.key}`;
         DRAWERS[mark.kind]({ mark, layer, frame, moment, theme, key, out });
@@ -170,7 +204,8 @@ export class Stage {
     }
     this.shapes = [...out.shapes];
     extras?.(this.frame, out);
-    if (this.pointer !== null && moment.whole) hoverDrawing(this.panel, this.frame, moment, this.pointer, this.theme, out);
+    if (this.pointer !== null && moment.whole)
+      hoverDrawing(this.panel, this.frame, moment, this.pointer, this.theme, out);
     this.painter.paint(out.shapes, place(out.labels, this.frame, this.size[0], this.theme));
     return morphed < 1 || String(wanted) !== String(this.ranges);
   }

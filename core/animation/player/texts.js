@@ -55,7 +55,9 @@ export class Texts {
   /** @param {Scene} scene @param {number} landed */
   fillStrip({ tokens, token_kinds: kinds }, landed) {
     const first = Math.max(landed - SEEN, 0);
-    const chips = tokens.slice(first, landed).map((text, i) => element("span", { class: `np-kind${kinds[first + i] ?? 0}` }, text));
+    const chips = tokens
+      .slice(first, landed)
+      .map((text, i) => element("span", { class: `np-kind${kinds[first + i] ?? 0}` }, text));
     const coming = element("div", { class: "np-coming" }, "· ".repeat(Math.min(tokens.length - landed, 200)));
     this.strip.replaceChildren(element("div", { class: "np-seen" }, ...chips), coming);
     this.newest = chips.at(-1);
@@ -65,17 +67,23 @@ export class Texts {
   show(scene, moment, step) {
     const landing = moment.beat === 0 || moment.beat === 1;
     const landed = landing ? moment.step : step;
-    if (this.shown !== (this.shown = `${step} ${landed} ${moment.beat}`)) {
+    const state = `${step} ${landed} ${moment.beat}`;
+    if (this.shown !== state) {
+      this.shown = state;
       setText(this.headline, at(scene.headlines, landed));
-      for (const [node, texts] of this.cells) setText(node, at(texts, node.parentNode === this.equation ? landed : step));
+      for (const [node, texts] of this.cells)
+        setText(node, at(texts, node.parentNode === this.equation ? landed : step));
       setText(this.caption, scene.captions.length ? at(scene.captions, step) : "");
       this.fillStrip(scene, landed);
-      [...this.beats.children].forEach((beat, i) => beat.classList.toggle("np-now", i === moment.beat));
+      for (const [i, beat] of [...this.beats.children].entries()) beat.classList.toggle("np-now", i === moment.beat);
       this.header.classList.toggle("np-pending", moment.beat === 0);
       this.table.classList.toggle("np-pending", landing);
     }
     const drop = landing ? 1 - moment.land : 0;
-    this.newest?.setAttribute("style", drop ? `transform: translateY(${-drop * 1.4}em) scale(${1 + drop}); opacity: ${1 - drop}` : "");
+    this.newest?.setAttribute(
+      "style",
+      drop ? `transform: translateY(${-drop * 1.4}em) scale(${1 + drop}); opacity: ${1 - drop}` : "",
+    );
     for (const [node, shares] of this.bars) {
       node.style.transform = `scaleX(${mix(shares[moment.before][0], shares[moment.step][0], moment.flow)})`;
     }
@@ -87,7 +95,13 @@ export class Texts {
       const cells = texts.map((own, i) => `${scene.columns[i] ?? ""} ${at(own, step).replace("—", "none")}`.trim());
       return `${label}: ${cells.join(", ")}.`;
     });
-    const equation = scene.equation.map(({ texts }) => at(texts[0], step)).join(" ").trim();
-    setText(this.spoken, [at(scene.headlines, step), equation && `${equation}.`, ...values, this.caption.textContent].join(" "));
+    const equation = scene.equation
+      .map(({ texts }) => at(texts[0], step))
+      .join(" ")
+      .trim();
+    setText(
+      this.spoken,
+      [at(scene.headlines, step), equation && `${equation}.`, ...values, this.caption.textContent].join(" "),
+    );
   }
 }

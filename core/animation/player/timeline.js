@@ -2,7 +2,15 @@
 import { clamp, reducedMotion } from "./util.js";
 
 /** Steps per second. 0 is slow at first, while the beats are new, and then gathers pace. */
-export const SPEEDS = /** @type {const} */ ([["Auto", 0], ["½×", 0.16], ["1×", 0.32], ["2×", 0.64], ["5×", 1.6], ["20×", 6.4], ["60×", 19]]);
+export const SPEEDS = /** @type {const} */ ([
+  ["Auto", 0],
+  ["½×", 0.16],
+  ["1×", 0.32],
+  ["2×", 0.64],
+  ["5×", 1.6],
+  ["20×", 6.4],
+  ["60×", 19],
+]);
 const MERGE_BELOW_MS = 700;
 const REST = 0.22;
 
@@ -69,7 +77,10 @@ export class Timeline {
     }
     if (this.position !== this.target) {
       const gap = this.target - this.position;
-      this.position = Math.abs(gap) <= budget / this.duration ? this.target : this.position + (Math.sign(gap) * budget) / this.duration;
+      this.position =
+        Math.abs(gap) <= budget / this.duration
+          ? this.target
+          : this.position + (Math.sign(gap) * budget) / this.duration;
     }
     if (this.position >= this.last) this.playing = false;
   }

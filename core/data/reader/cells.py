@@ -61,9 +61,7 @@ def ends_with(cells: Cells, characters: Iterable[str]) -> Bools:
     wanted = {character.encode()[-1] for character in characters}
     content = np.frombuffer(cells.buffers()[2] or b"\0", np.uint8)
     last = content.take(np.subtract(_offsets(cells)[1:], 1, dtype=np.intp), mode="clip").tobytes()
-    return np.frombuffer(last.translate(bytes(byte in wanted for byte in range(256))), np.bool_) & filled(
-        cells
-    )
+    return np.frombuffer(last.translate(bytes(byte in wanted for byte in range(256))), np.bool_) & filled(cells)
 
 
 def _offsets(cells: Cells) -> NDArray[np.int32]:

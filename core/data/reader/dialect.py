@@ -129,8 +129,7 @@ def _support(separator: str, rows: list[_Row], text: str) -> int:
     headed = bool(numeric) and not wide[0].has_number and len(wide[0].cells) == width
     if headed and lone_numbers:
         headed = wide[0].line < next(row.line for row in rows if row.has_number) and not any(
-            len(row.cells) == 1 and not row.has_number and wide[0].line < row.line < numeric[0].line
-            for row in rows
+            len(row.cells) == 1 and not row.has_number and wide[0].line < row.line < numeric[0].line for row in rows
         )
     return len(clean) if headed or 2 * len(wide) > len(rows) or len(numeric) > max(lone_numbers, 1) else 0
 

@@ -148,7 +148,4 @@ def _parse(content: bytes, mark: str, width: int, on_ragged_row: Any) -> list[Ce
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
-    return [
-        c.chunk(0) if c.num_chunks == 1 else pa.concat_arrays([from_strings([]), *c.chunks])
-        for c in table.columns
-    ]
+    return [c.chunk(0) if c.num_chunks == 1 else pa.concat_arrays([from_strings([]), *c.chunks]) for c in table.columns]

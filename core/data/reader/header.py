@@ -80,9 +80,7 @@ def _is_title(row: Row, following: Row, shape: Shape, prose: bool, over_header: 
         # The word below may be a stray among the values, so the line above must be plainly a title.
         text = "".join(row)
         sentence = len(text.split()) > 3 and not re.search(r"[(\[?]| in \w{1,3}$", text)
-        return not named_like_columns(row) and (
-            named_like_columns(following) or (sentence and bool(shape.numeric))
-        )
+        return not named_like_columns(row) and (named_like_columns(following) or (sentence and bool(shape.numeric)))
     return prose and (shape.words_in(following) > 1 or named_like_columns(following))
 
 

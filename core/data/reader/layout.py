@@ -29,9 +29,7 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
     rows, sample = rows[titles:], sample[titles:]
     if _omits_row_names(grid, rows):
         sample[0] = ["", *sample[0][:-1]]
-        grid = replace(
-            grid, widths=np.where(np.arange(len(grid.lines)) == rows[0], grid.widths + 1, grid.widths)
-        )
+        grid = replace(grid, widths=np.where(np.arange(len(grid.lines)) == rows[0], grid.widths + 1, grid.widths))
     shape = shape_of(sample)
     headed = options.header == "yes" if options.header else has_header(sample, shape, grid.where(rows[0]))
     header = sample[0] if headed else [""] * len(grid.columns)
@@ -48,14 +46,10 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
         return with_notes(reading, *notes, *footers)
 
     # In a lone column, an empty row is a missing value.
-    lone = (
-        sum(bool(name) or filled(cells).any() for name, cells in zip(header, grid.columns, strict=True)) == 1
-    )
+    lone = sum(bool(name) or filled(cells).any() for name, cells in zip(header, grid.columns, strict=True)) == 1
     body = grid.keep(np.arange(rows[0], rows[-1] + 1) if lone else rows)
     # Above a lone column of labels, an unfamiliar name or a single letter could be a label too.
-    could_be_label = (
-        lone and not shape.numeric and (not named_like_columns(header) or len("".join(header)) < 2)
-    )
+    could_be_label = lone and not shape.numeric and (not named_like_columns(header) or len("".join(header)) < 2)
     repeats = repeats_of(header, body, shape) if headed and not could_be_label else rows[:0]
     if headed and could_be_label and not options.header and not named_like_columns(header):
         notes.append(f"{shown(header)} was taken as the header. If it is an observation, set header to no.")
@@ -149,9 +143,7 @@ def _without_total(reading: Reading, body: Grid, header: Row, convention: Conven
     if columns[0].missing[last] and not columns[0].missing[:last].any():
         shorter = _assemble(body.keep(np.arange(last)), header, convention, reading.options)
         return with_notes(shorter, *_left_out(body, np.array([last]), "a total"))
-    return with_notes(
-        reading, f"{body.where(last)} equals the sum of those above. Remove it if it is a total."
-    )
+    return with_notes(reading, f"{body.where(last)} equals the sum of those above. Remove it if it is a total.")
 
 
 def _numbers_rows(column: Column) -> bool:

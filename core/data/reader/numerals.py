@@ -145,9 +145,7 @@ def _parse_any(cells: Cells, convention: Convention) -> Parsed:
         for group in " '’" + ("," if decimal == "point" else "."):
             if group.encode() in text:
                 digits = pc.replace_substring(digits, group, "")
-        numbers[rows[chosen]] = _cast(
-            pc.replace_substring(digits, ",", ".") if decimal == "comma" else digits
-        )
+        numbers[rows[chosen]] = _cast(pc.replace_substring(digits, ",", ".") if decimal == "comma" else digits)
     return Parsed(numbers, frozenset(WRITTEN if doubtful else used | assumed), min(doubtful, default=None))
 
 

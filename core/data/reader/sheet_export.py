@@ -38,9 +38,7 @@ def sheet_text(sheet: CalamineSheet, decimal: str) -> str:
     return "\n" * sheet.start[0] + text.getvalue()
 
 
-def export(
-    content: bytes, wanted: str, decimal: str, columns: int, cells: int, length: int
-) -> dict[str, object]:
+def export(content: bytes, wanted: str, decimal: str, columns: int, cells: int, length: int) -> dict[str, object]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     texts = {}

@@ -59,9 +59,7 @@ def _check_unpacked_size(content: bytes) -> None:
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         raise InputError(_DAMAGED) from None
     if size > limits.UNPACKED_BYTES:
-        raise InputError(
-            f"The workbook unpacks to more than {limits.UNPACKED_BYTES >> 20} MB. Save the sheet as CSV."
-        )
+        raise InputError(f"The workbook unpacks to more than {limits.UNPACKED_BYTES >> 20} MB. Save the sheet as CSV.")
 
 
 def _export(content: bytes, options: ReadOptions) -> Any:

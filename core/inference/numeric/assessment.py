@@ -53,7 +53,7 @@ class Assessment:
     """For each step and node of the first parameter, the second's node where the density is highest."""
 
 
-def _scattered(values: Floats, nodes: Ints, size: int, empty: float) -> Floats:
+def _scattered(values: Values, nodes: Ints, size: int, empty: float) -> Floats:
     if len(nodes) == size:
         return values
     full = np.full((len(values), size), empty, float)
@@ -100,9 +100,7 @@ def _smoothness(axis: Axis) -> tuple[Floats, Floats]:
     top, bottom = _by_panel(np.maximum, axis.logs, mesh), _by_panel(np.minimum, axis.logs, mesh)
     error = np.where(top == -np.inf, 0, np.fmin(mesh.interpolation_error(logs), 1))
     grain = np.minimum(np.abs(mesh.edges[1:]), np.abs(mesh.edges[:-1])) / np.diff(mesh.edges)
-    rounding = np.nan_to_num(
-        EPSILON * (np.abs(top) + np.minimum(top - bottom, 50) * np.nan_to_num(grain)), posinf=0
-    )
+    rounding = np.nan_to_num(EPSILON * (np.abs(top) + np.minimum(top - bottom, 50) * np.nan_to_num(grain)), posinf=0)
     return error, rounding
 
 
@@ -129,23 +127,19 @@ def assess(
     masses = density + (log_weights[0][:, None] + (log_weights[1] if joint else 0))
     scale = np.nan_to_num(masses.max((1, 2)), neginf=0)
     # Single precision is ample for two parameters' tolerance, and several times faster.
-    masses = np.subtract(
-        masses, scale[:, None, None], out=np.empty(masses.shape, np.float32) if joint else masses
-    )
+    masses = np.subtract(masses, scale[:, None, None], out=np.empty(masses.shape, np.float32) if joint else masses)
     np.exp(np.maximum(masses, -85, out=masses) if joint else masses, out=masses)
     if joint:
         masses -= np.exp(np.float32(-85))
     sums = [_over_second(masses), _over_second(masses.swapaxes(1, 2))] if joint else [masses[..., 0]]
 
-    best = density.argmax(2)[..., None] if joint else np.empty(0)
+    best = density.argmax(2)[..., None] if joint else np.empty(0, np.intp)
     profiles = [np.take_along_axis(density, best, 2)[..., 0], density.max(1)] if joint else [density[..., 0]]
     axes, proper, beyond = [], np.ones(size, bool), np.zeros(size)
     for index, (mesh, own) in enumerate(zip(meshes, nodes, strict=True)):
         profile = logs = _scattered(profiles[index], own, len(mesh.nodes), -np.inf)
         if joint:
-            logs = _scattered(
-                np.log(sums[index]) - log_weights[index] + scale[:, None], own, len(mesh.nodes), -np.inf
-            )
+            logs = _scattered(np.log(sums[index]) - log_weights[index] + scale[:, None], own, len(mesh.nodes), -np.inf)
             logs = np.where(np.isnan(logs), -np.inf, logs)
         tails, moments = read_tails(mesh, logs), np.full(size, 2)
         for tail in tails:
@@ -176,9 +170,7 @@ def assess(
 
         share, (uneven, rounding) = _by_panel(np.add, importance, mesh), _smoothness(axis)
         rough = np.zeros(share.shape)
-        rough[:, panels] = mesh.quadrature_error(
-            along.reshape(size, len(panels), mesh.order, -1), share[:, panels]
-        )
+        rough[:, panels] = mesh.quadrature_error(along.reshape(size, len(panels), mesh.order, -1), share[:, panels])
         real = np.maximum(uneven - 100 * rounding, 0)
         height = _by_panel(np.maximum, axis.profile, mesh) - axis.profile.max(1, keepdims=True)
         hidden = _by_panel(np.logical_or, _hidden_mass(axis, importance, tolerance), mesh)

@@ -64,11 +64,7 @@ def data_hints(fit: LogLikelihood, index: int) -> Hints:
     elif likelihood.family.kinks and unit is None:
         kinks = np.unique(totals.y)
     # Equal observations pull a spread towards 0, and the location into a funnel about their value.
-    tied = (
-        len(likelihood.open) == 2
-        and np.any((totals.n > 0) & (totals.smallest == totals.largest))
-        and not stated
-    )
+    tied = len(likelihood.open) == 2 and np.any((totals.n > 0) & (totals.smallest == totals.largest)) and not stated
     widths = np.array([spread, spread * 1e-9 if tied else spread])
     if tied and unit is None:
         places = np.r_[y[0], places]
@@ -78,7 +74,7 @@ def data_hints(fit: LogLikelihood, index: int) -> Hints:
 def _ladder(small: float, large: float, reach: Reach) -> Floats:
     """Distances from small to large, then on to the far end."""
     between = np.geomspace(small, large, int(np.log10(large / small) / 1.5) + 2)
-    return np.r_[between, np.minimum(large * 10.0 ** np.array(reach.rungs), 1e150)]
+    return np.asarray(np.r_[between, np.minimum(large * 10.0 ** np.array(reach.rungs), 1e150)])
 
 
 def _gauge(base: float, reach: Reach, sign: int) -> tuple[float, float]:
@@ -90,16 +86,14 @@ def _gauge(base: float, reach: Reach, sign: int) -> tuple[float, float]:
 def _spaced(places: Floats) -> Floats:
     """Hints cost a panel each, so only a few of a crowd are kept."""
     places = np.unique(places)
-    return places[np.linspace(0, len(places) - 1, min(len(places), 14)).astype(int)]
+    return np.asarray(places[np.linspace(0, len(places) - 1, min(len(places), 14)).astype(int)])
 
 
 @quietly
 def _panels(shape: Density, hints: Hints, reach: Reach, wide: Floats) -> Panels:
     lower, upper = shape.lower, shape.upper
     marks = np.r_[hints.places, shape.landmarks]
-    marks = marks[
-        (marks > lower) & (marks < upper) & (np.abs(marks) < 1e60) & ((np.abs(marks) > 1e-60) | (marks == 0))
-    ]
+    marks = marks[(marks > lower) & (marks < upper) & (np.abs(marks) < 1e60) & ((np.abs(marks) > 1e-60) | (marks == 0))]
     kinks = hints.kinks if len(hints.kinks) <= reach.most_kinks else hints.kinks[[0, -1]]
     corners = np.r_[shape.kinks, kinks]
     # A density can be unbounded only where a family or a parameter's range ends.
@@ -108,9 +102,7 @@ def _panels(shape: Density, hints: Hints, reach: Reach, wide: Floats) -> Panels:
         centre = 0.0
     else:
         inside = hints.places[(hints.places > lower) & (hints.places < upper)]
-        centre = float(
-            inside[0] if len(inside) else np.median(marks) if len(marks) else np.clip(0, lower, upper)
-        )
+        centre = float(inside[0] if len(inside) else np.median(marks) if len(marks) else np.clip(0, lower, upper))
     distances = np.abs(np.r_[marks, [end for end in (lower, upper) if np.isfinite(end)]] - centre)
     distances = np.r_[distances, wide, hints.widths if centre or lower < 0 < upper else ()]
     distances = distances[distances > 1e-12 * abs(centre)]
@@ -146,7 +138,7 @@ def _without_slivers(cuts: Floats, needed: Floats) -> Floats:
     """Drops a cut that only rounding tells from its neighbour."""
     close = np.diff(cuts) < 2e-14 * np.abs(cuts[1:])
     is_needed = np.isin(cuts, needed)
-    return cuts[is_needed | ~(np.r_[False, close] | np.r_[close & is_needed[1:], False])]
+    return np.asarray(cuts[is_needed | ~(np.r_[False, close] | np.r_[close & is_needed[1:], False])])
 
 
 @quietly
@@ -158,11 +150,7 @@ def _blocks(shape: Density, hints: Hints) -> Blocks:
     starts = np.r_[marks, marks + 1, centre + doubling, centre - doubling]
     edges = np.unique(starts[(starts >= lower) & (starts <= upper + 1)]) - 0.5
     gauge = (_LARGEST_WHOLE / 16, 2 * _LARGEST_WHOLE)
-    ends = [
-        OpenEnd(side, end, centre, gauge)
-        for side, end in ((0, shape.lower), (-1, shape.upper))
-        if np.isinf(end)
-    ]
+    ends = [OpenEnd(side, end, centre, gauge) for side, end in ((0, shape.lower), (-1, shape.upper)) if np.isinf(end)]
     return Blocks(edges, tuple(ends))
 
 

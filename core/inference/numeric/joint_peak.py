@@ -51,9 +51,7 @@ def _kind(mesh: Mesh) -> int:
 
 
 def _unbounded(meshes: Sequence[Mesh], x: Floats) -> Floats:
-    return np.stack(
-        [(np.positive, np.log, logit)[_kind(mesh)](x[..., i]) for i, mesh in enumerate(meshes)], -1
-    )
+    return np.stack([(np.positive, np.log, logit)[_kind(mesh)](x[..., i]) for i, mesh in enumerate(meshes)], -1)
 
 
 def _natural(meshes: Sequence[Mesh], u: Floats) -> list[Values]:
@@ -70,8 +68,7 @@ def joint_peak(f: LogDensity, meshes: Sequence[Mesh], starts: Starts, size: int)
     lower, upper = _unbounded(meshes, outermost + whole * np.array([[0.5], [-0.5]]))
     here = _unbounded(meshes, starts.places)
     reach = np.abs(
-        _unbounded(meshes, np.maximum(starts.places - starts.gaps / 2, (starts.places + outermost[0]) / 2))
-        - here
+        _unbounded(meshes, np.maximum(starts.places - starts.gaps / 2, (starts.places + outermost[0]) / 2)) - here
     )
     reach = np.where(reach > 0, reach, starts.gaps / 2)
     # Two climbs from nearby points end apart on a flat ridge, which has no single peak.
@@ -85,7 +82,7 @@ def joint_peak(f: LogDensity, meshes: Sequence[Mesh], starts: Starts, size: int)
         return climb(lambda u, i: f(_natural(meshes, u), steps[i, None]), here, reach, lower, upper)
 
     places, heights, settled = climbed(steps, here, reach)
-    for index in np.flatnonzero(whole):
+    for index in np.flatnonzero(whole).tolist():
         steps, places, reach = np.tile(steps, 2), np.r_[places, places], np.r_[reach, reach]
         places[:, index] = np.floor(places[:, index] + 1e-9) + (np.arange(len(steps)) >= len(steps) // 2)
         reach[:, index] = 0
@@ -96,9 +93,7 @@ def joint_peak(f: LogDensity, meshes: Sequence[Mesh], starts: Starts, size: int)
             further = places.copy()
             further[:, index] = (lower, upper)[end.side][index]
             rises = f(_natural(meshes, further), steps) >= heights - 1e-7
-            places[rises, index] = (
-                (-np.inf, np.inf)[end.side] if _kind(mesh) or np.isinf(end.limit) else end.limit
-            )
+            places[rises, index] = (-np.inf, np.inf)[end.side] if _kind(mesh) or np.isinf(end.limit) else end.limit
             settled |= rises
     natural = np.stack(_natural(meshes, places), 1)
     apart = 0.05 * np.resize(starts.gaps, natural.shape)

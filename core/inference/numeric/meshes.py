@@ -131,20 +131,14 @@ class Panels(Mesh):
         return 2 * share - 1, slope + np.log(reach * weights / 2)
 
     def split(self, parts: Ints) -> tuple[Self, Ints]:
-        roomy = np.diff(self.edges) > 2000 * EPSILON * np.maximum(
-            np.abs(self.edges[1:]), np.abs(self.edges[:-1])
-        )
+        roomy = np.diff(self.edges) > 2000 * EPSILON * np.maximum(np.abs(self.edges[1:]), np.abs(self.edges[:-1]))
         parts = np.where(roomy, parts, 1)
         parent, share = self._shares(parts)
         starts = np.where(share == 0, self.edges[parent], self.place(parent, 2 * share - 1))
-        return replace(
-            self, edges=np.r_[starts, self.edges[-1]], growth=(self.growth / parts)[parent]
-        ), parent
+        return replace(self, edges=np.r_[starts, self.edges[-1]], growth=(self.growth / parts)[parent]), parent
 
     def interpolation_error(self, logs: Floats) -> Floats:
-        return (np.abs(logs.reshape(-1, self.points) @ self.to_series[:, -2:]) @ np.ones(2)).reshape(
-            logs.shape[:-1]
-        )
+        return (np.abs(logs.reshape(-1, self.points) @ self.to_series[:, -2:]) @ np.ones(2)).reshape(logs.shape[:-1])
 
     def quadrature_error(self, masses: Floats, mass: Floats) -> Values:
         """Gauss's rule is exact to twice the degree of the interpolant, whose top terms tell how it converges."""
@@ -187,17 +181,13 @@ class Blocks(Mesh):
         arm = self._arm(size)
         outer = np.where(size > 1, (size**2 - 1) / (24 * arm**2), 1 / 3)
         weights = size * np.where(self.unit_nodes == 0, np.maximum(1 - 2 * outer, 0), outer)
-        return self.local(panel[..., None], start[..., None] + size / 2 + arm * self.unit_nodes), np.log(
-            weights
-        )
+        return self.local(panel[..., None], start[..., None] + size / 2 + arm * self.unit_nodes), np.log(weights)
 
     def split(self, parts: Ints) -> tuple[Self, Ints]:
         sizes = np.diff(self.edges)
         parts = np.where((sizes <= 8) & (parts > 1), sizes, parts).astype(np.intp)
         parent, share = self._shares(parts)
-        return replace(
-            self, edges=np.r_[self.edges[parent] + np.round(share * sizes[parent]), self.edges[-1]]
-        ), parent
+        return replace(self, edges=np.r_[self.edges[parent] + np.round(share * sizes[parent]), self.edges[-1]]), parent
 
     def interpolation_error(self, logs: Floats) -> Floats:
         sizes = np.diff(self.edges)

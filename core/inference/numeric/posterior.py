@@ -57,9 +57,7 @@ class _Run:
 
     def peak(self) -> Floats:
         meshes, size = [axis.mesh for axis in self.found.axes], len(self.found.proper)
-        return joint_peak(
-            lambda values, at: self.f(values, at + self.first), meshes, starts_from(self.found), size
-        )
+        return joint_peak(lambda values, at: self.f(values, at + self.first), meshes, starts_from(self.found), size)
 
 
 def _integrate(
@@ -110,7 +108,7 @@ class NumericPosterior(Posterior):
         self._groups = step_groups(fit, len(shapes))
         nothing = LogLikelihood(fit.likelihood, fit.data, np.zeros(1, np.intp))
         # Before any data two parameters are independent, and each gets the longer reach of one.
-        self._before = len(shapes) == 2 and fit.ends[0] == 0
+        self._before = len(shapes) == 2 and not fit.ends[0]
         if self._before:
             self._groups = [group[group > 0] for group in self._groups if group[-1] > 0]
         self._fits = [fit if len(group) == len(fit.ends) else fit.at(group) for group in self._groups]
@@ -149,9 +147,7 @@ class NumericPosterior(Posterior):
 
     @quietly
     def log_density(self, values: Sequence[Values], at: Values) -> Floats:
-        found = (
-            _target(self._shapes, self._fit)(values, at) - np.where(self.proper, self._log_integral, 0)[at]
-        )
+        found = _target(self._shapes, self._fit)(values, at) - np.where(self.proper, self._log_integral, 0)[at]
         for shape, x in zip(self._shapes, values, strict=True):
             if np.any(outside := (x < shape.lower) | (x > shape.upper)):
                 found = np.where(outside, -np.inf, found)
@@ -167,18 +163,14 @@ class NumericPosterior(Posterior):
         return np.where((self.proper & self.resolved)[:, None], np.vstack(peaks), np.nan)
 
     @quietly
-    def _share(
-        self, shapes: Sequence[Shape], factor: LogDensity | None = None, kinks: Sequence[float] = ()
-    ) -> Floats:
+    def _share(self, shapes: Sequence[Shape], factor: LogDensity | None = None, kinks: Sequence[float] = ()) -> Floats:
         """A fresh integral over the whole one, so that a tiny probability has all its digits."""
         fits = [self._fit.at(np.zeros(1, np.intp))] * self._before + self._fits
         runs = [run for fit in fits for run in _integrate(shapes, fit, factor, kinks)]
         integral = np.concatenate(
             [np.where(_usable(run.found, run.distortion), run.found.log_integral, np.nan) for run in runs]
         )
-        return np.where(
-            self.proper & self.resolved, np.minimum(np.exp(integral - self._log_integral), 1), np.nan
-        )
+        return np.where(self.proper & self.resolved, np.minimum(np.exp(integral - self._log_integral), 1), np.nan)
 
     def probability(self, index: int, interval: Interval) -> Floats:
         rough, shape = super().probability(index, interval), self._shapes[index]
@@ -192,15 +184,8 @@ class NumericPosterior(Posterior):
 
     def next_probability(self, interval: Interval, trials: float) -> Floats:
         future = Future(self._fit.likelihood, trials)
-        ends = [
-            end / trials**power
-            for end in (interval.lower, interval.upper)
-            if np.isfinite(end)
-            for power in (0, 1)
-        ]
-        return self._share(
-            self._shapes, lambda values, at: np.log(future.probability(interval, values)), ends
-        )
+        ends = [end / trials**power for end in (interval.lower, interval.upper) if np.isfinite(end) for power in (0, 1)]
+        return self._share(self._shapes, lambda values, at: np.log(future.probability(interval, values)), ends)
 
     def predictive(self, trials: float) -> Marginal:
         future = Future(self._fit.likelihood, trials)

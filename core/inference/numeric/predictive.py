@@ -38,19 +38,13 @@ def nodes_of(found: Assessment, f: LogDensity, steps: Ints, heaviest_panel: floa
     grids, log_weights = [], []
     for axis in found.axes:
         masses = np.exp(axis.logs + axis.mesh.log_weights - found.log_integral[:, None])[found.proper]
-        shares = (
-            np.nan_to_num(masses).reshape(-1, axis.mesh.panels, axis.mesh.order).sum(-1).max(0, initial=0)
-        )
+        shares = np.nan_to_num(masses).reshape(-1, axis.mesh.panels, axis.mesh.order).sum(-1).max(0, initial=0)
         mesh, parent = axis.mesh.split(np.maximum(np.ceil(shares / heaviest_panel), 1).astype(np.intp))
-        live = (
-            np.repeat(shares[parent] > (1e-40 if len(found.axes) == 1 else 1e-12), mesh.order) | ~shares.any()
-        )
+        live = np.repeat(shares[parent] > (1e-40 if len(found.axes) == 1 else 1e-12), mesh.order) | ~shares.any()
         grids.append(mesh.nodes[live])
         log_weights.append(mesh.log_weights[live])
     values, weights = (np.ix_([0], *each)[1:] for each in (grids, log_weights))
-    logs = np.fmax(f(values, steps.reshape(-1, *(1,) * len(grids))) + sum(weights), -np.inf).reshape(
-        len(steps), -1
-    )
+    logs = np.fmax(f(values, steps.reshape(-1, *(1,) * len(grids))) + sum(weights), -np.inf).reshape(len(steps), -1)
     shares = np.nan_to_num(np.exp(logs - logs.max(1, keepdims=True)))
     return Nodes(
         [value.ravel() for value in np.broadcast_arrays(*values)],
@@ -63,9 +57,7 @@ def _first_points(nodes: Nodes, future: Future) -> Floats:
     heaviest = nodes.weights[-1].argmax()
     family, parameters, offset = future.given([value[heaviest] for value in nodes.values])
     middle = (
-        family.ppf(np.array([0.25, 0.5, 0.75]), *parameters)
-        if family.ppf
-        else np.full(3, family.mean(*parameters))
+        family.ppf(np.array([0.25, 0.5, 0.75]), *parameters) if family.ppf else np.full(3, family.mean(*parameters))
     )
     centre = float(np.nan_to_num(middle[1])) + offset
     width = float(np.nan_to_num(middle[2] - middle[0] or np.sqrt(family.variance(*parameters)))) or 1.0
@@ -147,13 +139,9 @@ class Averaged(Marginal):
     @quietly
     def logpdf(self, x: Values, at: Values) -> Floats:
         if self.whole:
-            return np.asarray(
-                np.log(np.maximum(self.cdf(np.round(x), at) - self.cdf(np.round(x) - 1, at), 0))
-            )
+            return np.asarray(np.log(np.maximum(self.cdf(np.round(x), at) - self.cdf(np.round(x) - 1, at), 0)))
         t, (a, b, c, _) = self._cell(x, at)
-        density = np.where(
-            (x < self._x[0]) | (x > self._x[-1]), 0, np.maximum((3 * a * t + 2 * b) * t + c, 0)
-        )
+        density = np.where((x < self._x[0]) | (x > self._x[-1]), 0, np.maximum((3 * a * t + 2 * b) * t + c, 0))
         return np.where(self._exists[at], np.log(density), np.nan)
 
     def quantile(self, q: Values, at: Values) -> Floats:
@@ -163,9 +151,9 @@ class Averaged(Marginal):
         if self.whole:
             found = first_whole(lambda x: self.cdf(x, at) >= q, lower + 1, upper)
         else:
-            found = solve(
-                lambda x, i: self.cdf(x, at.flat[i]) - q.flat[i], lower.ravel(), upper.ravel(), 1e-7
-            ).reshape(q.shape)
+            found = solve(lambda x, i: self.cdf(x, at.flat[i]) - q.flat[i], lower.ravel(), upper.ravel(), 1e-7).reshape(
+                q.shape
+            )
         return np.where(self._exists[at], found, np.nan)
 
     @quietly

@@ -47,9 +47,7 @@ def _unsettled(found: Assessment, active: Sequence[Bools]) -> Bools:
     wanting = np.zeros(len(found.error), bool)
     for parts, live, on in zip(found.parts, found.live, active, strict=True):
         border = on & _widened(~on) if not on.all() else ~on
-        wanting |= (
-            (parts > 1).any(1) | (live & border).any(1) | (~np.isfinite(found.log_integral) & ~on.all())
-        )
+        wanting |= (parts > 1).any(1) | (live & border).any(1) | (~np.isfinite(found.log_integral) & ~on.all())
     return wanting
 
 
@@ -59,21 +57,16 @@ def _refine(
     """The mesh that serves these steps, the panels that matter, and whether it stayed within its budget."""
     for _ in range(_MOST_ROUNDS):
         found = _look(f, meshes, active, steps, peak_only)
-        finer, parents = zip(
-            *(m.split(p.max(0)) for m, p in zip(meshes, found.parts, strict=True)), strict=True
-        )
+        finer, parents = zip(*(m.split(p.max(0)) for m, p in zip(meshes, found.parts, strict=True)), strict=True)
         grown = any(new.panels > old.panels for new, old in zip(finer, meshes, strict=True))
         wanted = [np.ones(new.panels, bool) for new in finer]
         if len(meshes) == 2 and found.proper.all():
-            wanted = [_widened(live.any(0)[parent]) for live, parent in zip(found.live, parents, strict=True)]
+            wanted = [_widened(live[:, parent].sum(0) > 0) for live, parent in zip(found.live, parents, strict=True)]
         if not grown and not any((new & ~old).any() for new, old in zip(wanted, active, strict=True)):
             return meshes, wanted, found, True
         if not grown:
             wanted = [new | old for new, old in zip(wanted, active, strict=True)]
-        if (
-            _cells(finer, wanted) * len(steps) > _MOST_CELLS
-            or max(m.panels for m in finer) > _MOST_PANELS[len(meshes)]
-        ):
+        if _cells(finer, wanted) * len(steps) > _MOST_CELLS or max(m.panels for m in finer) > _MOST_PANELS[len(meshes)]:
             break
         meshes, active = list(finer), wanted
     return meshes, active, _look(f, meshes, active, steps, peak_only), False
@@ -88,9 +81,7 @@ def integrate(f: LogDensity, meshes: list[Mesh], steps: Ints, peak_only: bool = 
         meshes, active, found, in_budget = _refine(f, meshes, probes, peak_only, active)
         runs = [found]
         if len(probes) < len(steps):
-            chunks = np.array_split(
-                steps, min(len(steps), len(steps) * _cells(meshes, active) // 3_000_000 + 1)
-            )
+            chunks = np.array_split(steps, min(len(steps), len(steps) * _cells(meshes, active) // 3_000_000 + 1))
             runs = [_look(f, meshes, active, chunk, peak_only, _SLACK[len(meshes)]) for chunk in chunks]
         unsettled = np.concatenate([_unsettled(run, active) for run in runs])
         fresh = np.setdiff1d(steps[unsettled], probes)
@@ -98,8 +89,6 @@ def integrate(f: LogDensity, meshes: list[Mesh], steps: Ints, peak_only: bool = 
             break
         probes = np.union1d(probes[[0, -1]], fresh[:: len(fresh) // (40 if len(meshes) == 1 else 8) + 1])
         active = (
-            [np.ones(mesh.panels, bool) for mesh in meshes]
-            if len(meshes) == 1
-            else [_widened(on) for on in active]
+            [np.ones(mesh.panels, bool) for mesh in meshes] if len(meshes) == 1 else [_widened(on) for on in active]
         )
     return runs

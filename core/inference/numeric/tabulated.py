@@ -35,16 +35,15 @@ class Tabulated(Marginal):
         self._exists = ~np.isnan(log_integral)
 
     @cached_property
+    @quietly
     def masses(self) -> Floats:
         """Each node's share of the mass, as an array (steps, nodes)."""
-        return np.asarray(quietly(np.exp)(self._logs.reshape(self.size, -1) + self.mesh.log_weights))
+        return np.asarray(np.exp(self._logs.reshape(self.size, -1) + self.mesh.log_weights))
 
     @cached_property
     def _below(self) -> Floats:
         """The mass below each edge."""
-        start = sum(
-            (np.exp(tail.log_mass) for tail in self._tails if tail.end.side == 0), np.zeros(self.size)
-        )
+        start = sum((np.exp(tail.log_mass) for tail in self._tails if tail.end.side == 0), np.zeros(self.size))
         return np.cumsum(
             np.c_[
                 start,
@@ -76,14 +75,10 @@ class Tabulated(Marginal):
     def logpdf(self, x: Values, at: Values) -> Floats:
         x, edges = np.round(x) if self.whole else x, self.mesh.edges
         panel = self.mesh.panel_of(x)
-        found = np.where(
-            (x < edges[0]) | (x > edges[-1]), -np.inf, self._within(self.mesh.local(panel, x), panel, at)
-        )
+        found = np.where((x < edges[0]) | (x > edges[-1]), -np.inf, self._within(self.mesh.local(panel, x), panel, at))
         for tail in self._tails:
             if np.any(outside := self._outside(tail, x)):
-                density = tail.log_beyond(x, at) + np.log(
-                    tail.decay[at] / (tail.direction * (x - tail.end.anchor))
-                )
+                density = tail.log_beyond(x, at) + np.log(tail.decay[at] / (tail.direction * (x - tail.end.anchor)))
                 density = np.where(x == tail.end.limit, self._at_limit(tail)[at], density)
                 found = np.where(outside & ~np.isnan(density), density, found)
         return np.where(self._exists[at] & ~np.isnan(x), found, np.nan)
@@ -102,9 +97,7 @@ class Tabulated(Marginal):
         x, at = np.broadcast_arrays(x, at)
         inside = np.clip(x, *self.mesh.edges[[0, -1]])
         panel = self.mesh.panel_of(inside)
-        found = np.minimum(
-            self._below[at, panel] + self._partial(panel, inside, at), self._below[at, panel + 1]
-        )
+        found = np.minimum(self._below[at, panel] + self._partial(panel, inside, at), self._below[at, panel + 1])
         for tail in self._tails:
             beyond = np.exp(tail.log_beyond(x, at))
             found = np.where(self._outside(tail, x), beyond if tail.end.side == 0 else 1 - beyond, found)
@@ -134,9 +127,7 @@ class Tabulated(Marginal):
         running = np.cumsum(masses, -1)
         node = np.minimum((running < wanted[..., None]).sum(-1, keepdims=True), mesh.order - 1)
         share = (
-            1
-            - (np.take_along_axis(running, node, -1)[..., 0] - wanted)
-            / np.take_along_axis(masses, node, -1)[..., 0]
+            1 - (np.take_along_axis(running, node, -1)[..., 0] - wanted) / np.take_along_axis(masses, node, -1)[..., 0]
         )
         fences, node = np.r_[-1, mesh.unit_nodes, 1], node[..., 0]
         borders = np.r_[-1, np.cumsum(gauss(mesh.order)[1]) - 1]
@@ -173,9 +164,9 @@ class Tabulated(Marginal):
             x = np.unique(np.r_[mesh.edges[:-1] + 0.5, np.round(mesh.nodes), mesh.edges[1:] - 0.5])[None]
             return x, self.logpdf(x, self.steps[:, None])
         x = np.c_[mesh.edges[:-1], mesh.place(panel, _OUTLINE[1:-1]), mesh.edges[1:]].ravel()
-        heights = (
-            self._series.reshape(mesh.order, -1).T @ legendre.legvander(_OUTLINE, mesh.order - 1).T
-        ).reshape(self.size, -1)
+        heights = (self._series.reshape(mesh.order, -1).T @ legendre.legvander(_OUTLINE, mesh.order - 1).T).reshape(
+            self.size, -1
+        )
         heights[heights < -1e280] = -np.inf
         for tail in self._tails:
             if not tail.infinite:

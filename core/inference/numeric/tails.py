@@ -36,9 +36,7 @@ class Tail:
     def place(self, log_beyond: Values, at: Values) -> Values:
         """The inverse of `log_beyond`."""
         outward = (self.log_mass[at] - log_beyond) / self.decay[at]
-        return self.end.anchor + self.direction * self.distance * np.exp(
-            outward if self.infinite else -outward
-        )
+        return self.end.anchor + self.direction * self.distance * np.exp(outward if self.infinite else -outward)
 
 
 @quietly
@@ -54,9 +52,7 @@ def read_tails(mesh: Mesh, logs: Floats) -> list[Tail]:
         slope = (logs[:, gauged] - logs[:, gauged[:1]]) @ span / (span @ span)
         decay = np.nan_to_num(-slope - 1 if np.isinf(end.limit) else slope + 1, nan=np.inf, posinf=np.inf)
         distance = abs(edge - end.anchor)
-        log_mass = (
-            logs[:, end.side] + slope * np.log(distance / distances[end.side]) + np.log(distance / decay)
-        )
+        log_mass = logs[:, end.side] + slope * np.log(distance / distances[end.side]) + np.log(distance / decay)
         empty = ~np.isfinite(decay) | (logs[:, end.side] == -np.inf)
         tails.append(
             Tail(

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint wheel-test benchmark docs
+
+run: .venv/installed
+	$(BIN)/nextprior $(FLAGS)
+
+test: .venv/installed-test
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: .venv/installed-test .venv/installed-lint node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npx biome ci .
+	npx tsc
+
+wheel-test: .venv/installed-lint
+	$(BIN)/python tests/packaging/wheel.py
+
+benchmark: .venv/installed-test .venv/installed-benchmark
+	$(BIN)/python -m benchmarks
+
+docs: .venv/installed
+	$(BIN)/python -m core.families.reference > docs/families.md
+
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/python -m pip install -q -e ".[$*]"
+	touch $@
+
+node_modules: package-lock.json
+	npm ci
+	touch $@
