@@ -14,8 +14,9 @@ from core.errors import AmbiguousInputError, UnusableRowsError
 
 @pytest.mark.parametrize(
     "data",
-    ["HHTH", "W W L W", "yes, YES, no, Yes", "true true false true", "T T F T", "success success failure success", "1.0 1 0 1",
-     [True, True, False, True], np.array([1, 1, 0, 1]), pd.Series(["h", "H", "t", "heads"]), pd.DataFrame({"won": [1, 1, None, 0, 1]})],
+    ["HHTH", "W W L W", "yes, YES, no, Yes", "true true false true", "T T F T", "success success failure success",
+     "1.0 1 0 1", [True, True, False, True], np.array([1, 1, 0, 1]), pd.Series(["h", "H", "t", "heads"]),
+     pd.DataFrame({"won": [1, 1, None, 0, 1]})],
     ids=str,
 )  # fmt: skip
 def test_ways_to_say_three_in_four(data):

@@ -58,7 +58,8 @@ HARD = {
     "a gap that never recovers": (
         "bernoulli", "drawn([0,0.2,0.4,0.6,0.8,1],[0,1,0,0,2,0])", [1, 0] * 20,
         lambda y, p: oracle.binomial(y, p, 1),
-        lambda p: np.interp(float(p), [0, 0.2, 0.4, 0.6, 0.8, 1], [0, 1, 0, 0, 2, 0]) / 0.6, [0, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 1],
+        lambda p: np.interp(float(p), [0, 0.2, 0.4, 0.6, 0.8, 1], [0, 1, 0, 0, 2, 0]) / 0.6,
+        [0, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 1],
     ),
     "a spread on its own scale": (
         "normal(mean=0)", "sd ~ half_cauchy(5)", [1, -2, 0.5, 3],

@@ -48,7 +48,7 @@ class Mark:
 class Panel:
     stage: Mapping[str, Any]
     x: Floats
-    """The visible range at each step, as an array (steps or 1, 2). On a log axis it holds powers of ten, as marks do."""
+    """The visible range at each step, as an array (steps or 1, 2). On a log axis it and the marks hold logs."""
     y: Floats
     marks: Sequence[Mark]
     slot: Literal["main", "side", "below"] = "main"

@@ -42,8 +42,7 @@ def thumbnail(trajectory: Trajectory, dark: bool = False) -> str:
                 shapes += [f'<path d="M{a:.1f} {_HEIGHT}V{b:.1f}" {style}/>' for a, b in zip(x, y, strict=True)]
                 continue
             if last:
-                shapes.append(
-                    f'<polygon points="{x[0]:.1f},{_HEIGHT} {_points(x, y)} {x[-1]:.1f},{_HEIGHT}" fill="{colour}" opacity=".2"/>'
-                )
+                area = _points(np.r_[x[0], x, x[-1]], np.r_[_HEIGHT, y, _HEIGHT])
+                shapes.append(f'<polygon points="{area}" fill="{colour}" opacity=".2"/>')
             shapes.append(f'<polyline points="{_points(x, y)}" fill="none" {style}/>')
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(shapes)}</svg>'

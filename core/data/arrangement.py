@@ -28,7 +28,8 @@ def arranged(likelihood: Likelihood, data: Observations, added: str = "", shuffl
         )
         if (bad := impossible(likelihood, values, {})).any():
             raise InputError(
-                f"The added value {quoted(words[bad.argmax()])} is not usable; {likelihood.family.name} needs {allowed_values(likelihood)}."
+                f"The added value {quoted(words[bad.argmax()])} is not usable; "
+                f"{likelihood.family.name} needs {allowed_values(likelihood)}."
             )
         data = data.extended(values.tolist())
     if shuffle:

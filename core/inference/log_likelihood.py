@@ -80,8 +80,8 @@ class LogLikelihood:
         sample = distinct_rows(self.totals, limits.UNPOOLED_VALUES)
         if sample is None:
             raise InputError(
-                f"This {self.likelihood.family.name} likelihood takes at most {limits.UNPOOLED_VALUES:,} different rows, "
-                "because its data cannot be pooled. Round the values, or use fewer."
+                f"This {self.likelihood.family.name} likelihood takes at most {limits.UNPOOLED_VALUES:,} "
+                "different rows, because its data cannot be pooled. Round the values, or use fewer."
             )
         return sample
 

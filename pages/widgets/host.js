@@ -16,8 +16,11 @@ const attach = (tag, settings) =>
     document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })),
   );
 
-/** @type {{loading?: Promise<any[]>, mounted: Map<string, Mounted>}} */
-const shared = /** @type {any} */ ((window.nextprior ??= { mounted: new Map() }));
+/** @type {any} */
+const page = window;
+page.nextprior ??= { mounted: new Map() };
+/** @type {{loading?: Promise<any[]>, mounted: Map<string, Mounted>}} Outlives this module, which may be loaded again. */
+const shared = page.nextprior;
 
 /** @type {(module: {Player: typeof Player}) => Mounted} */
 function create(module) {

@@ -31,7 +31,7 @@ _EXPLAINED = {
     "reference": "Flat on the logarithm of the spread. Improper until the data vary.",
     "drawn": "Draw on the chart with the mouse or a finger. Where you draw zero, no data can bring belief back.",
     "normal_gamma": "The precision is gamma(shape, rate); given it, the mean is normal and worth kappa observations.",
-    "normal_inverse_gamma": "The variance is inverse gamma(shape, scale); given it, the mean is normal and worth kappa observations.",
+    "normal_inverse_gamma": "The variance is inverse gamma; given it, the mean is normal, worth kappa observations.",
     DIRICHLET: "Each number acts as a count of its label, seen before the data.",
 }
 _JOINT_TITLES = {

@@ -55,7 +55,7 @@ class Assessment:
 
 def _scattered(values: Values, nodes: Ints, size: int, empty: float) -> Floats:
     if len(nodes) == size:
-        return values
+        return np.asarray(values)
     full = np.full((len(values), size), empty, float)
     full[:, nodes] = values
     return full
