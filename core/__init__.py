@@ -2,7 +2,22 @@
 
 from .analysis import update
 from .errors import InputError
+from .inference.comparison import Comparison
+from .inference.groups import Groups
+from .inference.prediction import draw_parameters, plug_in, predictive_check, surprises
 from .inference.report import summary, table
 from .inference.trajectory import Trajectory
 
-__all__ = ["InputError", "Trajectory", "summary", "table", "update"]
+__all__ = [
+    "Comparison",
+    "Groups",
+    "InputError",
+    "Trajectory",
+    "draw_parameters",
+    "plug_in",
+    "predictive_check",
+    "summary",
+    "surprises",
+    "table",
+    "update",
+]

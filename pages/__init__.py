@@ -9,7 +9,7 @@ from starlette.formparsers import MultiPartParser
 from core import limits
 
 # Each page's module and title. They have no icons, because Streamlit fetches an icon for the tab from Google.
-PAGES = {"update": "Update", "examples": "Examples"}
+PAGES = {"update": "Update", "predict": "Predict", "compare": "Compare", "examples": "Examples"}
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="3.5">'
     '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'

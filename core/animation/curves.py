@@ -60,6 +60,12 @@ def thinned(x: Floats, y: Floats, windows: Floats, points: int = POINTS) -> Curv
 @quietly
 def of_marginal(marginal: Marginal, windows: Floats, known: Floats, points: int = POINTS) -> Curves:
     """The density within `known`, falling to the axis where the support ends."""
+    if marginal.whole and not len(marginal.atoms()[0]):
+        # The outline would chase a heavy tail far beyond the picture.
+        quartiles = marginal.eti(0.5)
+        near = np.clip(quartiles + np.diff(quartiles) * np.array([-3, 3]), known[:, :1], known[:, 1:])
+        x = np.round(np.sort(np.c_[evenly(known, 24), evenly(windows, 90), evenly(near, 70)], 1))
+        return thinned(x, np.exp(marginal.logpdf(x, marginal.steps[:, None])), windows, points)
     x, logs = marginal.outline()
     if len(x) == 1 and x.shape[1] > 150:
         wanted = (

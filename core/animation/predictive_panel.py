@@ -59,7 +59,7 @@ def attained(predictive: Marginal, ends: Floats) -> Floats:
     return np.asarray(predictive.cdf(ends[:, 1], at) - predictive.cdf(ends[:, 0] - predictive.whole, at))
 
 
-def interval_texts(predictive: Marginal, ends: Floats) -> list[str]:
+def interval_texts(ends: Floats) -> list[str]:
     return [
         "—"
         if lower != lower
@@ -89,7 +89,7 @@ def expectation_scene(trajectory: Trajectory, level: float) -> Scene:
     headline = "How often each label is expected."
     if not outcome_labels(start, future):
         marks.append(Mark("span", "prior", ends))
-        headline = f"{show_percent(attained(predictive, ends)[0])} expected from {interval_texts(predictive, ends)[0]}."
+        headline = f"{show_percent(attained(predictive, ends)[0])} expected from {interval_texts(ends)[0]}."
     layout = stage(outcome_axis(start, future, windows), axis(height), t=10)
     return Scene(
         start.steps,

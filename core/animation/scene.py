@@ -9,12 +9,13 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Values
 
-Cue = Literal["belief", "first", "evidence", "slide", "still"]
+Cue = Literal["belief", "first", "evidence", "slide", "still", "pile"]
 """How a mark moves through a step's beats.
 
 belief: the old row turns into the prior, and flows into the new row, leaving a trail.
 first: the same, but always from row 0. evidence: the new row rises as the observation lands.
 slide: glides to the new row. still: one row that never moves.
+pile: like evidence, but earlier rows stay, faintly.
 """
 
 

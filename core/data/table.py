@@ -21,6 +21,13 @@ class Column:
     doubt: Exception | None = None
     """Set when the cells can be read as numbers in two ways. Raised only if they are used as numbers."""
 
+    def take(self, rows: Ints) -> "Column":
+        def texts() -> tuple[Ints, Sequence[str]]:
+            codes, cells = self.texts()
+            return codes[rows], cells
+
+        return Column(self.name, self.numbers[rows], self.missing[rows], texts, self.doubt)
+
     def text(self, row: int) -> str:
         codes, cells = self.texts()
         return cells[int(codes[row])]

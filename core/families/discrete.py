@@ -249,6 +249,7 @@ HYPERGEOMETRIC = Family(
     ordered=(("marked", "population"), ("draws", "population")),
     caps=("population", "marked", "draws"),
     logpdf=_hypergeometric_logpdf,
+    summed=True,
     cdf=_HYPERGEOMETRIC_TAILS[0],
     sf=_HYPERGEOMETRIC_TAILS[1],
     mean=lambda n, k, m: m * k / n,

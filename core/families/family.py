@@ -95,6 +95,8 @@ class Family:
     """A condition that ties parameters together, and the same in words."""
     ordered: tuple[tuple[str, str], ...] = ()
     """Pairs (smaller, larger): knowing one narrows the range of the other."""
+    summed: bool = False
+    """Whether the cdf is a sum of masses from 0, and so worth keeping."""
     caps: tuple[str, ...] = ()
     """Parameters that no observation can exceed, where `bounds` needs others to tell."""
     period: float | None = None

@@ -1,6 +1,7 @@
 """A family's member at every step."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr
@@ -11,6 +12,7 @@ from .marginal import Marginal
 from .search import first_whole, solve
 
 _KNOTS = ndtr([-7, -4.4, -2.8, -1.4, 0, 1.4, 2.8, 4.4, 7])
+_MOST_SUMMED = 2_500_000
 _BETWEEN = np.linspace(0, 1, 14, endpoint=False)
 
 
@@ -35,8 +37,19 @@ class ClosedForm(Marginal):
     def _tail(self, x: Values, at: Values, upper: bool) -> Floats:
         return np.where(self.proper[at], self.family.tail(x - self.offset, self._at(at), upper), np.nan)
 
+    @cached_property
+    @quietly
+    def _running_sums(self) -> Floats | None:
+        """The cdf at −1, 0, 1, …, where it has no formula and the support is short enough to sum once."""
+        last = np.nanmax(self.family.support(*self.parameters)[1], initial=0) if self.family.summed else np.inf
+        if last * self.size > _MOST_SUMMED:
+            return None
+        return np.minimum(np.cumsum(np.exp(self.logpdf(np.arange(-1, last + 1), self.steps[:, None])), 1), 1)
+
     def cdf(self, x: Values, at: Values) -> Floats:
-        return self._tail(x, at, False)
+        if (sums := self._running_sums) is None:
+            return self._tail(x, at, False)
+        return np.asarray(sums[at, np.clip(np.nan_to_num(np.floor(x)) + 1, 0, sums.shape[1] - 1).astype(np.intp)])
 
     def sf(self, x: Values, at: Values) -> Floats:
         return self._tail(x, at, True)

@@ -31,6 +31,7 @@ BETA_BINOMIAL = Family(
     values=COUNT,
     bounds=lambda a, b, trials: (0, trials),
     logpdf=_beta_binomial_logpdf,
+    summed=True,
     cdf=_BETA_BINOMIAL_TAILS[0],
     sf=_BETA_BINOMIAL_TAILS[1],
     mean=lambda a, b, n: n * a / (a + b),

@@ -46,6 +46,9 @@ class Dirichlet(Posterior):
     def predictive(self, trials: float) -> Marginal:
         return Atoms(np.arange(len(self.start), dtype=float), self._alphas / self._alphas.sum(1, keepdims=True))
 
+    def draw(self, random: np.random.RandomState, size: int) -> Floats:
+        return random.dirichlet(self._alphas[-1], size)
+
     def exceeds(self, larger: int, smaller: int) -> Floats:
         """One share of the two together is beta."""
         return np.asarray(betaincc(self._alphas[:, larger], self._alphas[:, smaller], 0.5))

@@ -59,6 +59,12 @@ class MixturePosterior(Posterior):
     def predictive(self, trials: float) -> Marginal:
         return blend([part.predictive(trials) for part in self.parts], self.weights)
 
+    def draw(self, random: np.random.RandomState, size: int) -> Floats:
+        chosen, drawn = random.choice(len(self.parts), size, p=self.weights[-1]), np.empty((size, len(self.marginals)))
+        for index in np.unique(chosen):
+            drawn[chosen == index] = self.parts[index].draw(random, int((chosen == index).sum()))
+        return drawn
+
     def probability(self, index: int, interval: Interval) -> Floats:
         return self._average(lambda part: part.probability(index, interval))
 

@@ -76,6 +76,13 @@ class NormalJoint(Posterior):
         mean, kappa, shape, scale = self._parameters
         return ClosedForm(STUDENT_T, (2 * shape, trials * mean, np.sqrt(scale / shape * (trials + trials**2 / kappa))))
 
+    def draw(self, random: np.random.RandomState, size: int) -> Floats:
+        mean, kappa, shape, scale = (value[-1] for value in self._parameters)
+        variance = scale / np.maximum(random.standard_gamma(shape, size), 1e-200)
+        return np.stack(
+            [random.normal(mean, np.sqrt(variance / kappa)), variance if self._on_variance else 1 / variance], 1
+        )
+
     def describe(self) -> list[str]:
         return named("NIG" if self._on_variance else "NG", self.written)
 

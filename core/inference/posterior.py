@@ -40,6 +40,10 @@ class Posterior(ABC):
     def predictive(self, trials: float) -> Marginal:
         """The distribution of the total over so many further trials, or so much exposure."""
 
+    def draw(self, random: np.random.RandomState, size: int) -> Floats:
+        """Parameters drawn from the last step, as an array (size, parameters)."""
+        return self.marginals[0].quantile(random.random_sample(size), np.full(size, len(self.proper) - 1))[:, None]
+
     def find_peak(self) -> Floats:
         return self.marginals[0].mode[:, None]
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..arrays import quietly
+from ..data.observations import Observations
 from ..errors import InputError
 from ..families import FAMILIES, Alias, Family
 from ..families.family import POSITIVE
@@ -66,6 +67,19 @@ def simulation(likelihood: Likelihood, n: float, seed: float) -> str:
     truth, size = starting_truth(likelihood), {"n": n, "seed": seed}
     if likelihood.has_labels:
         return write(Call("simulate", (tuple(truth),), size))
+    return write(Call("simulate", (), {**dict(zip(likelihood.open, truth, strict=True)), **size}))
+
+
+def second_group(likelihood: Likelihood, first: Observations) -> str:
+    """A simulation like the first group's, with the first parameter a little lower."""
+    truth = [
+        first.truth.get(own, usual) for own, usual in zip(likelihood.open, starting_truth(likelihood), strict=True)
+    ]
+    size, lowest = {"n": float(first.rows), "seed": 2.0}, likelihood.limits(likelihood.open[0])[0]
+    if likelihood.has_labels:
+        return write(Call("simulate", (tuple(truth[::-1]),), size))
+    lower = rounded(lowest + 0.75 * (truth[0] - lowest) if lowest > -np.inf else truth[0] - 0.5, 6)
+    truth[0] = float(round(lower)) if likelihood.parameters[0].range.whole else lower
     return write(Call("simulate", (), {**dict(zip(likelihood.open, truth, strict=True)), **size}))
 
 

@@ -75,19 +75,21 @@ class Trajectory:
     def fit(self) -> LogLikelihood:
         return LogLikelihood.of(self.likelihood, self.data, self.steps)
 
-    def _compute(self) -> Posterior:
+    @cached_property
+    def unchecked(self) -> Posterior:
+        """The posterior, even if the prior rules out the data."""
         parts = [_update(component, self.fit) for component in self.prior.components]
         return parts[0] if len(parts) == 1 else MixturePosterior(parts, [c.weight for c in self.prior.components])
 
     @cached_property
     def posterior(self) -> Posterior:
-        posterior = self._compute()
+        posterior = self.unchecked
         if posterior.ruled_out.any():
             raise self._ruled_out(int(self.steps[posterior.ruled_out.argmax()]))
         return posterior
 
     def _ruled_out(self, by_row: int) -> InputError:
-        rows = bisect.bisect(range(by_row), False, key=lambda row: bool(self.at(row)._compute().ruled_out[0]))
+        rows = bisect.bisect(range(by_row), False, key=lambda row: bool(self.at(row).unchecked.ruled_out[0]))
         names = listed(self.names, "and")
         if rows == 0:
             return InputError(f"The prior has no mass in the range of {names}. Choose one that reaches into it.")

@@ -23,7 +23,7 @@ from .state import State
 _MOST_BUTTONS = 6
 
 
-def buttons(state: State) -> list[dict[str, Any]]:
+def _buttons(state: State) -> list[dict[str, Any]]:
     likelihood, data = analysis.observations(state)
     offered: list[dict[str, Any]] = []
     if can_add(likelihood, data) and 0 < len(data.labels) <= _MOST_BUTTONS:
@@ -138,8 +138,9 @@ def _draw(state: State, heights: list[float]) -> None:
         state.set(prior=found[0] + write(Call("drawn", (tuple(points["x"]), shares))))
 
 
-def handlers(state: State) -> Handlers:
-    return {
+def controls(state: State) -> dict[str, Any]:
+    """The player's buttons, and what they and its gestures do."""
+    handlers: Handlers = {
         "add": lambda value: _add(state, [float(value)]),
         "type": lambda text: _add_typed(state, str(text)),
         "undo": lambda _: _undo(state),
@@ -148,3 +149,4 @@ def handlers(state: State) -> Handlers:
         "drag": lambda move: _drag(state, move),
         "draw": lambda heights: _draw(state, heights),
     }
+    return {"actions": _buttons(state), "handlers": handlers}

@@ -18,7 +18,8 @@ from .state import ARRANGEMENT, OPENING, READING, SELECTION, State, current
 
 _SHARED = (*OPENING, *SELECTION, *READING, *ARRANGEMENT, "level", "step")
 _OMITTED = "omitted"
-_SEVERAL = "\n"
+# These are repeated in the address, and kept as one on each line.
+_REPEATED = ("ask", "priors", "models")
 
 
 def of_example(example: Example) -> dict[str, str]:
@@ -53,13 +54,14 @@ def enter(page: str) -> State:
     """The state, taken from the address on arrival and when the browser goes back or forward."""
     state = current()
     given = {
-        name: _SEVERAL.join(st.query_params.get_all(name)) if name == "ask" else st.query_params[name]
+        name: "\n".join(st.query_params.get_all(name)) if name in _REPEATED else st.query_params[name]
         for name in st.query_params
     }
     # A widget's message can carry an address older than the one just written.
     if given and given != state.address and not state.touched:
         adopt(state, given)
     elif page != state.page:
+        state.set(frame="")
         state.move(state.row)
     state.touched, state.page = False, page
     return state
@@ -102,10 +104,6 @@ def write(state: State, own: Sequence[str]) -> None:
     elif state.source == "Upload":
         address = {name: value for name, value in address.items() if name not in READING}
     state.address = address
-    if any(
-        st.query_params.get_all(name) != (value.split(_SEVERAL) if name == "ask" else [value])
-        for name, value in address.items()
-    ) or len(st.query_params) != len(address):
-        st.query_params.from_dict(
-            {name: value.split(_SEVERAL) if name == "ask" else value for name, value in address.items()}
-        )
+    wanted = {name: value.split("\n") if name in _REPEATED else [value] for name, value in address.items()}
+    if wanted != {name: st.query_params.get_all(name) for name in st.query_params}:
+        st.query_params.from_dict(wanted)

@@ -90,8 +90,9 @@ def likelihood(state: State) -> Likelihood | None:
     return None
 
 
-def key(state: State) -> Hashable:
-    return data_key(state), state["prior"]
+def key(state: State, *settings: str) -> Hashable:
+    """Changes whenever the analysis or one of these settings does."""
+    return data_key(state), state["prior"], *state.pick(*settings).items()
 
 
 def trajectory(state: State, prior: str | None = None) -> Trajectory:

@@ -35,7 +35,7 @@ def choose_example(state: State, name: str) -> None:
     state.set(
         **address.of_example(examples()[name]),
         **_FILE_CHOICES,
-        **dict.fromkeys((*ARRANGEMENT, "future", "priors", "models"), ""),
+        **dict.fromkeys((*ARRANGEMENT, "future", "priors", "models", "other", "group"), ""),
     )
     state.move(0)
 

@@ -118,7 +118,7 @@ def _expected(state: State) -> None:
         "Before any data: what the first prior expects one observation to be. If this looks absurd, so is the prior."
     )
     build = partial(expectation_scene, analysis.trajectory(state), analysis.view(state).level)
-    player.play(state, player.encoded(state, "expected", (analysis.key(state), state["level"]), build), key="expected")
+    player.still(player.encoded(state, "expected", analysis.key(state, "level"), build), "expected")
 
 
 def _python(state: State) -> None:

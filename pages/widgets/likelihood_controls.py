@@ -57,7 +57,7 @@ def change_likelihood(state: State, text: str) -> None:
     state.set(likelihood=text)
     if not new or old == new:
         return
-    likelihood, fresh = parse_likelihood(text), {"ask": "", "future": "", "priors": "", "models": ""}
+    likelihood, fresh = parse_likelihood(text), {"ask": "", "future": "", "priors": "", "models": "", "other": ""}
     if old[:1] != new[:1]:
         state.swap(("added", *old[:1]), ("added", new[0]), {"added": "", "shuffle": ""})
     if state.source == "Simulate":

@@ -1,6 +1,7 @@
 """The component that hosts the player, and what it reports back."""
 
 import hashlib
+import itertools
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ _FOLDERS = {
     "player": Path(core.animation.__file__).parent / "player",
     "plotly": Path(plotly.__file__).parent / "package_data",
 }
+_TOKENS = itertools.count(1)
 _HOST = Path(__file__).with_name("host.js").read_text(encoding="utf-8")
 
 
@@ -52,31 +54,23 @@ def encoded(state: State, name: str, key: Hashable, build: Callable[[], Scene]) 
     return state.memo(name, key, compute)
 
 
-def play(
-    state: State,
-    scene: tuple[bytes, str],
-    handlers: Handlers | None = None,
-    key: str = "player",
-    **settings: Any,
-) -> None:
-    """Without handlers the scene is on its own: it keeps its place to itself."""
+def _mount(key: str, scene: tuple[bytes, str], settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:
     content, digest = scene
-    # The step travels only when the page moves it; an unchanged message is not sent again.
-    row = state.memo("row", state.moves, lambda: state.row) if handlers is not None else 0
-    header = {
-        "scene": digest,
-        "token": state.moves * (handlers is not None),
-        "row": row,
-        "animate": state.animate,
-        "actions": [],
-    }
-    known = (
-        {}
-        if handlers is None
-        else {"step": lambda row: state.set(step=str(int(row) or "")), "settle": bool, **handlers}
-    )
-    _component()(
-        key=key,
-        data=with_header(header | settings) + content,
-        on_log_change=acting(_handle_events, state, key, known),
-    )
+    header = {"scene": digest, "token": 0, "row": 0, "animate": False, "actions": []} | dict(settings)
+    _component()(key=key, data=with_header(header) + content, on_log_change=on_events)
+
+
+def still(scene: tuple[bytes, str], key: str) -> None:
+    _mount(key, scene, {}, acting(bool))
+
+
+def play(
+    state: State, scene: tuple[bytes, str], position: str = "step", handlers: Handlers | None = None, **settings: Any
+) -> None:
+    """`position` names the setting that holds the player's place."""
+    # The place travels only when the page moves it, so that an unchanged message is not sent again.
+    fresh = state.memo("place", (state.moves, position), lambda: (next(_TOKENS), state.place(position), state.animate))
+    state.animate = False
+    known = {"step": lambda row: state.set(**{position: str(int(row) or "")}), "settle": bool, **(handlers or {})}
+    place = dict(zip(("token", "row", "animate"), fresh, strict=True))
+    _mount("player", scene, place | settings, acting(_handle_events, state, "player", known))

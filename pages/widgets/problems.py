@@ -37,6 +37,14 @@ def explained(state: State) -> Iterator[None]:
         explain(state, error)
 
 
+def is_about_data(state: State) -> bool:
+    try:
+        analysis.observations(state)
+    except InputError:
+        return True
+    return False
+
+
 def data_notes(state: State) -> None:
     """What was left out of the data, and whether the address could hold them."""
     notes = list(analysis.observations(state)[1].notes)

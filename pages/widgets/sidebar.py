@@ -1,5 +1,6 @@
 """The likelihood, the prior and the data: the same three controls on every page."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -27,17 +28,22 @@ def _notation(state: State) -> None:
             bound(st.text_input, "data", "text/data", state["data"], partial(_write_data, state))
 
 
-def sidebar(state: State) -> None:
+def sidebar(state: State, prior: Callable[[], None] | None = None, more_data: Callable[[], None] | None = None) -> None:
+    """A page may put its own controls in the prior's place, or after the data's."""
     likelihood = analysis.likelihood(state)
     with st.sidebar:
         st.header("1 · Likelihood", anchor=False)
         likelihood_controls(state)
         st.header("2 · Prior", anchor=False)
         with st.container(key="prior"):
-            if likelihood and likelihood.names:
+            if prior:
+                prior()
+            elif likelihood and likelihood.names:
                 prior_controls(likelihood, state["prior"], state.setter("prior"))
         st.header("3 · Data", anchor=False)
         with st.container(key="data"):
             data_controls(state, likelihood)
+            if more_data:
+                more_data()
         _notation(state)
     show_refusal()

@@ -62,9 +62,12 @@ class State:
         self.set(step=str(row) if row else "")
         self.moves, self.animate = self.moves + 1, animate
 
+    def place(self, name: str) -> int:
+        return int(self[name][:12]) if self[name].isascii() and self[name].isdigit() else 0
+
     @property
     def row(self) -> int:
-        return int(self["step"][:12]) if self["step"].isascii() and self["step"].isdigit() else 0
+        return self.place("step")
 
     def swap(self, old: Hashable, new: Hashable, fresh: Mapping[str, str]) -> None:
         """Sets the present values of these names aside under `old`, and brings back those under `new`, if any."""

@@ -4,6 +4,7 @@ import { clamp, ease, mix } from "./util.js";
 /** @import {Layer, Mark, Moment} from "./types.js" */
 
 const TRAIL = 7;
+const PILE = 30;
 
 /**
  * A step comes to rest after its second beat, with prior, likelihood and posterior all on show.
@@ -69,6 +70,11 @@ export function layersOf(mark, moment) {
       side: 0,
     });
     return step ? [first, layer(mark, "posterior", step, { ...gliding, shaded: 1 })] : [first];
+  }
+  if (mark.cue === "pile") {
+    const earlier = Array.from({ length: Math.min(before, PILE) }, (_, age) => before - age);
+    const faint = earlier.map((row) => layer(mark, `row${row}`, row, { label: "", ghost: true, opacity: 0.25 }));
+    return step ? [...faint, layer(mark, "newest", step, { opacity: Math.max(flow, 0.3) })] : [];
   }
   if (mark.cue === "evidence") {
     if (step === 0) return [];

@@ -69,10 +69,12 @@ function nameBeside(job, xs, ys, base) {
     const highest = seenY.findIndex((y) => y <= top + 0.5);
     return name(job, seenX[highest], top - 14, 0.5);
   }
-  const level = stems ? mix(base, top, 0.8) : mix(base, top, mix(0.62, 0.8, layer.side));
+  // The same role keeps to the same side, so that its label does not jump about.
+  const side = /belief|first/.test(mark.cue) ? layer.side : Number(!/prior|mle|truth|series[135]/.test(mark.role));
+  const level = stems ? mix(base, top, 0.8) : mix(base, top, mix(0.62, 0.8, side));
   const above = seenX.filter((_, i) => seenY[i] <= level);
   const [left, right] = [above[0] - 12, above[above.length - 1] + 12];
-  name(job, mix(left, right, layer.side), Math.min(level - 6, base - 14), 1 - layer.side);
+  name(job, mix(left, right, side), Math.min(level - 6, base - 14), 1 - side);
 }
 
 /** @type {(job: Job) => void} */
@@ -82,7 +84,7 @@ function curve(job) {
   if (!Number.isFinite(xs[0] + ys[0])) return;
   const points = paired(xs, ys);
   const fill = theme.palette[layer.role].fill;
-  if (!layer.ghost && fill) add(job, "area", [xs[0], base, ...points, xs[xs.length - 1], base], { fill });
+  if (!layer.ghost && fill && !mark.faint) add(job, "area", [xs[0], base, ...points, xs[xs.length - 1], base], { fill });
   if (mark.shade && layer.shaded > 0) {
     const ends = valuesOf(mark.shade, layer).map((end) => clamp(frame.x(end), xs[0], xs[xs.length - 1]));
     const shaded = [];
@@ -133,7 +135,7 @@ function dots(job) {
   const [xs, ys] = pixels(job);
   const { symbol } = job.theme.palette[job.layer.role];
   add(job, "dots", paired(xs, ys), { symbol, size: job.mark.faint ? 2.5 : 5, fill: job.mark.faint ? 0.6 : 1 });
-  const highest = ys.indexOf(Math.min(...ys.filter(Number.isFinite)));
+  const highest = ys.indexOf(Math.min(...ys.filter((y, i) => y >= job.frame.top && xs[i] < job.frame.right)));
   if (highest >= 0) name(job, xs[highest] + 10, ys[highest] - 10, 0);
 }
 

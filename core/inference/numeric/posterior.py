@@ -187,6 +187,14 @@ class NumericPosterior(Posterior):
         ends = [end / trials**power for end in (interval.lower, interval.upper) if np.isfinite(end) for power in (0, 1)]
         return self._share(self._shapes, lambda values, at: np.log(future.probability(interval, values)), ends)
 
+    def draw(self, random: np.random.RandomState, size: int) -> Floats:
+        if len(self._shapes) == 1 or not self._fit.ends[-1]:
+            last = np.full(size, len(self.proper) - 1)
+            return np.stack([marginal.quantile(random.random_sample(size), last) for marginal in self.marginals], 1)
+        run = self._runs[-1]
+        nodes = nodes_of(run.found, run.f, np.array([run.first + len(run.found.proper) - 1]), 0.05)
+        return np.stack(nodes.values, 1)[random.choice(nodes.weights.shape[1], size, p=nodes.weights[0])]
+
     def predictive(self, trials: float) -> Marginal:
         future = Future(self._fit.likelihood, trials)
         runs = _integrate(self._shapes, self._fit.at(np.zeros(1, np.intp))) if self._before else []

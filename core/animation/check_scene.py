@@ -1,0 +1,91 @@
+"""Replicated data sets beside the real one."""
+
+import numpy as np
+
+from ..arrays import Floats, quietly
+from ..digits import show, show_within
+from ..inference.prediction import predictive_check
+from ..inference.trajectory import Trajectory
+from . import camera
+from .scene import Line, Mark, Panel, Scene, axis, column, row, stage
+
+TITLES = {"zeros": "number of zeros", "switches": "number of switches", "sd": "standard deviation"}
+
+
+@quietly
+def bin_edges(values: Floats, include: Floats, bins: int) -> Floats:
+    """Even bins over most of the values and all of `include`. Whole numbers are never split between two."""
+    low, high = np.quantile(np.clip(values, -1e100, 1e100), [0.005, 0.995])
+    low, high = min(low, include.min()), max(high, include.max())
+    if not (np.r_[values.ravel()[:5000], include] % 1).any():
+        width = max(np.ceil((high - low + 1) / bins), 1)
+        return np.floor(low) - 0.5 + width * np.arange(np.ceil((high - np.floor(low) + 1) / width) + 1)
+    return np.linspace(*camera.padded(row([low, high if high > low else low + 1]), 0.02)[0], bins + 1)
+
+
+def binned(values: Floats, edges: Floats) -> Floats:
+    """Each row's counts. Values beyond the edges are left out."""
+    index = np.searchsorted(edges, values, "right") + np.arange(len(values))[:, None] * (len(edges) + 1)
+    return (
+        np.bincount(index.ravel(), minlength=len(values) * (len(edges) + 1))
+        .reshape(len(values), -1)[:, 1:-1]
+        .astype(float)
+    )
+
+
+def centres(edges: Floats) -> Floats:
+    return row((edges[1:] + edges[:-1]) / 2)
+
+
+def check_scene(trajectory: Trajectory, statistic: str) -> Scene:
+    check, title = predictive_check(trajectory.at(trajectory.data.rows), statistic), TITLES.get(statistic, statistic)
+    size, observed = len(check.replicated), check.observed
+    edges = bin_edges(check.replicated, np.array([observed]), 40)
+    filled = np.vstack([np.zeros(len(edges) - 1), np.cumsum(binned(check.replicated[:, None], edges), 0)])
+    width = float(np.ptp(edges)) / 10
+    marks = [
+        Mark("bars", "posterior", centres(edges), filled, label="replicates"),
+        Mark("rule", "likelihood", column(np.r_[np.nan, check.replicated]), cue="evidence"),
+        Mark("rule", "truth", column(observed), cue="still", label=f"real data: {show_within(observed, width)}"),
+    ]
+    main = Panel(
+        stage(axis(f"{title} of a data set"), axis("replicated data sets")),
+        camera.padded(row(edges[[0, -1]]), 0.03),
+        camera.headroom(np.maximum(filled.max(1), 4)),
+        marks,
+    )
+
+    shared = bin_edges(check.replicates, check.data, 30)
+    real, copies = (
+        binned(check.data[None], shared),
+        np.vstack([np.zeros(len(shared) - 1), binned(check.replicates, shared)]),
+    )
+    sides = [
+        Panel(
+            stage(axis(""), axis("", visible=False), l=14, t=22, b=26),
+            row(shared[[0, -1]]),
+            row([0, 1.1 * max(real.max(), np.quantile(copies.max(1), 0.9))]),
+            [Mark("bars", role, centres(shared), counts)],
+            "side",
+            name,
+        )
+        for role, counts, name in (("truth", real, "The real data"), ("likelihood", copies, "This replicate"))
+    ]
+    below, above = (
+        np.r_[0, np.cumsum(test(check.replicated, observed))].tolist() for test in (np.less_equal, np.greater_equal)
+    )
+    captions = ["Each replicate is a data set of the same size, simulated from one draw of the posterior."]
+    for count in range(1, size + 1):
+        fewer, side = min((below[count], "low"), (above[count], "high"))
+        verdict = " The model does not produce data like these." if count >= 50 and fewer <= 0.01 * count else ""
+        captions.append(
+            f"{fewer} of {count} replicates {'has' if fewer == 1 else 'have'} a {title} as {side} as the real data's.{verdict}"
+        )
+    readout = [
+        Line("truth", [[show_within(observed, width)]], "Real"),
+        Line("likelihood", [["—", *(show_within(own, width) for own in check.replicated.tolist())]], "This one"),
+        Line("posterior", [list(map(show, below))], "As low"),
+        Line("posterior", [list(map(show, above))], "As high"),
+    ]
+    headlines = ["The real data.", *(f"Replicate {count + 1} of {size}." for count in range(size))]
+    return Scene(np.arange(size + 1), [main, *sides], headlines, captions=captions, readout=readout)

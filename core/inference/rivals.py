@@ -1,0 +1,129 @@
+"""Rival priors and hypotheses: how they are written, and ready ones to start from."""
+
+from dataclasses import dataclass
+
+from ..data.observations import Observations
+from ..data.selection import allowed_values, impossible
+from ..digits import show
+from ..errors import InputError, quoted
+from ..families import FAMILIES
+from ..model import Likelihood, parse_likelihood, parse_prior
+from ..notation import Call, Node, statements, write
+from .starting_points import offered, plausible, round_within, starting_form
+from .strength import stronger
+from .trajectory import Trajectory
+
+MOST_RIVALS = 6
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Written `name: prior`, or `name: prior | likelihood`."""
+
+    name: str
+    prior: str
+    likelihood: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.prior}" + f" | {self.likelihood}" * bool(self.likelihood)
+
+    @staticmethod
+    def read(line: str) -> "Rival":
+        name, _, rest = line.rpartition(":")
+        prior, _, likelihood = rest.partition("|")
+        return Rival(name.strip() or prior.strip(), prior.strip(), likelihood.strip())
+
+    def on(self, likelihood: Likelihood, data: Observations) -> Trajectory:
+        """On data that were read for the page's own likelihood."""
+        try:
+            if self.likelihood:
+                likelihood = _rival_likelihood(self.likelihood, likelihood, data)
+            return Trajectory(likelihood, parse_prior(self.prior, likelihood), data, [0])
+        except InputError as error:
+            raise InputError(f"{quoted(self.name)}: {error}") from None
+
+
+def _rival_likelihood(text: str, usual: Likelihood, data: Observations) -> Likelihood:
+    rival = parse_likelihood(text)
+    if rival.columns != usual.columns or rival.has_labels or usual.has_labels or data.summary:
+        raise InputError("A rival likelihood needs numbers as observations, and the same columns as constants.")
+    if (bad := impossible(rival, data.y, data.columns)).any() and rival.family.discrete == usual.family.discrete:
+        raise InputError(
+            f"The data hold {quoted(show(data.y[bad][0], 6))}, but {rival.family.name} needs {allowed_values(rival)}."
+        )
+    return rival
+
+
+def _with_first(prior: str, trajectory: Trajectory, node: Node) -> str:
+    """The prior with the first parameter's part replaced. A joint prior gives way to one for each parameter."""
+    likelihood, written = trajectory.likelihood, statements(prior, "prior")
+    others = [(name, own) for name, own in written if name and name.lower() != trajectory.names[0]]
+    if len(others) < len(trajectory.names) - 1:
+        scale = likelihood.scales[1]
+        others = [
+            (
+                scale.parameter.name,
+                starting_form(next(iter(offered(likelihood, scale))), likelihood, scale, _quartiles(trajectory, 1)),
+            )
+        ]
+    named = bool(others) or likelihood.scales[0].own != trajectory.names[0] or written[0][0]
+    return "; ".join(
+        [f"{trajectory.names[0]} ~ " * bool(named) + write(node), *(f"{name} ~ {write(own)}" for name, own in others)]
+    )
+
+
+def _quartiles(trajectory: Trajectory, index: int) -> tuple[float, float]:
+    low, high = trajectory.at(0).posterior.marginals[index].eti(0.5)[0].tolist()
+    return (
+        (low, high)
+        if 1e-12 * abs(high) < high - low < 1e30 and abs(high) > 1e-30
+        else plausible(trajectory.likelihood, trajectory.likelihood.scales[index])
+    )
+
+
+def suggested(kind: str, prior: str, trajectory: Trajectory) -> Rival:
+    """A rival to the prior: sceptic, enthusiast, flat, point, above, below or wider."""
+    likelihood, name = trajectory.likelihood, trajectory.names[0]
+    if kind == "wider":
+        return Rival("Wider", stronger(prior, 0.1))
+    if kind == "flat":
+        return Rival(
+            "Flat", "flat" if len(trajectory.names) > 2 else "; ".join(f"{own} ~ flat" for own in trajectory.names)
+        )
+    if likelihood.has_labels:
+        rest = (10.0,) * (len(trajectory.names) - 1)
+        first = {"sceptic": 2.0, "enthusiast": 30.0}.get(kind)
+        return Rival(kind.capitalize() if first else "Nearly even", write(Call("dirichlet", (first or 10.0, *rest))))
+    scale, (low, high) = likelihood.scales[0], _quartiles(trajectory, 0)
+    (lowest, highest), width = likelihood.limits(scale.own), high - low
+    form = next(iter(offered(likelihood, scale)))
+    if kind in ("sceptic", "enthusiast"):
+        centre = (
+            max(low - width / 4, (low + lowest) / 2)
+            if kind == "sceptic"
+            else min(high + width / 4, (high + highest) / 2)
+        )
+        arm = min(width / 6, (centre - lowest) / 3, (highest - centre) / 3)
+        return Rival(
+            kind.capitalize(),
+            _with_first(prior, trajectory, starting_form(form, likelihood, scale, (centre - arm, centre + arm))),
+        )
+    middle = round_within((low + high) / 2, 3 * width)
+    middle = (
+        float(round(middle))
+        if scale.parameter.range.whole
+        else middle
+        if lowest < middle < highest
+        else round_within((low + high) / 2, width)
+    )
+    if kind == "point":
+        return Rival(f"{name} = {show(middle, 6)}", _with_first(prior, trajectory, Call("point", (middle,))))
+    own = statements(prior, "prior")[0][1]
+    shape = (
+        own if isinstance(own, Call) and own.name in FAMILIES else starting_form(form, likelihood, scale, (low, high))
+    )
+    ends = (middle, highest) if kind == "above" else (lowest, middle)
+    return Rival(
+        f"{name} {'>' if kind == 'above' else '<'} {show(middle, 6)}",
+        _with_first(prior, trajectory, Call("truncated", (shape, *map(float, ends)))),
+    )

@@ -1,0 +1,143 @@
+"""Does the choice matter? Rival priors, rival hypotheses, and two groups."""
+
+import contextlib
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+import pages
+from core import InputError, Trajectory
+from core.animation.compare_scenes import priors_scene, strength_scene
+from core.animation.groups_scene import groups_scene
+from core.animation.hypotheses_scene import hypotheses_scene
+from core.animation.scene import Scene
+from core.data.selection import Selection, observe
+from core.data.sources import load
+from core.data.splitting import split
+from core.inference.comparison import Comparison
+from core.inference.starting_points import second_group
+from core.inference.strength import stronger
+from core.inference.trajectory import animation_steps
+from core.model import parse_likelihood, parse_prior
+from pages.widgets import actions, address, analysis, frame
+from pages.widgets.inputs import bound, menu, switch
+from pages.widgets.rival_controls import rival_controls, rivals
+from pages.widgets.sidebar import sidebar
+from pages.widgets.state import State
+
+_SHOWS = {"": "Priors", "strength": "The prior's strength", "models": "Hypotheses and models", "groups": "Two groups"}
+_THRESHOLDS = {"3": "Threshold 3", "": "Threshold 10", "30": "Threshold 30", "100": "Threshold 100"}
+_OWN = ("compare", "name", "priors", "models", "stacked", "parameter", "threshold", "group", "other", "future")
+
+
+def _parameter(state: State, trajectory: Trajectory) -> str:
+    return state["parameter"] if state["parameter"] in trajectory.names else trajectory.names[0]
+
+
+def _priors(state: State) -> Scene:
+    each = {
+        rival.name: replace(rival, likelihood="").on(*analysis.observations(state)) for rival in rivals(state, "priors")
+    }
+    return priors_scene(
+        each, _parameter(state, analysis.trajectory(state)), analysis.view(state), bool(state["stacked"])
+    )
+
+
+def _strength(state: State) -> Scene:
+    def at_strength(factor: float) -> Trajectory:
+        return analysis.trajectory(state, stronger(state["prior"], factor))
+
+    return strength_scene(at_strength, _parameter(state, analysis.trajectory(state)), analysis.view(state))
+
+
+def _models(state: State) -> Scene:
+    named, (likelihood, data) = {rival.name: rival for rival in rivals(state, "models")}, analysis.observations(state)
+    steps = animation_steps(data.rows)
+
+    def at_width(name: str, width: float) -> Trajectory:
+        return replace(named[name], prior=stronger(named[name].prior, width**-2)).on(likelihood, data)
+
+    comparison = Comparison({name: rival.on(likelihood, data).at(steps) for name, rival in named.items()})
+    return hypotheses_scene(comparison, analysis.setting(state, "threshold", 10), at_width)
+
+
+def _groups(state: State) -> Scene:
+    table = analysis.table(state)
+    if state["group"] and table and len(table.columns) > 1:
+        likelihood, selection = parse_likelihood(state["likelihood"]), analysis.selection(state)
+        parts = split(table, state["group"])
+        # Both groups must agree on the labels, so the whole table settles them.
+        whole = replace(
+            table,
+            columns=tuple(
+                c for c in table.columns if c.name in (own.name for own in next(iter(parts.values())).columns)
+            ),
+        )
+        likelihood, everything = observe(whole, likelihood, selection)
+        success = everything.labels[1] if len(everything.labels) == 2 else ""
+        data = {name: observe(part, likelihood, replace(selection, success=success))[1] for name, part in parts.items()}
+        notes = [
+            *everything.notes,
+            *(note for note in next(iter(parts.values())).notes if note not in everything.notes),
+        ]
+    else:
+        likelihood, first = analysis.observations(state)
+        try:
+            second = load(state["other"], likelihood, Selection(success=state["success"]))[1]
+        except InputError as error:
+            raise InputError(f"Group B: {error}") from None
+        data, notes = {"A": first, "B": second}, [*first.notes, *(f"Group B: {note}" for note in second.notes)]
+    prior = parse_prior(state["prior"], likelihood)
+    each = {name: Trajectory(likelihood, prior, own, [0]) for name, own in data.items()}
+    scene = groups_scene(
+        each, _parameter(state, next(iter(each.values()))), analysis.view(state), analysis.future(state)
+    )
+    return replace(scene, notes=[*notes, *scene.notes])
+
+
+def _group_controls(state: State) -> None:
+    table = analysis.table(state)
+    if table and len(table.columns) > 1:
+        titles = {"": "No column: type group B"} | {column.name: column.name for column in table.columns}
+        menu("The groups are in", "group", state["group"], titles, state.setter("group"))
+    if not (state["group"] and table and len(table.columns) > 1):
+        bound(st.text_area, "Group B (the data above are group A)", "other", state["other"], state.setter("other"))
+
+
+def show() -> None:
+    state = address.enter("compare")
+    shown = state["compare"] if state["compare"] in _SHOWS else ""
+    names: tuple[str, ...] = ()
+    with contextlib.suppress(InputError):
+        names = analysis.trajectory(state).names
+        if shown in ("", "models"):
+            rivals(state, shown or "priors")
+        if shown == "groups" and state.source == "Simulate" and not state["other"]:
+            state.set(other=second_group(*analysis.observations(state)))
+    with frame.toolbar():
+        switch("What to compare", "compare", shown, _SHOWS, state.setter("compare"))
+        st.space("stretch")
+        if len(names) > 1 and shown != "models":
+            frame.setting_menu(
+                state, "Parameter", "parameter", {"": names[0]} | {name: name for name in names[1:]}, 130
+            )
+        if shown == "":
+            bound(st.toggle, "Stack them", "stacked", bool(state["stacked"]), lambda on: state.set(stacked="yes" * on))
+        elif shown == "models":
+            frame.setting_menu(state, "Threshold", "threshold", _THRESHOLDS, 150)
+        else:
+            frame.level_menu(state)
+    build = partial({"": _priors, "strength": _strength, "models": _models, "groups": _groups}[shown], state)
+    controls = partial(actions.controls, state) if shown in ("", "models") else dict
+    position = "frame" if shown == "strength" else "step"
+    frame.picture(state, analysis.key(state, "level", *_OWN), build, controls, position, shown != "groups")
+    if shown in ("", "models"):
+        sidebar(state, prior=partial(rival_controls, state, shown or "priors"))
+    else:
+        sidebar(state, more_data=partial(_group_controls, state) if shown == "groups" else None)
+    address.write(state, (*_OWN, "frame"))
+
+
+if __name__ == "__main__":
+    pages.run()

@@ -1,0 +1,116 @@
+"""What will we see next?"""
+
+from functools import partial
+
+import streamlit as st
+
+import pages
+from core import update
+from core.animation.check_scene import TITLES, check_scene
+from core.animation.mixture_scenes import mixed_or_mixture_scene, mixture_scene
+from core.animation.predict_scenes import next_scene, surprise_scene
+from core.animation.scene import Scene
+from core.inference.prediction import STATISTICS
+from pages.widgets import actions, address, analysis, frame, player
+from pages.widgets.inputs import acting, bound, switch
+from pages.widgets.sidebar import sidebar
+from pages.widgets.state import State
+
+_SHOWS = {
+    "": "The next value",
+    "mixture": "A predictive is a mixture",
+    "surprise": "Surprise",
+    "check": "Check the model",
+}
+_DRAWN_FROM = {"": "A normal with gamma precision", "prior": "Your prior", "posterior": "Your posterior"}
+_OWN = ("show", "future", "draws", "log", "statistic")
+_ASIDE = (
+    "A **mixture** of normals is still a density: no single value has any probability. "
+    "A **mixed** distribution has both kinds of mass. Here 40% of days have exactly no rain, and the rest spread out."
+)
+
+
+def _next(state: State) -> None:
+    future = state["future"]
+    likelihood = analysis.likelihood(state)
+    # Rows with trials of their own leave no usual number for the next one.
+    if not future and likelihood and "trials" in likelihood.columns:
+        state.set(future="100")
+    frame.picture(
+        state,
+        analysis.key(state, "level", *_OWN),
+        lambda: next_scene(analysis.trajectory(state), analysis.view(state), analysis.future(state)),
+        lambda: actions.controls(state),
+    )
+
+
+def _mixture(state: State) -> None:
+    def build() -> Scene:
+        own = state["draws"] in ("prior", "posterior")
+        trajectory = analysis.trajectory(state) if own else update("normal(mean=0)", "precision ~ gamma(2,2)")
+        return mixture_scene(trajectory.at(trajectory.data.rows * (state["draws"] == "posterior")), bool(state["log"]))
+
+    frame.picture(state, analysis.key(state, *_OWN), build, position="frame", about_data=bool(state["draws"]))
+    aside = st.expander("A mixture is not a mixed distribution", key="aside", on_change=acting(bool))
+    if aside.open:
+        with aside:
+            st.markdown(_ASIDE)
+            player.still(player.encoded(state, "aside", None, mixed_or_mixture_scene), "aside/picture")
+
+
+def _surprise(state: State) -> None:
+    key = analysis.key(state, "show")
+    frame.picture(state, key, lambda: surprise_scene(analysis.trajectory(state)), lambda: actions.controls(state))
+
+
+def _statistic(state: State) -> str:
+    likelihood = analysis.likelihood(state)
+    return state["statistic"] or (
+        "mean" if likelihood and likelihood.family.kind in ("yes or no", "categories") else "minimum"
+    )
+
+
+def _check(state: State) -> None:
+    key = analysis.key(state, *_OWN)
+    frame.picture(state, key, lambda: check_scene(analysis.trajectory(state), _statistic(state)), position="frame")
+
+
+def _change_view(state: State, view: str) -> None:
+    state.set(show=view, frame="")
+    state.move(state.row)
+
+
+def show() -> None:
+    state = address.enter("predict")
+    shown = state["show"] if state["show"] in _SHOWS else ""
+    with frame.toolbar():
+        switch("What to show", "show", shown, _SHOWS, partial(_change_view, state))
+        st.space("stretch")
+        if shown == "":
+            hint = "Total over … more"
+            bound(
+                st.text_input,
+                "The total over how many more trials, or what exposure",
+                "future",
+                state["future"],
+                state.setter("future"),
+                placeholder=hint,
+                label_visibility="collapsed",
+                width=150,
+                icon=":material/functions:",
+            )
+            frame.level_menu(state)
+        elif shown == "mixture":
+            frame.setting_menu(state, "Draw from", "draws", _DRAWN_FROM, 255)
+            bound(st.toggle, "Log scale", "log", bool(state["log"]), lambda on: state.set(log="yes" * on))
+        elif shown == "check":
+            titles = {name: TITLES.get(name, name).capitalize() for name in STATISTICS}
+            usual = {"": titles.pop(_statistic(state))} if not state["statistic"] else {}
+            frame.setting_menu(state, "Statistic", "statistic", usual | titles, 200)
+    {"": _next, "mixture": _mixture, "surprise": _surprise, "check": _check}[shown](state)
+    sidebar(state)
+    address.write(state, (*_OWN, "frame"))
+
+
+if __name__ == "__main__":
+    pages.run()

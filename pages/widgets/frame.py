@@ -1,0 +1,56 @@
+"""What the pages about one analysis share: a toolbar, any trouble with the input, and then the picture."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from core import InputError
+from core.animation.scene import Scene
+
+from . import player, problems
+from .data_preview import data_preview
+from .inputs import menu
+from .state import State
+
+_LEVELS = {"0.5": "50%", "0.8": "80%", "0.89": "89%", "0.9": "90%", "": "95%", "0.99": "99%"}
+
+
+def toolbar() -> Any:
+    return st.container(horizontal=True, vertical_alignment="center")
+
+
+def setting_menu(state: State, label: str, name: str, titles: Mapping[str, str], width: int) -> None:
+    """A link may hold a value that the menu does not offer."""
+    offered = {**titles, state[name]: titles.get(state[name], state[name][:12])}
+    menu(label, name, state[name], offered, state.setter(name), label_visibility="collapsed", width=width)
+
+
+def level_menu(state: State) -> None:
+    setting_menu(state, "Interval's level", "level", _LEVELS, 95)
+
+
+def picture(
+    state: State,
+    key: Hashable,
+    build: Callable[[], Scene],
+    controls: Callable[[], dict[str, Any]] = dict,
+    position: str = "step",
+    about_data: bool = True,
+) -> bool:
+    """Plays the scene, or says why there is none. `position` names the setting that holds the player's place."""
+    notes, place = st.container(), st.container()
+    try:
+        with notes:
+            if about_data:
+                problems.data_notes(state)
+            scene = player.encoded(state, "scene", key, build)
+        with place:
+            player.play(state, scene, position=position, **controls())
+    except InputError as error:
+        with notes:
+            problems.explain(state, error)
+            if about_data and state.source in ("Type", "Upload") and problems.is_about_data(state):
+                data_preview(state)
+        return False
+    return True
