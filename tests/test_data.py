@@ -23,6 +23,36 @@ def test_ways_to_say_three_in_four(data):
     assert update("bernoulli", "flat", data).mle["p"][-1] == 0.75
 
 
+@pytest.mark.parametrize(
+    "data", ["TTFT", "tt ft", "YYNY", "SSFS", "++-+", "+ + - +", "+,+,−,+", "test\n+\n-\n+\nNA\n+", "-\n+\n+\n+"]
+)
+def test_runs_and_signs(data):
+    result = update("bernoulli", "flat", data)
+    assert (result.n[-1], result.mle["p"][-1]) == (4, 0.75)
+
+
+@pytest.mark.parametrize("data", ["+---", "+\n-\n-\n-", "+ - – −", "FFTF"])
+def test_one_success_in_four(data):
+    result = update("bernoulli", "flat", data)
+    assert (result.n[-1], result.mle["p"][-1]) == (4, 0.25)
+
+
+def test_a_run_of_t_alone_is_tails():
+    assert update("bernoulli", "flat", "TTT").mle["p"][-1] == 0
+
+
+@pytest.mark.parametrize("success", ["", "1"])
+@pytest.mark.parametrize("data", ["1101", "0001", "000", "110 101", "1 0 1 01", "10" * 300])
+def test_digits_run_together_need_spaces(data, success):
+    with pytest.raises(InputError, match="put spaces between them"):
+        update("bernoulli", "flat", data, success=success)
+
+
+def test_other_numbers_of_ones_and_zeros():
+    assert update("bernoulli", "flat", "10 11 11 11", success="11").mle["p"][-1] == 0.75
+    assert update("bernoulli", "flat", "1 0 10 1", skip=True).n[-1] == 3
+
+
 def test_other_labels_need_a_success():
     with pytest.raises(AmbiguousInputError):
         update("bernoulli", "flat", "cat dog cat")

@@ -1,13 +1,14 @@
 """Labels as outcomes: which one is a success, and which category each cell belongs to."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..errors import AmbiguousInputError, listed, quoted, unknown
+from ..errors import AmbiguousInputError, InputError, listed, quoted, unknown
 from .table import Column
 
 COIN = ("T", "H")
@@ -18,6 +19,7 @@ _PAIRS = [
         ("t tail tails", "h head heads"),
         ("l loss lose lost land", "w win won water"),
         ("0 n no f false fail failure", "1 y yes t true s success"),
+        ("-", "+"),
     )
 ]
 
@@ -25,6 +27,8 @@ _PAIRS = [
 def key(label: str) -> str:
     """What spellings of one label share."""
     plain = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    if plain in ("–", "—", "−"):
+        return "-"
     try:
         return f"{float(plain) + 0.0:.15g}" if plain[-1:].isdigit() else plain
     except ValueError:
@@ -72,11 +76,27 @@ def _sides(keys: Sequence[str], seen: Ints, spelt: dict[str, str], success: str)
     return set([name for name in commonest if name != chosen][:1]), {chosen}
 
 
+def _refuse_runs(column: Column, used: Ints, success: str) -> None:
+    """Digits that run together are one number to the reader, and "0001" would pass for a single success."""
+    codes, cells = column.texts()
+    seen = np.bincount(codes[used], minlength=len(cells))
+    present = np.flatnonzero(seen)
+    if not all(re.fullmatch("[01]+", cells[code]) for code in present):
+        return
+    runs = {cells[code]: seen[code] for code in present if len(cells[code]) > 1}
+    # A stray "10" among single digits is only an unusable row.
+    if success not in runs and (2 * sum(runs.values()) >= max(len(used), 1) or any(run[0] == "0" for run in runs)):
+        run = next(iter(runs))
+        spaced = quoted(" ".join(run[:40]), 20)
+        raise InputError(f"{quoted(run, 20)} is not one outcome. If it is several, put spaces between them: {spaced}.")
+
+
 def yes_or_no(column: Column, used: Ints, success: str) -> tuple[Floats, tuple[str, str]]:
     """1 for success, 0 for failure and NaN for any third label; and what to call the two."""
     index, spelt = distinct(column, used)
     if not spelt and not success:
         return np.empty(0), COIN
+    _refuse_runs(column, used, success)
     keys = list(spelt)
     failures, successes = _sides(keys, np.bincount(index, minlength=len(keys)), spelt, success)
     values = np.array([1 if name in successes else 0 if name in failures else np.nan for name in keys], float)
@@ -94,7 +114,7 @@ def yes_or_no(column: Column, used: Ints, success: str) -> tuple[Floats, tuple[s
     )
 
 
-_SPELT_PAIRS = ("T H", "tails heads", "L W", "0 1", "no yes", "N Y", "false true", "failure success")
+_SPELT_PAIRS = ("T H", "tails heads", "L W", "0 1", "no yes", "N Y", "false true", "failure success", "- +")
 _OPPOSITES = {key(a): b for pair in _SPELT_PAIRS for a, b in (pair.split(), pair.split()[::-1])}
 
 

@@ -11,9 +11,9 @@ from ...errors import AmbiguousInputError, quoted
 from ..table import Column
 from .cells import Cells, ends_with, from_strings, matches, select, to_numpy
 from .numerals import NUMBER_LIKE, Convention, parse, parse_strings
-from .words import MISSING
+from .words import DASHES, MISSING, PLUSES
 
-_MISSING = f"(?i:{'|'.join(map(re.escape, sorted(MISSING)))})"
+_MISSING, _DASH, _PLUS = (f"(?i:{'|'.join(map(re.escape, sorted(words)))})" for words in (MISSING, DASHES, PLUSES))
 
 
 def text_column(name: str, cells: Sequence[str]) -> Column:
@@ -32,9 +32,12 @@ def build_column(
     codes = to_numpy(words.indices)
     missing = np.zeros(len(cells), np.bool_)
     is_marker = matches(words.dictionary, _MISSING)
+    is_sign = matches(words.dictionary, _PLUS)
+    if is_sign.any():
+        is_sign |= matches(words.dictionary, _DASH)
     if is_marker.any():
-        missing[wordy] = is_marker[codes]
-    if (is_numeral := matches(words.dictionary, NUMBER_LIKE) & ~is_marker).any():
+        missing[wordy] = (is_marker & ~is_sign)[codes]
+    if (is_numeral := matches(words.dictionary, NUMBER_LIKE) & ~is_marker & ~is_sign).any():
         numeric[wordy] = is_numeral[codes]
 
     parsed = parse(select(cells, numeric), convention)

@@ -44,4 +44,6 @@ def tidy(text: str) -> str:
             text = text.replace(mark, "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return _DECORATION.sub("", text) if _DECORATION.search(text[:4096]) else text
+    # With nothing else around it, "+---+" is five outcomes.
+    decorated = _DECORATION.search(text[:4096]) and re.search(r"[^-+\s]", text)
+    return _DECORATION.sub("", text) if decorated else text

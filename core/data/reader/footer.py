@@ -4,17 +4,17 @@ import re
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Ints
 from ..table import Column
-from .cells import ends_with, equals, matches, select, take
+from .cells import ends_with, equals, take
 from .grid import Grid
 from .header import Row, Shape
 from .numerals import is_number
 from .words import NEARLY_A_NUMBER, REMARK, STATISTICS, TOTALS, is_missing
 
 MOST_FOOTERS = 20
-_TOTAL = rf"(?i:{'|'.join(sorted(TOTALS))})\s*[:：]?"
-_SUMMARY = re.compile(rf"(?i)({'|'.join(sorted(TOTALS | STATISTICS))})(?:\s*[:：=(].*|\s+[-\d.,]+|\.)?")
+_WORD = "|".join(map(re.escape, sorted({*TOTALS, *STATISTICS})))
+_SUMMARY = re.compile(rf"(?i)({_WORD})(?:\s*[:：=(].*|\s+[-\d.,]+|\.)?")
 
 
 def count_footers(grid: Grid, rows: Ints, shape: Shape, above: list[Row]) -> int:
@@ -43,7 +43,7 @@ def _starts_footer(row: Row, after_gap: bool, shape: Shape, sample: list[Row]) -
         # "Average" is also a rating, and "N" an answer.
         plain = summary[1].lower() in TOTALS or summary[1] != first or index in shape.numeric
         has_value = bool(shape.numeric) or summary[1] != first or any(map(is_number, cells))
-        return has_value and (plain or after_gap or first.lower() == "mean")
+        return has_value and (plain or after_gap)
     if any(map(is_number, cells)) or is_missing(first) or NEARLY_A_NUMBER.fullmatch(first[:80]):
         return False
     prose = len(" ".join(cells).split()) > max(2, len(cells))
@@ -57,20 +57,9 @@ def _continues_footer(row: Row, previous: Row, shape: Shape) -> bool:
     if _SUMMARY.fullmatch(cells[0]) or REMARK.match(" ".join(cells)):
         return True
     if len(shape.span) == 1 and is_number(cells[0]):
-        return bool(re.fullmatch(_TOTAL, "".join(previous)))
+        return bool(re.fullmatch(rf"(?i)(?:{_WORD})\s*[.:：]?", "".join(previous)))
     sentence = len(cells) == 1 and " " in cells[0]
     return not shape.numbers_in(row) and (sentence or bool(shape.numeric))
-
-
-def inner_totals(grid: Grid, shape: Shape) -> Bools:
-    found = np.zeros(len(grid.lines), np.bool_)
-    if shape.numeric and len(shape.span) > 1:
-        cells = grid.columns[shape.span.start]
-        maybe = ends_with(cells, [":", "：", *TOTALS, *map(str.upper, TOTALS)])
-        labels = select(cells, maybe).dictionary_encode()
-        if matches(labels.dictionary, _TOTAL).any():
-            found[maybe] = matches(select(cells, maybe), _TOTAL)
-    return found
 
 
 def repeats_of(header: Row, grid: Grid, shape: Shape) -> Ints:
@@ -80,6 +69,17 @@ def repeats_of(header: Row, grid: Grid, shape: Shape) -> Ints:
     for index in named:
         rows = rows[equals(take(grid.columns[index], rows), header[index])]
     return rows
+
+
+def unlabelled_mean(columns: tuple[Column, ...]) -> bool:
+    """Whether the last row holds, to three digits, the mean of those above in every column that has a number there."""
+    ending = [column.numbers for column in columns if np.isfinite(column.numbers[-1:]).any()]
+    above = [numbers[:-1][np.isfinite(numbers[:-1])] for numbers in ending]
+    with np.errstate(all="ignore"):
+        return bool(ending) and all(
+            len(values) > 1 and np.isclose(values.mean(), numbers[-1], rtol=5e-3, atol=0)
+            for values, numbers in zip(above, ending, strict=True)
+        )
 
 
 def unlabelled_total(columns: tuple[Column, ...]) -> bool:

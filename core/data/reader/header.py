@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...errors import AmbiguousInputError, quoted
 from .numerals import is_number
-from .words import COLUMN_NAMES, FAMILIES, NEARLY_A_NUMBER, REMARK, is_missing, one_family
+from .words import COLUMN_NAMES, DASHES, FAMILIES, NEARLY_A_NUMBER, PLUSES, REMARK, is_missing, one_family
 
 MOST_TITLES = 30
 Row = list[str]
@@ -25,7 +25,7 @@ class Shape:
         return sum(is_number(row[index]) for index in self.numeric)
 
     def words_in(self, row: Row) -> int:
-        return sum(_is_word(row[index]) for index in self.numeric)
+        return sum(is_word(row[index]) for index in self.numeric)
 
 
 def shape_of(rows: list[Row]) -> Shape:
@@ -39,7 +39,7 @@ def shape_of(rows: list[Row]) -> Shape:
     numeric = []
     for index, column in enumerate(zip(*body, strict=True)):
         present = [cell for cell in column if not is_missing(cell)]
-        if present and 2 * sum(not _is_word(cell) for cell in present) >= len(present):
+        if present and 2 * sum(not is_word(cell) for cell in present) >= len(present):
             numeric.append(index)
     spans = Counter(_span(row) for row in body)
     return Shape(tuple(numeric), max(spans, key=lambda span: (spans[span], len(span))))
@@ -99,7 +99,7 @@ def has_header(rows: list[Row], shape: Shape, where: str) -> bool:
         return words > numbers and not recurring
     if words:
         return words > 1 or not labels or len(recurring) < len(labels) or named_like_columns(first)
-    if any(first[i] for i in shape.numeric) or not any(_is_word(first[i]) for i in labels):
+    if any(first[i] for i in shape.numeric) or not any(is_word(first[i]) for i in labels):
         return False
     return _names_labels(first, below, labels, where)
 
@@ -107,7 +107,7 @@ def has_header(rows: list[Row], shape: Shape, where: str) -> bool:
 def _names_labels(first: Row, below: list[Row], labels: list[int], where: str) -> bool:
     """With no numbers to go by, a name is a word that does not belong with those under it."""
     columns = [(first[i], [row[i] for row in below if not is_missing(row[i])]) for i in labels]
-    belonging = [_belongs(name, cells) for name, cells in columns]
+    belonging = [_belongs(first[i], [row[i] for row in below]) for i in labels]
     if all(first[i].lower() in COLUMN_NAMES for i in labels):
         if columns[0][0] == "y" and one_family({"y", *map(str.lower, columns[0][1])}):
             raise _ask(first, where)
@@ -132,7 +132,7 @@ def _stands_apart(name: str, cells: list[str]) -> bool:
 
 def _belongs(cell: str, column: list[str]) -> bool:
     """Whether the cell recurs in the column, or is of one family with at least half of it."""
-    labels = [other.lower() for other in column if not is_missing(other)]
+    labels = [other.lower() for other in column if not is_missing(other) or (cell in PLUSES and other in DASHES)]
     kin = (sum(label in family for label in labels) for family in FAMILIES if cell.lower() in family)
     return cell.lower() in labels or 2 * max(kin, default=0) >= max(len(labels), 1)
 
@@ -141,7 +141,7 @@ def is_only_names(row: Row) -> bool:
     """Whether a row with nothing under it is a header rather than a line of values."""
     labels = [cell.lower() for cell in row if cell]
     outcomes = one_family(set(labels)) and not named_like_columns(row)
-    return len(set(labels)) == len(labels) and not outcomes and all(map(_is_word, labels))
+    return len(set(labels)) == len(labels) and not outcomes and all(map(is_word, labels))
 
 
 def _counts_up(first: Row, below: list[Row], shape: Shape) -> bool:
@@ -176,7 +176,7 @@ def _could_name(row: Row, below: list[Row], shape: Shape) -> bool:
     cells = [row[index] for index in shape.span]
     named = cells[1:] if len(cells) > 1 and not cells[0] else cells
     others = [other for other in below if other != row] if shape.numeric else below
-    return all(map(_is_word, named)) and not _recurs(row, others)
+    return all(map(is_word, named)) and not _recurs(row, others)
 
 
 def _recurs(row: Row, below: list[Row]) -> bool:
@@ -187,7 +187,7 @@ def named_like_columns(row: Row) -> bool:
     return any(cell.lower() in COLUMN_NAMES or cell.endswith(("?", "？")) for cell in row)
 
 
-def _is_word(cell: str) -> bool:
+def is_word(cell: str) -> bool:
     return not (is_missing(cell) or is_number(cell) or NEARLY_A_NUMBER.fullmatch(cell[:80]))
 
 

@@ -10,11 +10,12 @@ from ...errors import InputError, listed
 from ..table import Column, Table
 from .cells import filled, from_strings
 from .columns import build_column
-from .footer import count_footers, inner_totals, repeats_of, unlabelled_total
+from .footer import count_footers, repeats_of, unlabelled_mean, unlabelled_total
 from .grid import Grid, check_size
 from .header import Row, count_titles, has_header, named_like_columns, shape_of, shown
 from .numerals import SAMPLE, Convention, mark_shown
 from .options import Reading, ReadOptions
+from .summaries import find_summaries
 
 SAMPLE_CELLS = 4_000
 
@@ -53,16 +54,17 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
     repeats = repeats_of(header, body, shape) if headed and not could_be_label else rows[:0]
     if headed and could_be_label and not options.header and not named_like_columns(header):
         notes.append(f"{shown(header)} was taken as the header. If it is an observation, set header to no.")
-    totals = np.flatnonzero(inner_totals(body, shape))
-    notes += _left_out(body, repeats, "a repeated header") + _left_out(body, totals, "a total") + footers
+    convention = Convention(
+        options.decimal, mark_shown(cell for row in sample for cell in row), grid.separator == "semicolon"
+    )
+    totals, doubtful = (np.setdiff1d(found, repeats) for found in find_summaries(body, shape, convention))
+    notes += _left_out(body, repeats, "a repeated header") + _left_out(body, totals, "a summary") + footers
+    notes += _kept(body, doubtful)
     if len(repeats) or len(totals):
         body = body.keep(np.delete(np.arange(len(body.lines)), np.concatenate([repeats, totals])))
     if not len(body.lines):
         raise InputError("The table has no rows besides headers and totals.")
     _check_alignment(body, header_width if headed else 0)
-    convention = Convention(
-        options.decimal, mark_shown(cell for row in sample for cell in row), grid.separator == "semicolon"
-    )
     reading = _assemble(body, header, convention, replace(options, header="yes" if headed else "no"))
     return with_notes(_without_total(reading, body, header, convention), *notes)
 
@@ -136,11 +138,15 @@ def _assemble(body: Grid, header: Row, convention: Convention, options: ReadOpti
 
 def _without_total(reading: Reading, body: Grid, header: Row, convention: Convention) -> Reading:
     columns = reading.table.columns
-    if not unlabelled_total(columns):
-        return reading
     last = len(body.lines) - 1
+    unlabelled = columns[0].missing[last] and not columns[0].missing[:last].any()
+    if not unlabelled_total(columns):
+        if unlabelled and unlabelled_mean(columns):
+            note = f"{body.where(last)} has no label and equals the mean of those above. Remove it if it is a summary."
+            return with_notes(reading, note)
+        return reading
     # A sum may be chance. It is taken for a total only if its row also lacks the others' label.
-    if columns[0].missing[last] and not columns[0].missing[:last].any():
+    if unlabelled:
         shorter = _assemble(body.keep(np.arange(last)), header, convention, reading.options)
         return with_notes(shorter, *_left_out(body, np.array([last]), "a total"))
     return with_notes(reading, f"{body.where(last)} equals the sum of those above. Remove it if it is a total.")
@@ -163,6 +169,15 @@ def _distinct_names(header: Row) -> list[str]:
         seen[name.casefold()] += 1
         names.append(name)
     return names
+
+
+def _kept(grid: Grid, rows: Ints) -> list[str]:
+    if not len(rows):
+        return []
+    first = f"{grid.where(rows[0])}, {shown(grid.rows(rows[:1])[0])},"
+    if len(rows) == 1:
+        return [f"{first} was kept as an observation. Remove it if it is a summary."]
+    return [f"{first} and {len(rows) - 1:,} more like it were kept as observations. Remove any that are summaries."]
 
 
 def _left_out(grid: Grid, rows: Ints, reason: str) -> list[str]:

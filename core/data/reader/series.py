@@ -12,15 +12,18 @@ from .options import SEPARATORS, ReadOptions
 from .words import one_family
 
 _WIDE_MARKS = str.maketrans("，、；\u3000", ",,; ")
+# The symbols, and what shows that they run together. "NY" and "SF" are places, and "--" is a gap.
+_RUNS = {"HT": r"\w\w", "WL": r"\w\w", "TF": r"\w\w", "YN": r"\w{3}", "SF": r"\w{3}", "−+-": r"[-−]\+|\+[-−]"}
 _BRACKETED = re.compile(r"(?:c?\(|\[)([^][()]*)[])]")
 
 
 def split_runs(text: str) -> list[str] | None:
     """Each letter of text such as "HHT HTT"."""
-    if not re.fullmatch(r"[HT\s,;]+|[WL\s,;]+", text, re.IGNORECASE):
-        return None
-    check_size(sum(map(text.upper().count, "HTWL")), 1)
-    return re.findall(r"\w", text) if re.search(r"\w\w", text) else None
+    for symbols, run in _RUNS.items():
+        if re.fullmatch(rf"[\s,;{symbols}]+", text, re.IGNORECASE) and re.search(run, text):
+            check_size(sum(map(text.upper().count, symbols)), 1)
+            return re.findall(r"[^\s,;]", text)
+    return None
 
 
 def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:

@@ -7,7 +7,10 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-MISSING = _words("na n/a n.a. nan -nan #n/a #na #nv <na> null . - – — −") | {""}
+DASHES = _words("- – — −")
+MISSING = _words("na n/a n.a. nan -nan #n/a #na #nv <na> null .") | DASHES | {""}
+# In a column with one of these, a dash is a minus sign and not a gap.
+PLUSES = _words("+ ＋ ++ +++ ++++ +/- ±")
 
 # Labels that belong together, so that one above the others is an observation and not their name.
 FAMILIES = tuple(
@@ -18,6 +21,7 @@ FAMILIES = tuple(
         *("male female", "ja nein", "oui non", "sí si no", "kopf zahl", "pile face", "表 裏", "是 否"),
         *("正 反", "正面 反面", "はい いいえ", "예 아니오", "앞 뒤", "成功 失敗 失败", "low medium high"),
         "red green blue yellow orange purple brown black white pink grey gray",
+        " ".join(PLUSES | DASHES),
     )
 )
 
@@ -31,11 +35,41 @@ COLUMN_NAMES = _words(
     結果 结果 回答 答案 色 颜色 顏色 性別 性别 类别 種類 결과 응답 성별 результат ответ"""
 )
 
-TOTALS = _words(
-    """total totals subtotal sum summe gesamt insgesamt somme suma totale totaal итого всего
-    合計 合计 総計 总计 總計 小計 小计 計 합계 총계 σ ∑"""
-) | {"grand total"}
-STATISTICS = _words("mean average avg median sd stdev std min max count n mittelwert moyenne media 平均 평균")
+SUBTOTALS = _words(
+    "subtotal subtotals sub-total zwischensumme teilsumme teilergebnis sous-total subtotale subtotaal 小計 小计 소계"
+) | {"sub total", "sous total", "grand total", "gesamtsumme", "gesamtergebnis"}
+TOTALS = SUBTOTALS | _words(
+    """total totals sum summe gesamt insgesamt somme suma soma totale totaal итого всего сумма
+    合計 合计 総計 总计 總計 計 합계 총계 σ ∑"""
+)
+# Each word, and the statistic that it names.
+STATISTICS = {
+    word: statistic
+    for statistic, words in {
+        "mean": "mean,average,averages,avg,mittelwert,mittel,durchschnitt,mw,ø,moyenne,media,média,promedio,"
+        "gemiddelde,среднее,平均,平均値,平均值,평균",
+        "median": "median,médiane,mediana,mediaan,медиана,中央値,中位数,중앙값",
+        "sd": "sd,s.d,std,stdev,stddev,st dev,st. dev,st.dev,std dev,std. dev,std.dev,std. deviation,"
+        "standard deviation,standardabweichung,stabw,écart-type,écart type,desviación estándar,"
+        "desviación típica,標準偏差,标准差,표준편차",
+        "variance": "variance,var,varianz,varianza,分散,方差,분산",
+        "se": "se,sem,std error,std. error,standard error,standardfehler",
+        "min": "min,minimum,mínimo,最小,最小値,最小值",
+        "max": "max,maximum,máximo,最大,最大値,最大值",
+        "range": "range,spannweite",
+        "count": "count,n,anzahl,sample size",
+        "other": "mode,iqr",
+    }.items()
+    for word in words.split(",")
+}
+# These are also names, ratings, answers, places or codes.
+ALSO_LABELS = _words(
+    "average mittel mw ø moyenne media média sd std var se sem min minimum max maximum range count n mode"
+)
+RATINGS = _words(
+    """good poor bad fair excellent great high low small large short tall gut schlecht hoch niedrig klein groß
+    bonne mauvaise faible forte haute basse petite grande alta baja baixa bassa"""
+) | {"above average", "below average", "very good", "very poor"}
 
 REMARK = re.compile(
     r"(?:#|\*+|//|%) |#$|#[a-z]+ |\(?\d+ (?:rows?|records?)\b|©|"

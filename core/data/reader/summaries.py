@@ -1,0 +1,165 @@
+"""Rows labelled "Subtotal", "Average" and the like. Such a word can also be a name, a rating or a state."""
+
+import functools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ...arrays import Bools, Floats, Ints, quietly
+from .cells import ends_with, filled, matches, select, take, to_numpy
+from .grid import Grid
+from .header import Shape, is_word
+from .numerals import SAMPLE, Convention, is_number, parse
+from .words import ALSO_LABELS, RATINGS, STATISTICS, SUBTOTALS, TOTALS, one_family
+
+LABEL_COLUMNS = 4
+CHECKED_COLUMNS = 6
+CHECKED_ROWS = 20
+
+_KINDS = STATISTICS | dict.fromkeys(TOTALS, "total")
+_WORD = "|".join(re.escape(word) for word in sorted(_KINDS, key=lambda word: (-len(word), word)))
+_BARE = rf"(?i:(?:{_WORD})\s*(?:[.:：=]|\(.*)?)"
+# "Mean height", "Group A total"
+_PHRASE = rf"(?i:(?:{_WORD})[\s:：=].*|.*\s(?:{_WORD})[.:：]?)"
+_WORD_WITHIN = rf"(?:^|\s)(?P<word>{_WORD})(?:$|[\s.:：=(])"
+
+_VALUES: dict[str, Callable[[Floats], list[float]]] = {
+    # A row called "Total" often holds the mean or the number of rows.
+    "total": lambda y: [y.sum(), y.mean(), len(y)],
+    "mean": lambda y: [y.mean()],
+    "median": lambda y: [float(np.median(y))],
+    "sd": lambda y: [y.std(), y.std(ddof=1)],
+    "variance": lambda y: [y.var(), y.var(ddof=1)],
+    "se": lambda y: [y.std(ddof=1) / len(y) ** 0.5],
+    "min": lambda y: [y.min()],
+    "max": lambda y: [y.max()],
+    "range": lambda y: [y.max() - y.min()],
+    "count": lambda y: [len(y)],
+}
+# An observation equals one of these by chance too often.
+_COINCIDENCES = ("min", "max", "range", "count")
+
+
+@dataclass(frozen=True, eq=False)
+class _Label:
+    """The rows that have one word in one column."""
+
+    column: int
+    word: str
+    bare: bool
+    rows: Ints
+
+
+def find_summaries(grid: Grid, shape: Shape, convention: Convention) -> tuple[Ints, Ints]:
+    """The rows that summarise others, and those that only may."""
+    labels = list(_labels(grid, shape)) if len(shape.span) > 1 else []
+    ordinary = np.ones(len(grid.lines), np.bool_)
+    for label in labels:
+        ordinary[label.rows] = False
+    if not labels or not ordinary.any():
+        return np.empty(0, np.intp), np.empty(0, np.intp)
+    evidence = _Evidence(grid, ordinary, convention)
+    verdicts = {name: np.zeros_like(ordinary) for name in ("summary", "fits", "doubtful", "observation")}
+    for label in labels:
+        verdicts[evidence.verdict(label)][label.rows] = True
+
+    # Summaries come in blocks: one that fits by what could be chance is borne out by its neighbour.
+    found, fits = verdicts["summary"], verdicts["fits"]
+    fits[: evidence.observed] = False
+    block = np.cumsum(ordinary)
+    found |= fits & (np.bincount(block, found | fits)[block] > 1)
+    end = found[evidence.end :]
+    if end.any():
+        end[end.argmax() :] = True
+    return np.flatnonzero(found), np.flatnonzero((fits | verdicts["doubtful"]) & ~found)
+
+
+def _labels(grid: Grid, shape: Shape) -> Iterator[_Label]:
+    for column in range(min(shape.span.start + LABEL_COLUMNS, len(grid.columns))):
+        cells = grid.columns[column]
+        rows = np.arange(len(cells))
+        if column in shape.numeric and column != shape.span.start:
+            wordy = ~ends_with(cells, "0123456789")
+            rows, cells = rows[wordy], select(cells, wordy)
+        found = matches(cells, f"{_BARE}|{_PHRASE}")
+        if not found.any():
+            continue
+        rows, cells = rows[found], select(cells, found)
+        bare = matches(cells, _BARE)
+        words = pc.extract_regex(pc.utf8_lower(cells), f"{_WORD_WITHIN}|$").field("word").dictionary_encode()
+        codes = to_numpy(words.indices)
+        for code, word in enumerate(words.dictionary.to_pylist()):
+            for form in (True, False) if word in _KINDS else ():
+                if (these := (codes == code) & (bare == form)).any():
+                    yield _Label(column, word, form, rows[these])
+
+
+class _Evidence:
+    """What the other rows say about a labelled one."""
+
+    def __init__(self, grid: Grid, ordinary: Bools, convention: Convention) -> None:
+        self.grid = grid
+        self.ordinary = np.flatnonzero(ordinary)
+        self.end = int(self.ordinary[-1]) + 1
+        self.observed = 0
+        """A summary counts every row above this one, whatever its label."""
+        self.block_starts = np.flatnonzero(np.diff(self.ordinary, prepend=-2) > 1)
+        self.numbers = functools.cache(lambda column: parse(grid.columns[column], convention).numbers)
+
+    def verdict(self, label: _Label) -> str:
+        kind, rows = _KINDS[label.word], label.rows[:CHECKED_ROWS]
+        others = take(self.grid.columns[label.column], self.ordinary[:SAMPLE]).to_pylist()
+        others = {cell.lower() for cell in others if cell}
+        leads = not any(filled(take(cells, rows)).any() for cells in self.grid.columns[: label.column])
+        among_numbers = bool(others) and not any(map(is_word, others))
+        if (label.word in SUBTOTALS and (leads or label.bare)) or (leads and among_numbers):
+            return "summary"
+        clear = label.word not in ALSO_LABELS
+        last = rows[0] >= self.end
+        if leads and label.bare and clear and len(rows) == 1 and (last or kind == "total"):
+            return "summary"
+        akin = one_family({label.word, *others}) or (kind == "mean" and not RATINGS.isdisjoint(others))
+        fitting = sum(self._fits(int(row), kind) for row in rows)
+        if fitting == len(rows):
+            return "fits" if akin or kind in _COINCIDENCES or not (leads or clear) else "summary"
+        out_of_place = leads and not akin and (last or (label.bare and kind == "mean"))
+        suspect = (label.bare and clear) or out_of_place or 2 * fitting > len(rows)
+        return "doubtful" if suspect else "observation"
+
+    @quietly
+    def _fits(self, row: int, kind: str) -> bool:
+        """Whether the row's numbers are that statistic of the block above, of all above, or of the block below."""
+        cells = self.grid.rows(np.array([row]))[0]
+        columns = [index for index, cell in enumerate(cells) if is_number(cell)][:CHECKED_COLUMNS]
+        if not columns:
+            return kind == "total" and sum(map(bool, cells)) == 1
+        place = int(np.searchsorted(self.ordinary, row))
+        starts = self.block_starts
+        above, below = starts[starts < place].max(initial=0), starts[starts > place].min(initial=len(self.ordinary))
+        blocks = [self.ordinary[above:place], self.ordinary[:place]]
+        blocks += [self.ordinary[place:below]] * (kind == "total" or not place)
+
+        def summarises(block: Ints) -> bool:
+            return 2 * sum(self._equals(row, column, cells[column], kind, block) for column in columns) >= len(columns)
+
+        if kind not in _VALUES or any(map(summarises, blocks)):
+            return kind in _VALUES
+        # One of those above may be called Max.
+        if place == row or row < self.end or not summarises(np.arange(row)):
+            return False
+        if kind not in _COINCIDENCES:
+            self.observed = max(self.observed, row)
+        return True
+
+    def _equals(self, row: int, column: int, cell: str, kind: str, block: Ints) -> bool:
+        numbers = self.numbers(column)
+        y = numbers[block]
+        y = y[~np.isnan(y)]
+        if len(y) < (1 if kind == "total" else 2):
+            return False
+        decimals = re.search(r"[.,](\d+)\D*$", cell)
+        rounding = 0.501 * 10.0 ** -len(decimals[1] if decimals else "")
+        return bool(np.isclose(_VALUES[kind](y), numbers[row], rtol=1e-9, atol=rounding).any())
