@@ -1,0 +1,69 @@
+"""One model of each kind, with fresh data and fresh priors."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core import update
+
+from .timing import fresh_seed
+
+CLASS_SIZE = 200
+MILLION = 1_000_000
+SIZES = (10, CLASS_SIZE, 10_000, MILLION)
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    likelihood: str
+    prior: str
+    truth: str
+    """What `simulate` needs besides a size and a seed."""
+
+    def query(self, rows: int = CLASS_SIZE, **settings: str) -> dict[str, str]:
+        """Address parameters. Each call draws another seed."""
+        data = f"simulate({self.truth},n={rows},seed={fresh_seed()})"
+        return {"likelihood": self.likelihood, "prior": self.prior, "data": data} | settings
+
+    def values(self, rows: int) -> NDArray[Any]:
+        """A fresh sample as a user would hold it: categories are labels, not their codes."""
+        data = update(self.likelihood, self.prior, self.query(rows)["data"]).data
+        return np.array(data.labels)[data.y.astype(int)] if len(data.labels) > 2 else data.y
+
+    def csv(self, rows: int) -> bytes:
+        cells = (f"{value:.7g}" if isinstance(value, float) else value for value in self.values(rows).tolist())
+        return "\n".join(["y", *cells, ""]).encode()
+
+
+COIN = Model("coin", "bernoulli", "beta(2,2)", "p=0.7")
+COUNTS = Model("Poisson-gamma", "poisson", "gamma(2,1)", "rate=3")
+MEAN = Model("normal mean", "normal(sd=2)", "normal(1,3)", "mean=2")
+NORMAL_GAMMA = Model("normal-gamma", "normal", "normal_gamma(1,1,2,2)", "mean=2,sd=1.5")
+CATEGORIES = Model("three categories", "categorical(A,B,C)", "dirichlet(2,2,2)", "[0.5,0.3,0.2]")
+ONE_NUMERIC = Model("one numerical parameter (Bernoulli)", "bernoulli", "normal(0.5,0.2)", "p=0.7")
+TWO_NUMERIC = Model(
+    "two numerical parameters (normal)", "normal", "mean ~ normal(1,10); sd ~ half_cauchy(5)", "mean=2,sd=1.5"
+)
+# These two have no sufficient statistics, so every observation has to be visited.
+ONE_UNPOOLED = Model("one numerical parameter (Cauchy)", "cauchy(scale=1)", "normal(1,5)", "location=2")
+TWO_UNPOOLED = Model(
+    "two numerical parameters (Student's t)",
+    "student_t(df=4)",
+    "location ~ normal(1,10); scale ~ half_cauchy(5)",
+    "location=2,scale=1.5",
+)
+
+MODELS = (COIN, COUNTS, MEAN, NORMAL_GAMMA, CATEGORIES, ONE_NUMERIC, ONE_UNPOOLED, TWO_NUMERIC, TWO_UNPOOLED)
+
+
+def fresh_values(start: float) -> Iterator[float]:
+    """Values for a prior's control that rise from `start` by a percent or two, and so never repeat."""
+    value = start
+    while True:
+        value = float(f"{value + (abs(value) or 1) * random.uniform(0.01, 0.02):.5g}")
+        yield value

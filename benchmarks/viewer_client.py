@@ -1,0 +1,89 @@
+"""A visitor without a browser: it speaks Streamlit's websocket protocol, and knows nothing of any one app."""
+
+import contextlib
+from collections.abc import AsyncIterator, Mapping
+from urllib.parse import urlencode
+
+from streamlit.proto.Alert_pb2 import Alert
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+
+class PageError(Exception):
+    """The page showed a traceback or an error message."""
+
+
+class Viewer:
+    def __init__(self, socket: ClientConnection, path: str, query: Mapping[str, str]) -> None:
+        self._socket, self._path, self._query, self._page = socket, path, urlencode(query), ""
+        self._cache: dict[str, Element] = {}
+        self._elements: dict[tuple[int, ...], Element] = {}
+
+    def elements(self, kind: str) -> list[Element]:
+        """Those of the last run, in the page's order. `kind` is a field of Element, such as "button"."""
+        return [element for _, element in sorted(self._elements.items()) if element.WhichOneof("type") == kind]
+
+    async def rerun(self, *changed: WidgetState) -> None:
+        """Runs the script to its end. The server keeps the values of the widgets that are left out."""
+        request = BackMsg()
+        state = request.rerun_script
+        state.query_string, state.page_name, state.page_script_hash = self._query, self._path, self._page
+        state.widget_states.widgets.extend(changed)
+        state.cached_message_hashes.extend(self._cache)
+        await self._socket.send(request.SerializeToString())
+        await self.next_run()
+
+    async def next_run(self) -> None:
+        """Reads until a run ends, whoever started it."""
+        known, self._cache = self._cache, {}
+        while True:
+            message = ForwardMsg.FromString(await self._socket.recv(decode=False))
+            if message.WhichOneof("type") != "script_finished":
+                self._take(message, known)
+            elif message.script_finished == ForwardMsg.FINISHED_WITH_COMPILE_ERROR:
+                raise PageError("The script does not compile.")
+            elif message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                break
+        faults = [element.exception.message for element in self.elements("exception")]
+        faults += [element.alert.body for element in self.elements("alert") if element.alert.format == Alert.ERROR]
+        if faults:
+            raise PageError(faults[0])
+
+    def _take(self, message: ForwardMsg, known: Mapping[str, Element]) -> None:
+        place = tuple(message.metadata.delta_path)
+        match message.WhichOneof("type"):
+            case "new_session" if not message.metadata.run.fragment_ids:
+                self._elements.clear()
+            case "navigation":
+                self._page = message.navigation.page_script_hash
+            case "page_info_changed":
+                self._query = message.page_info_changed.query_string
+            case "ref_hash" if message.ref_hash in known:
+                self._elements[place] = self._cache[message.ref_hash] = known[message.ref_hash]
+            case "delta" if message.delta.HasField("new_element"):
+                self._elements[place] = message.delta.new_element
+                # As in a browser, a large element that has not changed need not come again.
+                if message.metadata.cacheable:
+                    self._cache[message.hash] = message.delta.new_element
+
+
+@contextlib.asynccontextmanager
+async def viewing(address: str, path: str, query: Mapping[str, str]) -> AsyncIterator[Viewer]:
+    """`address` is that of a server from `harness.serve`. The page is loaded before the viewer is handed over."""
+    async with connect(
+        f"{address.replace('http', 'ws', 1)}_stcore/stream",
+        subprotocols=[Subprotocol("streamlit")],
+        proxy=None,
+        max_size=None,
+        # Browsers send no pings, and wait for a busy server.
+        ping_interval=None,
+        open_timeout=None,
+        close_timeout=1,
+    ) as socket:
+        viewer = Viewer(socket, path, query)
+        await viewer.rerun()
+        yield viewer
