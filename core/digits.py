@@ -30,8 +30,8 @@ def show_chance(chance: float, digits: int = 3) -> str:
     return show_within(chance, 1 - chance, digits)
 
 
-def show_percent(share: float) -> str:
-    return show_within(100 * share, 1000 * (1 - share), 2) + "%"
+def show_percent(share: float, digits: int = 2) -> str:
+    return show_within(100 * share, 1000 * (1 - share), digits) + "%"
 
 
 def counted(count: float, noun: str, plural: str | None = None) -> str:

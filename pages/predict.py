@@ -87,7 +87,7 @@ def show() -> None:
         switch("What to show", "show", shown, _SHOWS, partial(_change_view, state))
         st.space("stretch")
         if shown == "":
-            hint = "Total over … more"
+            hint = "Total over how many?"
             bound(
                 st.text_input,
                 "The total over how many more trials, or what exposure",
@@ -96,7 +96,7 @@ def show() -> None:
                 state.setter("future"),
                 placeholder=hint,
                 label_visibility="collapsed",
-                width=150,
+                width=200,
                 icon=":material/functions:",
             )
             frame.level_menu(state)

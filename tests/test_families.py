@@ -1,12 +1,15 @@
 """One conformance suite over every family, against scipy.stats."""
 
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import optimize, stats
 
+from benchmarks.harness import ROOT
 from core import update
 from core.families import FAMILIES
 from core.inference.closed_form import ClosedForm
@@ -107,3 +110,10 @@ def test_as_a_likelihood(name, names):
         lambda point: -expected(np.where(whole, np.round(point), point)), true, method="Nelder-Mead"
     )
     assert height >= -rival.fun - 1e-8
+
+
+def test_the_table_in_the_docs_is_current():
+    written = subprocess.run(
+        [sys.executable, "-m", "core.families.reference"], capture_output=True, check=True, cwd=ROOT
+    )
+    assert written.stdout.decode() == (ROOT / "docs/families.md").read_text("utf-8")

@@ -269,3 +269,27 @@ def test_a_whole_number_beside_a_chance():
 def test_equal_observations_leave_a_spread_improper():
     trajectory = update("normal", "mean ~ normal(0,10); sd ~ half_cauchy(1)", "2.5 2.5 2.5 3")
     assert trajectory.proper.tolist() == [True, True, False, False, True]
+
+
+@pytest.mark.parametrize("data", [[16, 18, 22, 25, 27], [16, 18, 22, 25, 28], [14, 18, 20, 26, 25, 19], [3, 4, 4, 5]])
+def test_the_mle_on_a_narrow_ridge_is_the_best_of_every_number_of_trials(data):
+    trials = np.arange(max(data), 5000)
+    best = trials[stats.binom.logpmf(np.c_[data], trials, np.mean(data) / trials).sum(0).argmax()]
+    found = update("binomial", "p ~ beta(2,2); trials ~ poisson(50)", data).mle
+    assert (found["trials"][-1], found["p"][-1]) == approx((best, np.mean(data) / best))
+
+
+@pytest.mark.parametrize(
+    ("likelihood", "other", "data"),
+    [("negative_binomial", "successes", "3 4 3 4 3 5"), ("binomial", "trials", "1 9 2 14 3 0")],
+)
+def test_a_ridge_that_rises_for_ever_has_no_mle(likelihood, other, data):
+    # Each tends to the Poisson when the variance is on the wrong side of the mean.
+    assert np.isnan(update(likelihood, f"p ~ beta(2,2); {other} ~ gamma(5,0.2)", data).mle["p"][-1])
+
+
+@pytest.mark.parametrize("prior", ["flat", "von_mises(0,0.1)"])
+def test_directions_on_both_sides_of_pi_average_to_pi(prior):
+    trajectory = update("von_mises(concentration=20)", prior, [3.1, -3.1, 3.0, -3.0])
+    assert abs(trajectory["mean"].mean[-1]) == approx(np.pi) and abs(trajectory.mle["mean"][-1]) == approx(np.pi)
+    assert "Directions are given from" in summary(trajectory)["notes"][-1]

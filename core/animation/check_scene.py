@@ -19,8 +19,9 @@ def bin_edges(values: Floats, include: Floats, bins: int) -> Floats:
     low, high = min(low, include.min()), max(high, include.max())
     if not (np.r_[values.ravel()[:5000], include] % 1).any():
         width = max(np.ceil((high - low + 1) / bins), 1)
-        return np.floor(low) - 0.5 + width * np.arange(np.ceil((high - np.floor(low) + 1) / width) + 1)
-    return np.linspace(*camera.padded(row([low, high if high > low else low + 1]), 0.02)[0], bins + 1)
+        return np.asarray(np.floor(low) - 0.5 + width * np.arange(np.ceil((high - np.floor(low) + 1) / width) + 1))
+    low, high = camera.padded(row([low, high if high > low else low + 1]), 0.02)[0]
+    return np.asarray(np.linspace(low, high, bins + 1))
 
 
 def binned(values: Floats, edges: Floats) -> Floats:
@@ -78,9 +79,8 @@ def check_scene(trajectory: Trajectory, statistic: str) -> Scene:
     for count in range(1, size + 1):
         fewer, side = min((below[count], "low"), (above[count], "high"))
         verdict = " The model does not produce data like these." if count >= 50 and fewer <= 0.01 * count else ""
-        captions.append(
-            f"{fewer} of {count} replicates {'has' if fewer == 1 else 'have'} a {title} as {side} as the real data's.{verdict}"
-        )
+        verb = "has" if fewer == 1 else "have"
+        captions.append(f"{fewer} of {count} replicates {verb} a {title} as {side} as the real data's.{verdict}")
     readout = [
         Line("truth", [[show_within(observed, width)]], "Real"),
         Line("likelihood", [["—", *(show_within(own, width) for own in check.replicated.tolist())]], "This one"),

@@ -148,9 +148,7 @@ def strength_scene(at_strength: Callable[[float], Trajectory], parameter: str, v
         [main, Panel(layout, x[:, [0, -1]], windows[:1], below, "below")],
         [f"The prior at {show(strength, 2)} times its strength." for strength in STRENGTHS.tolist()],
         [Line("prior", [named])],
-        [
-            "The data stay the same. A weak prior leaves the MAP near the MLE, and a strong one holds it near its own peak."
-        ],
+        ["The data stay the same. A weak prior leaves the MAP near the MLE; a strong one holds it near its peak."],
         [
             Line("map", [texts], "MAP"),
             Line("posterior", [[show_within(own, width) for own in posterior.mean.tolist()]], "Mean"),

@@ -84,7 +84,7 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, fu
     above = groups.a_exceeds_b
     try:
         new_above = np.full(len(steps), np.nan) if a.likelihood.has_labels else groups.new_a_exceeds_new_b(future)
-        caption = f"P(A > B) is about the groups' {parameter}, and can reach certainty. Whether a new A exceeds a new B stays open."
+        caption = f"P(A > B) is about {parameter}, and can reach certainty. Whether a new A exceeds a new B stays open."
     except InputError as error:
         new_above, caption = np.full(len(steps), np.nan), str(error)
     readout = [

@@ -32,6 +32,12 @@ def factor_text(log10: float) -> str:
 
 def _factor_axis(low: float, high: float) -> dict[str, object]:
     """Marks hold the logarithm, since a Bayes factor can be far beyond floating point."""
+    if high - low < 2.6:
+        factors = [factor for factor in (1, 3, 10, 30, 100, 300) if high - low > 1 or factor != 3] + [2] * (
+            high - low <= 1
+        )
+        named = {sign * math.log10(own): f"1/{own}" if sign < 0 else str(own) for sign in (-1, 1) for own in factors}
+        return {"tickvals": list(named), "ticktext": list(named.values())}
     step = next(size * 10**power for power in range(20) for size in (1, 2, 5) if (high - low) / (size * 10**power) <= 7)
     ticks = [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
     texts = [
@@ -71,7 +77,7 @@ def _running_panel(comparison: Comparison, factors: Floats, threshold: float) ->
     panel = against_n(
         first, f"Bayes factor for {short(comparison.names[0])}", np.array([low, high]), marks, **_factor_axis(low, high)
     )
-    return replace(panel, slot="main")
+    return replace(panel, slot="main", stage={**panel.stage, "margin": panel.stage["margin"] | {"t": 24}})
 
 
 def _averaged_panel(comparison: Comparison) -> Panel:

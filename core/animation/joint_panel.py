@@ -122,7 +122,7 @@ def joint_panel(first: Estimates, second: Estimates) -> Panel:
     boxes = np.stack([_box(own) for own in both], 1)
     windows = np.stack([np.clip(camera.padded(own.windows, 0.1), *own.limits) for own in both], 1)
     fit = step_likelihood(first)
-    likelihood = ring_rows(fit, patches(windows, 56 if first.view.all_data else 28))
+    likelihood = ring_rows(fit, patches(windows, 56 if first.view.all_data else 36))
     # Listed and whole values have no contours of their own; the surface between them is drawn through.
     smooth = not any(own.marginal.whole or len(own.marginal.atoms()[0]) for own in both)
     listed = any(isinstance(own.marginal, Atoms) for own in both)

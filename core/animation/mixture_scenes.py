@@ -13,7 +13,7 @@ from .belief_panel import distribution_marks
 from .estimates import Estimates
 from .options import View
 from .predictive_panel import outcome_axis, outcome_windows
-from .scene import Line, Mark, Panel, Scene, axis, column, row, stage
+from .scene import Line, Mark, Panel, Scene, axis, column, row, so_far, stage
 
 DRAWS = 150
 _DECADES = 5
@@ -26,10 +26,10 @@ def _draws_panel(final: Trajectory, drawn: Floats) -> Panel:
     marks, peaks, _ = distribution_marks(
         estimates.marginal, windows, camera.reach(windows, estimates.limits), role, "still", label=role
     )
-    tops, so_far = camera.headroom(peaks), np.where(np.tri(DRAWS + 1, DRAWS, -1, bool), drawn, np.nan)
+    tops = camera.headroom(peaks)
     heights = np.random.RandomState(0).uniform(0.02, 0.12, DRAWS) * tops[0, 1]
     marks += [
-        Mark("dots", "likelihood", so_far, row(heights), faint=True),
+        Mark("dots", "likelihood", so_far(drawn), row(heights), faint=True),
         Mark("rule", "likelihood", column(np.r_[np.nan, drawn]), cue="evidence", label="this draw"),
     ]
     return Panel(
@@ -46,7 +46,7 @@ def mixture_scene(final: Trajectory, log_scale: bool) -> Scene:
     if log_scale and not predictive.whole and not final.data.labels:
         windows = np.clip(camera.padded(windows, 0.3), final.likelihood.family.values.lower, np.inf)
     x = curves.evenly(windows, 141)
-    x = np.unique(np.round(np.clip(x, windows[0, 0] + 0.5, windows[0, 1] - 0.5)))[None] if given.whole else x
+    x = row(np.unique(np.round(np.clip(x, windows[0, 0] + 0.5, windows[0, 1] - 0.5)))) if given.whole else x
     exact = np.exp(predictive.logpdf(x, 0)) if not given.whole else predictive.cdf(x, 0) - predictive.cdf(x - 1, 0)
     each = np.nan_to_num(np.exp(given.logpdf(x, given.steps[:, None])), posinf=0)
     average = np.cumsum(each, 0) / (np.arange(DRAWS)[:, None] + 1)
@@ -59,7 +59,7 @@ def mixture_scene(final: Trajectory, log_scale: bool) -> Scene:
 
     few = given.whole and x.size <= _MOST_BARS
     marks = [
-        Mark("curve", "likelihood", x, heights(each, True), "pile", "this draw's curve", base=extent[0], faint=True),
+        Mark("curve", "likelihood", x, heights(each, True), "pile", "this draw", base=extent[0], faint=True),
         Mark("bars" if few else "curve", "posterior", x, heights(average, True), label="their average", base=extent[0]),
         Mark("dots" if few else "curve", "truth", x, heights(exact), "still", "the predictive", base=extent[0]),
     ]

@@ -17,7 +17,7 @@ from .belief_panel import distribution_marks
 from .estimates import Estimates
 from .options import View
 from .predictive_panel import attained, interval_texts, outcome_axis, outcome_labels, outcome_windows
-from .scene import Line, Mark, Panel, Scene, axis, column, row, stage
+from .scene import Line, Mark, Panel, Scene, axis, column, row, so_far, stage
 from .trace_panel import against_n, along_n
 
 
@@ -59,14 +59,18 @@ def _plug_in_sentences(predictive: Marginal, guess: Marginal, labels: tuple[str,
         fair, own = predictive.cdf(index, at) - predictive.cdf(index - 1, at), np.exp(guess.logpdf(index, at))
         rarest = np.nan_to_num(own, nan=1).argmin(1)
         return [
-            f"The MLE {'calls' if b == 0 else 'gives'} {labels[i]} {'impossible' if b == 0 else 'a chance of ' + show_chance(b)}; "
-            f"the predictive gives it {show_chance(a)}."
+            (
+                f"The MLE gives {labels[i]} a chance of {show_chance(b)}"
+                if b
+                else f"The MLE calls {labels[i]} impossible"
+            )
+            + f"; the predictive gives it {show_chance(a)}."
             for i, a, b in zip(rarest, fair[at[:, 0], rarest].tolist(), own[at[:, 0], rarest].tolist(), strict=True)
         ]
     ends = guess.eti(level)
     claimed, held = attained(guess, ends).tolist(), attained(predictive, ends).tolist()
     return [
-        f"Taken for the truth, the MLE is {show_percent(a)} sure of {text}; the predictive gives that {show_percent(b)}."
+        f"The MLE's plug-in is {show_percent(a, 3)} sure of {text}; the predictive gives that {show_percent(b, 3)}."
         for text, a, b in zip(interval_texts(ends), claimed, held, strict=True)
     ]
 
@@ -90,6 +94,7 @@ def next_scene(start: Trajectory, view: View, future: float | None) -> Scene:
     )
     before = [replace(one_row(mark), role="prior", label="prior predictive") for mark in marks]
     marks = as_kind(marks, "bars") + before
+    peaks = np.fmax(peaks, np.fmin(peaks[0], 3 * peaks))
     for name, guess in guesses.items():
         own, own_peaks, _ = distribution_marks(
             guess, windows, known, name, "slide", 56, label=f"{name.upper()} plug-in"
@@ -114,7 +119,7 @@ def next_scene(start: Trajectory, view: View, future: float | None) -> Scene:
         titles = {"posterior": f"P({labels[int(index)][:12]})", "map": "by the MAP", "mle": "by the MLE"}
         readout = [Line(name, [list(map(show_chance, own.tolist()))], titles[name]) for name, own in chances.items()]
     else:
-        coverage = ["—" if own != own else show_percent(own) for own in attained(predictive, ends).tolist()]
+        coverage = ["—" if own != own else show_percent(own, 3) for own in attained(predictive, ends).tolist()]
         spreads = np.nan_to_num(np.diff(ends)[:, 0]).tolist()
         readout = [
             Line("posterior", [interval_texts(ends)], "Predicted range"),
@@ -181,10 +186,10 @@ def surprise_scene(start: Trajectory) -> Scene:
     each, total = np.r_[0, surprises(trajectory)], -trajectory.log_evidence
     x, counts = along_n(trajectory)[0], np.diff(trajectory.n, prepend=0)
     average = each / np.maximum(counts, 1)
-    so_far = Mark("stems", "likelihood", row(x), np.tril(np.tile(average, (len(each), 1))))
+    heights = Mark("dots", "likelihood", row(x[1:]), so_far(average[1:]), faint=len(x) > 60)
     panels = [
         *_just_before(trajectory),
-        against_n(trajectory, "surprise of one", np.array([average.min(), average.max() + 1e-9]), [so_far]),
+        against_n(trajectory, "surprise of one", np.array([average.min(), average.max() + 1e-9]), [heights]),
         against_n(
             trajectory,
             "their sum",

@@ -89,7 +89,9 @@ def expectation_scene(trajectory: Trajectory, level: float) -> Scene:
     headline = "How often each label is expected."
     if not outcome_labels(start, future):
         marks.append(Mark("span", "prior", ends))
-        headline = f"{show_percent(attained(predictive, ends)[0])} expected from {interval_texts(ends)[0]}."
+        share = show_percent(attained(predictive, ends)[0], 3)
+        what = "the next observation will be" if future is None else f"the successes in {future:g} trials will number"
+        headline = f"The prior is {share} sure that {what} {interval_texts(ends)[0]}."
     layout = stage(outcome_axis(start, future, windows), axis(height), t=10)
     return Scene(
         start.steps,

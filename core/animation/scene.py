@@ -114,3 +114,8 @@ def column(values: Values) -> Floats:
 def row(values: Values) -> Floats:
     """The values of a mark that does not change."""
     return np.asarray(values, float).reshape(1, -1)
+
+
+def so_far(values: Floats) -> Floats:
+    """A row for each step, holding none of the values at first, and one more with each step."""
+    return np.where(np.tri(len(values) + 1, len(values), -1, bool), values, np.nan)

@@ -35,8 +35,11 @@ def trace_panel(estimates: Estimates) -> Panel:
     x = row(along_n(trajectory)[0])
     ends = np.array([np.fmin.reduce(estimates.interval[..., 0], 1), np.fmax.reduce(estimates.interval[..., 1], 1)])
     # The first steps can be so wide that the rest would be a line.
-    settled = estimates.windows[len(estimates.windows) // 7 :]
-    extent = np.array([np.fmin(settled[:, 0].min(), estimates.truth), np.fmax(settled[:, 1].max(), estimates.truth)])
+    first = len(estimates.windows) // 7
+    windows = estimates.windows[first:]
+    seen = np.clip(np.r_[ends[:, first:].ravel(), estimates.mle[first:]], windows.min(), windows.max())
+    low, high = (pick.reduce(np.r_[seen, estimates.truth]) for pick in (np.fmin, np.fmax))
+    extent = np.array([low, high] if low < high else [windows.min(), windows.max()])
     marks = [Mark("band", "posterior", x, ends, label=estimates.view.interval_name)]
     if np.isfinite(estimates.truth):
         marks.append(Mark("rule", "truth", y=column(estimates.truth), cue="still", label="true"))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import quietly
 from ..inference.elicitation import HANDLES
-from ..inference.reasons import surprise
+from ..inference.reasons import remarks
 from ..inference.trajectory import Trajectory, animation_steps
 from . import narration
 from .belief_panel import belief_panel
@@ -54,5 +54,5 @@ def update_scene(trajectory: Trajectory, view: View = _USUAL_VIEW, handles: int 
         token_kinds=kinds,
         beats=_BEATS[: 2 if view.all_data else 3],
         handles=_handles(each[0], handles) if handles else (),
-        notes=list(filter(None, [surprise(trajectory)])),
+        notes=remarks(trajectory),
     )

@@ -85,7 +85,7 @@ def simulate(call: Call, likelihood: Likelihood) -> Observations:
         for weight, term in weighted_terms(source):
             other = find_family(term.name, "family")
             generators.append((weight, other, all_arguments(other, term)))
-        truth = _shared_truth(likelihood, max(generators, key=lambda generator: generator[0]), len(generators))
+        truth = _shared_truth(likelihood, generators)
     y = _draw(generators, rows, seed)
     if (bad := impossible(likelihood, y, {})).any():
         raise InputError(
@@ -96,11 +96,10 @@ def simulate(call: Call, likelihood: Likelihood) -> Observations:
     return Observations(y, labels=likelihood.names if likelihood.has_labels else COIN * coin, truth=truth)
 
 
-def _shared_truth(likelihood: Likelihood, main: Generator, parts: int) -> dict[str, float]:
-    """What is still true of another generator: everything if it is the same model, or else its centre."""
-    _, family, values = main
-    named = dict(zip(family.names, values, strict=True))
-    if parts == 1 and family is likelihood.family and all(named[k] == v for k, v in likelihood.known.items()):
-        return {own: named[own] for own in likelihood.open}
-    centres = [named[name] for name in _CENTRES if name in named]
-    return {own: centres[0] for own in likelihood.open if own in _CENTRES and centres}
+def _shared_truth(likelihood: Likelihood, generators: list[Generator]) -> dict[str, float]:
+    """What is still true of another generator: everything if it is the same model, or else a common centre."""
+    each = [dict(zip(family.names, values, strict=True)) for _, family, values in generators]
+    if len(each) == 1 and generators[0][1] is likelihood.family and likelihood.known.items() <= each[0].items():
+        return {own: each[0][own] for own in likelihood.open}
+    centre, *others = {next((named[name] for name in _CENTRES if name in named), None) for named in each}
+    return {own: centre for own in likelihood.open if own in _CENTRES and centre is not None and not others}

@@ -3,8 +3,11 @@
 import numpy as np
 
 from .. import limits
+from ..families.family import COUNT
 from . import outcomes
-from .table import Column
+from .table import Column, Table
+
+_FREQUENCIES = ("n", "f", "count", "counts", "freq", "frequency", "frequencies", "number", "votes", "tally")
 
 
 def suitable(column: Column) -> list[str]:
@@ -29,3 +32,12 @@ def suitable(column: Column) -> list[str]:
     return ["beta"] * bool(y.max() < 1) + (
         [*skewed, "normal"] if y.std() > y.mean() / 2 else ["normal", "student_t", "lognormal"]
     )
+
+
+def likely_frequencies(table: Table, used: list[Column]) -> str | None:
+    """An unused column of counts, named like one, beside observations that are each listed once."""
+    named = [own for own in table.columns if own not in used and own.name.casefold() in _FREQUENCIES]
+    if not named or len(used) > 1 or not COUNT.holds(named[0].numbers[~named[0].missing]).all():
+        return None
+    codes = used[0].texts()[0]
+    return named[0].name if len(np.unique(codes)) == len(codes) else None

@@ -44,7 +44,8 @@ class ClosedForm(Marginal):
         last = np.nanmax(self.family.support(*self.parameters)[1], initial=0) if self.family.summed else np.inf
         if last * self.size > _MOST_SUMMED:
             return None
-        return np.minimum(np.cumsum(np.exp(self.logpdf(np.arange(-1, last + 1), self.steps[:, None])), 1), 1)
+        masses = np.exp(self.logpdf(np.arange(-1, last + 1), self.steps[:, None]))
+        return np.asarray(np.minimum(np.cumsum(masses, 1), 1))
 
     def cdf(self, x: Values, at: Values) -> Floats:
         if (sums := self._running_sums) is None:

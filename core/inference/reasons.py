@@ -81,3 +81,14 @@ def surprise(trajectory: Trajectory) -> str | None:
         f"{show_within(best[index], upper[index] - lower[index])}, but the prior puts {show(100 * _PRIOR_MASS)}% "
         f"of its belief between {low} and {high}."
     )
+
+
+def remarks(trajectory: Trajectory) -> list[str]:
+    """What a reader should know beside the numbers."""
+    found = [surprise(trajectory)]
+    if trajectory.working_prior is not trajectory.prior:
+        form = trajectory.working_prior.components[0].form
+        assert isinstance(form, tuple)
+        ends = f"{show(form[0].lower)} to {show(form[0].upper)}"
+        found.append(f"Directions are given from {ends}, so that the turn does not end where the data point.")
+    return list(filter(None, found))

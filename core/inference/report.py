@@ -11,7 +11,7 @@ from .. import limits
 from ..arrays import Floats
 from ..digits import show
 from ..errors import InputError, listed
-from .reasons import surprise, why_missing
+from .reasons import remarks, why_missing
 from .trajectory import Trajectory
 
 TITLES = {
@@ -91,7 +91,7 @@ def summary(
         "weights": None if weights is None else _plain(weights[0]),
         "parameters": parameters,
         "answers": [_plain(answers[question][0]) for question in ask],
-        "notes": [*final.data.notes, *notes, *filter(None, [surprise(final)])],
+        "notes": [*final.data.notes, *notes, *remarks(final)],
     }
 
 

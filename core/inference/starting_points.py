@@ -1,6 +1,7 @@
 """Sensible first values for every likelihood, and for every form of prior that the page offers."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -63,11 +64,13 @@ def starting_truth(likelihood: Likelihood) -> list[float]:
     return values
 
 
-def simulation(likelihood: Likelihood, n: float, seed: float) -> str:
+def simulation(likelihood: Likelihood, n: float, seed: float, kept: Mapping[str, float] | None = None) -> str:
+    """`kept` holds true values that are to stay as they were."""
     truth, size = starting_truth(likelihood), {"n": n, "seed": seed}
     if likelihood.has_labels:
         return write(Call("simulate", (tuple(truth),), size))
-    return write(Call("simulate", (), {**dict(zip(likelihood.open, truth, strict=True)), **size}))
+    named = {own: float((kept or {}).get(own, value)) for own, value in zip(likelihood.open, truth, strict=True)}
+    return write(Call("simulate", (), {**named, **size}))
 
 
 def second_group(likelihood: Likelihood, first: Observations) -> str:

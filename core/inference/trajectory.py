@@ -23,6 +23,7 @@ from .normal_joint import find_normal_joint
 from .numeric.posterior import NumericPosterior
 from .posterior import Posterior
 from .questions import answer
+from .turning import turned
 
 _SINGLE_STEPS = 50
 MOST_STEPS = 200
@@ -76,9 +77,13 @@ class Trajectory:
         return LogLikelihood.of(self.likelihood, self.data, self.steps)
 
     @cached_property
+    def working_prior(self) -> Prior:
+        return turned(self.prior, self.likelihood, self.data)
+
+    @cached_property
     def unchecked(self) -> Posterior:
         """The posterior, even if the prior rules out the data."""
-        parts = [_update(component, self.fit) for component in self.prior.components]
+        parts = [_update(component, self.fit) for component in self.working_prior.components]
         return parts[0] if len(parts) == 1 else MixturePosterior(parts, [c.weight for c in self.prior.components])
 
     @cached_property

@@ -7,7 +7,7 @@ import numpy as np
 from core import InputError
 from core.animation.narration import spoken
 from core.data.arrangement import can_add
-from core.data.reader import read_typed
+from core.data.reader import ReadOptions, read_typed
 from core.data.selection import Selection, observe
 from core.families import FAMILIES, Family
 from core.inference.elicitation import adjustable, dragged, written
@@ -18,7 +18,7 @@ from core.notation import Call, Word, numbers, statements, write
 from . import analysis
 from .data_controls import change_source
 from .player import Handlers
-from .state import State
+from .state import ARRANGEMENT, READING, SELECTION, State
 
 _MOST_BUTTONS = 6
 
@@ -40,7 +40,7 @@ def _buttons(state: State) -> list[dict[str, Any]]:
     elif can_add(likelihood, data):
         offered.append({"label": "+ add", "title": "Add an observation", "action": "add"})
     others = (
-        ("Undo", "Take back the last added observation", can_add(likelihood, data)),
+        ("Undo", "Take back the last added observation, or Clear", can_add(likelihood, data)),
         ("Shuffle", "Shuffle the order: the path changes, the end does not", data.summary is None),
         ("Clear", "Start with no data, and add them one by one", can_add(likelihood, data)),
     )
@@ -57,10 +57,16 @@ def _add(state: State, values: list[float]) -> None:
 
 def _add_typed(state: State, text: str) -> None:
     likelihood = analysis.observations(state)[0]
-    _add(state, observe(read_typed(text).table, likelihood, Selection())[1].y.tolist())
+    # One word is one value, so its comma is a decimal mark.
+    options = ReadOptions(separator="none" * (len(text.split()) == 1))
+    _add(state, observe(read_typed(text, options).table, likelihood, Selection())[1].y.tolist())
 
 
 def _undo(state: State) -> None:
+    if not state["added"] and state.cleared and state.source == "Type" and not state["data"]:
+        (state.source, state.values), state.cleared = (state.cleared[0], state.values | state.cleared[1]), None
+        state.move(state.row)
+        return
     if not state["added"]:
         raise InputError("There is nothing to undo: no observation has been added.")
     rows, (seed, _, shuffled) = analysis.observations(state)[1].rows - 1, state["shuffle"].partition(":")
@@ -79,7 +85,9 @@ def _shuffle(state: State) -> None:
 
 def _clear(state: State) -> None:
     """What was there is set aside: a simulation, a file or an example comes back with its source."""
-    likelihood = analysis.observations(state)[0]
+    likelihood, data = analysis.observations(state)
+    if data.rows:
+        state.cleared = state.source, state.pick("data", "step", *SELECTION, *READING, *ARRANGEMENT)
     if state.source != "Type":
         change_source(state, "Type")
     if likelihood.has_labels:

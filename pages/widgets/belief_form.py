@@ -26,7 +26,10 @@ def _stated(likelihood: Likelihood, scale: Alias, family: Family, key: str) -> t
     low, middle, high, spread = (
         round_within(value, high - low) for value in (low, (low + high) / 2, high, (high - low) / 2)
     )
-    way = _WAYS.index(st.selectbox("How to say it", _WAYS, key=f"{key}/way", on_change=acting(bool), filter_mode=None))
+    chosen = st.selectbox(
+        "How to say it", _WAYS, key=f"{key}/way", on_change=acting(bool), filter_mode=None, label_visibility="collapsed"
+    )
+    way = _WAYS.index(chosen)
 
     def entries(*fields: tuple[str, float]) -> list[float]:
         with st.container(horizontal=True, wrap=False):
@@ -70,5 +73,6 @@ def belief_form(likelihood: Likelihood, scale: Alias, family: Family, key: str, 
         except InputError as error:
             st.error(plain(str(error)))
             return
-        st.code(text, None)
-        button("Use this prior", change, parse(text, "prior"), type="primary", key=f"{key}/belief/use")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            button("Use this prior", change, parse(text, "prior"), type="primary", key=f"{key}/belief/use")
+            st.markdown(f"`{text}`")

@@ -1,6 +1,7 @@
 """Simulating, typing, uploading or picking data."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -18,7 +19,7 @@ from core.digits import counted
 from core.families import FAMILIES
 from core.inference.starting_points import simulation
 from core.model import Likelihood
-from core.notation import Call, Node, write
+from core.notation import Call, Node, WeightedSum, write
 
 from . import address, analysis
 from .inputs import acting, bound, button, menu, number, plain, slider_with_entry, switch
@@ -27,6 +28,7 @@ from .prior_controls import Change, family_sliders
 from .state import ARRANGEMENT, READING, SELECTION, State, Upload
 
 _SOURCES = ("Simulate", "Type", "Upload", "Example")
+_ADDED_SHOWN = 60
 _FILE_CHOICES = dict.fromkeys((*SELECTION, *READING), "")
 
 
@@ -98,11 +100,27 @@ def _simulate(state: State, likelihood: Likelihood) -> None:
             )
 
     def choose_generator(name: str) -> None:
-        if name:
-            usual = Call(name, tuple(float(p.default) for p in FAMILIES[name].parameters if not p.optional))
+        truth: Mapping[str, float] = {}
+        with contextlib.suppress(InputError):
+            truth = analysis.observations(state)[1].truth
+        if name in FAMILIES:
+            by_unit = {
+                p.unit: value
+                for p in likelihood.family.parameters
+                if (value := {**likelihood.known, **truth}.get(p.name)) is not None
+            }
+            alike = by_unit if likelihood.family.values is FAMILIES[name].values and not FAMILIES[name].bounds else {}
+            usual = Call(
+                name,
+                tuple(
+                    float(alike.get(p.unit, p.default) if p.unit != 0 else p.default)
+                    for p in FAMILIES[name].parameters
+                    if not p.optional
+                ),
+            )
             change(Call("simulate", (usual,), {"n": float(n), "seed": float(seed)}))
-        else:
-            state.set(data=simulation(likelihood, n, seed))
+        elif not name:
+            state.set(data=simulation(likelihood, n, seed, truth))
 
     values = likelihood.family.values
     others = {
@@ -114,6 +132,8 @@ def _simulate(state: State, likelihood: Likelihood) -> None:
     }
     if len(others) > 1 and not likelihood.has_labels:
         source = call.arguments[0].name if call.arguments and isinstance(call.arguments[0], Call) else ""
+        if call.arguments and isinstance(call.arguments[0], WeightedSum):
+            source, others["mixture"] = "mixture", "A mixture (see Notation)"
         menu("Drawn from", "generator", source, {"": "The likelihood itself"} | others, choose_generator)
 
 
@@ -142,7 +162,7 @@ def _upload(state: State) -> None:
         state.set(omitted="")
 
     st.file_uploader("A table: CSV, TSV, text, xlsx, xls or ods", key="file", on_change=acting(receive))
-    if state.upload and not st.session_state["file"]:
+    if state.upload and state.upload.name != getattr(st.session_state["file"], "name", None):
         st.caption(plain(f"Using {state.upload.name}."))
 
 
@@ -218,6 +238,14 @@ def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
         )
 
 
+def _added(state: State) -> None:
+    with contextlib.suppress(InputError):
+        data, words = analysis.observations(state)[1], state["added"].split()
+        shown = [data.labels[int(float(word))] if data.labels else word for word in words[-_ADDED_SHOWN:]]
+        more = "… " * (len(words) > len(shown))
+        st.caption(plain(f"And {counted(len(words), 'observation')} added one by one: {more}{' '.join(shown)}"))
+
+
 def data_controls(state: State, likelihood: Likelihood | None) -> None:
     switch(
         "Source of the data",
@@ -239,6 +267,6 @@ def data_controls(state: State, likelihood: Likelihood | None) -> None:
     elif state.source == "Example":
         _example(state)
     if state["added"]:
-        st.caption(f"And {counted(len(state['added'].split()), 'observation')} added one by one.")
+        _added(state)
     if state["shuffle"]:
         button("Back to the first order", state.setter("shuffle"), "", icon=":material/undo:", type="tertiary")

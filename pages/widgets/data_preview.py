@@ -1,6 +1,7 @@
 """How the data were read, what will be used, and small data to edit in place."""
 
 import contextlib
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -17,7 +18,7 @@ from core.notation import write
 from . import analysis
 from .data_controls import change_source
 from .inputs import acting, menu
-from .state import State
+from .state import State, Upload
 
 EDITABLE_ROWS = 300
 _SHOWN_COLUMNS = 30
@@ -52,7 +53,7 @@ def _texts(column: Column) -> list[str]:
 
 
 def _apply(state: State, table: Table, key: str) -> None:
-    """Edited data are typed data from then on; the file or example is set aside as it was."""
+    """An edited upload stays an upload, so that links still hold only the columns in use. Other data become typed."""
     edits: dict[str, Any] = st.session_state[key]
     rows = [
         dict(zip(map(str, range(len(table.columns))), row, strict=True))
@@ -62,6 +63,11 @@ def _apply(state: State, table: Table, key: str) -> None:
         rows[int(row)] |= changed
     rows = [row for index, row in enumerate(rows) if index not in edits["deleted_rows"]] + edits["added_rows"]
     columns = {column.name: [row.get(str(index), "") for row in rows] for index, column in enumerate(table.columns)}
+    if state.source == "Upload" and state.upload:
+        content = pd.DataFrame(columns, dtype=object).to_csv(index=False).encode()
+        state.upload = Upload.of(f"{PurePath(state.upload.name).stem.removesuffix(' (edited)')} (edited).csv", content)
+        state.set(separator="comma", decimal="point", header="yes", sheet="", encoding="utf-8")
+        return
     kept = state.pick("column", "counts", "success", "skip", "added") | analysis.example_choices(state)
     if state.source != "Type":
         change_source(state, "Type")

@@ -114,9 +114,7 @@ def _ask(state: State) -> None:
 
 
 def _expected(state: State) -> None:
-    st.caption(
-        "Before any data: what the first prior expects one observation to be. If this looks absurd, so is the prior."
-    )
+    st.caption("What the first prior expects to see, before any data. If this looks absurd, so is the prior.")
     build = partial(expectation_scene, analysis.trajectory(state), analysis.view(state).level)
     player.still(player.encoded(state, "expected", analysis.key(state, "level"), build), "expected")
 

@@ -54,6 +54,10 @@ def _shape(text: str) -> tuple[str, ...]:
 def change_likelihood(state: State, text: str) -> None:
     """New parameters need a new prior and, if simulated, new true values. The old ones are set aside."""
     old, new = _shape(state["likelihood"]), _shape(text)
+    before: dict[str, float] = {}
+    with contextlib.suppress(InputError):
+        model, data = analysis.observations(state)
+        before = {**model.known, **data.truth}
     state.set(likelihood=text)
     if not new or old == new:
         return
@@ -66,7 +70,7 @@ def change_likelihood(state: State, text: str) -> None:
             value if isinstance(value := size.get(name), float) else usual
             for name, usual in (("n", 50.0), ("seed", 1.0))
         )
-        fresh["data"] = simulation(likelihood, n, seed)
+        fresh["data"] = simulation(likelihood, n, seed, before if old[:1] == new[:1] else {})
     fresh["prior"] = starting_prior(analysis.likelihood(state) or likelihood, _typical(state, likelihood))
     state.swap((state.source, *old), (state.source, *new), fresh)
 
@@ -84,11 +88,21 @@ def choose_family(state: State, name: str) -> None:
         change_likelihood(state, starting_likelihood(family, unknown if table is not None and len(table.lines) else ()))
 
 
+def _fitting(state: State) -> dict[str, float]:
+    """Values to fix the open parameters at: those that simulated the data, or else those that fit them."""
+    with contextlib.suppress(InputError):
+        model, data = analysis.observations(state)
+        best = (float(f"{value:.4g}") for value in _typical(state, model))
+        return dict(data.truth) | dict(zip(model.open, best, strict=False))
+    return {}
+
+
 def _choose_open(state: State, family: Family, call: Call, learnt: list[str]) -> None:
     if not 1 <= len(learnt) <= 2:
         raise InputError("One or two parameters can be learnt at a time.")
     kept = {own: (alias.parameter.name, node) for own, (alias, node) in given_arguments(family, call).items()}
-    usual = {p.name: (p.name, float(p.default)) for p in family.parameters if not p.optional}
+    fitting = _fitting(state)
+    usual = {p.name: (p.name, fitting.get(p.name, float(p.default))) for p in family.parameters if not p.optional}
     fixed = dict(pair for own, pair in (usual | kept).items() if own not in learnt)
     change_likelihood(state, write(Call(family.name, (), fixed)))
 

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 import streamlit as st
 
 from core import InputError
+from core.data.selection import used_columns
+from core.data.suggestions import likely_frequencies
 from core.digits import counted
-from core.errors import AmbiguousInputError, UnusableRowsError
+from core.errors import AmbiguousInputError, UnusableRowsError, quoted
 
 from . import address, analysis
 from .inputs import button, plain
@@ -49,8 +51,15 @@ def data_notes(state: State) -> None:
     """What was left out of the data, and whether the address could hold them."""
     notes = list(analysis.observations(state)[1].notes)
     if state["omitted"] and state.source == "Upload" and state.upload is None:
-        notes.append("This link's data were too large for it. Upload or paste them again; everything else was kept.")
+        notes.append("This link could not hold its data. Upload or paste them again; everything else was kept.")
     elif address.linked_data(state) is None:
         notes.append("These data are too large for a link: the address keeps everything else, and asks for them again.")
     if notes:
         st.info(plain(" ".join(notes)), icon=":material/info:")
+    table = analysis.table(state) if state.source != "Example" and not state["counts"] else None
+    if table and len(table.columns) > 1:
+        used = used_columns(table, analysis.observations(state)[0], analysis.selection(state))
+        if found := state.memo("frequencies", analysis.data_key(state), lambda: likely_frequencies(table, used)):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(plain(f"Each row counts once, but {quoted(found)} looks like a column of frequencies."))
+                button("Use it as frequencies", state.setter("counts"), found, key="frequencies")

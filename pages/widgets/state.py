@@ -35,6 +35,8 @@ class State:
     upload: Upload | None = None
     set_aside: dict[Hashable, dict[str, str]] = field(default_factory=dict)
     """What was entered for another source or likelihood, should the user go back to it."""
+    cleared: tuple[str, dict[str, str]] | None = None
+    """The source and values from before Clear, for Undo."""
     moves: int = 0
     """Counts the times that the page, not the user, has moved the player."""
     animate: bool = False

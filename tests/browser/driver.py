@@ -43,6 +43,11 @@ class App:
         self.page.get_by_text(text, exact=True).first.click()
         self.settle()
 
+    def go_to(self, title):
+        self.page.get_by_role("link", name=title, exact=True).first.click()
+        expect(self.page).to_have_title(f"{title} · NextPrior")
+        self.settle()
+
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option, exact=True).click()

@@ -84,7 +84,8 @@ function curve(job) {
   if (!Number.isFinite(xs[0] + ys[0])) return;
   const points = paired(xs, ys);
   const fill = theme.palette[layer.role].fill;
-  if (!layer.ghost && fill && !mark.faint) add(job, "area", [xs[0], base, ...points, xs[xs.length - 1], base], { fill });
+  if (!layer.ghost && fill && !mark.faint)
+    add(job, "area", [xs[0], base, ...points, xs[xs.length - 1], base], { fill });
   if (mark.shade && layer.shaded > 0) {
     const ends = valuesOf(mark.shade, layer).map((end) => clamp(frame.x(end), xs[0], xs[xs.length - 1]));
     const shaded = [];
@@ -136,7 +137,8 @@ function dots(job) {
   const { symbol } = job.theme.palette[job.layer.role];
   add(job, "dots", paired(xs, ys), { symbol, size: job.mark.faint ? 2.5 : 5, fill: job.mark.faint ? 0.6 : 1 });
   const highest = ys.indexOf(Math.min(...ys.filter((y, i) => y >= job.frame.top && xs[i] < job.frame.right)));
-  if (highest >= 0) name(job, xs[highest] + 10, ys[highest] - 10, 0);
+  const left = job.layer.role === "mle";
+  if (highest >= 0) name(job, xs[highest] + (left ? -12 : 12), ys[highest] - 10, Number(left));
 }
 
 /** @type {(job: Job) => void} */

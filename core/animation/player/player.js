@@ -51,6 +51,11 @@ export class Player {
     this.sizes = new ResizeObserver(() => this.measure());
     this.onKey = (/** @type {KeyboardEvent} */ event) => this.root.isConnected && this.controls.press(event, this.root);
     document.addEventListener("keydown", this.onKey);
+    // After a click, the space bar should play, not press that button again.
+    this.root.addEventListener("click", ({ detail, target }) => {
+      const pressed = /** @type {HTMLElement} */ (target).closest("button");
+      if (detail && pressed && !pressed.form) this.root.focus({ preventScroll: true });
+    });
   }
 
   /** @param {Uint8Array} bytes The page's settings, then a scene. */

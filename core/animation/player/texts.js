@@ -1,5 +1,5 @@
 /** The words and numbers around the picture, and the data strip. */
-import { at, element, mix, setText } from "./util.js";
+import { at, clamp, element, mix, setText } from "./util.js";
 
 /** @import {Moment, Scene} from "./types.js" */
 
@@ -58,7 +58,7 @@ export class Texts {
     const chips = tokens
       .slice(first, landed)
       .map((text, i) => element("span", { class: `np-kind${kinds[first + i] ?? 0}` }, text));
-    const coming = element("div", { class: "np-coming" }, "· ".repeat(Math.min(tokens.length - landed, 200)));
+    const coming = element("div", { class: "np-coming" }, "· ".repeat(clamp(tokens.length - landed, 0, 200)));
     this.strip.replaceChildren(element("div", { class: "np-seen" }, ...chips), coming);
     this.newest = chips.at(-1);
   }
@@ -77,7 +77,7 @@ export class Texts {
       this.fillStrip(scene, landed);
       for (const [i, beat] of [...this.beats.children].entries()) beat.classList.toggle("np-now", i === moment.beat);
       this.header.classList.toggle("np-pending", moment.beat === 0);
-      this.table.classList.toggle("np-pending", landing);
+      for (const stale of [this.table, this.caption]) stale.classList.toggle("np-pending", landing);
     }
     const drop = landing ? 1 - moment.land : 0;
     this.newest?.setAttribute(

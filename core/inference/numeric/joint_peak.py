@@ -1,6 +1,6 @@
 """The highest point of a function of two parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..search import climb
 from .assessment import Assessment
 from .meshes import Blocks, Mesh, Points
 from .refinement import LogDensity
+from .ridge import along_ridge, on_ridge
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,15 +79,23 @@ def joint_peak(f: LogDensity, meshes: Sequence[Mesh], starts: Starts, size: int)
         np.r_[reach, reach],
     )
 
-    def climbed(steps: Ints, here: Floats, reach: Floats) -> tuple[Floats, Floats, Values]:
-        return climb(lambda u, i: f(_natural(meshes, u), steps[i, None]), here, reach, lower, upper)
+    def height_at(steps: Ints) -> Callable[[Floats, Ints], Floats]:
+        return lambda u, i: f(_natural(meshes, u), steps[i, None])
 
-    places, heights, settled = climbed(steps, here, reach)
+    places, heights, settled = climb(height_at(steps), here, reach, lower, upper)
+    # On two plain scales a ridge is straight, and Newton's steps follow it.
+    curved = [index for index, mesh in enumerate(meshes) if whole[index] or _kind(mesh)]
+    if curved and (ridge := on_ridge(height_at(steps), places, reach)).any():
+        outer = int(whole.argmax()) if whole.any() else curved[-1]
+        places[ridge], heights[ridge], settled[ridge] = along_ridge(
+            height_at(steps[ridge]), places[ridge], reach[ridge], (lower, upper), outer, bool(whole[outer])
+        )
     for index in np.flatnonzero(whole).tolist():
         steps, places, reach = np.tile(steps, 2), np.r_[places, places], np.r_[reach, reach]
         places[:, index] = np.floor(places[:, index] + 1e-9) + (np.arange(len(steps)) >= len(steps) // 2)
         reach[:, index] = 0
-        places, heights, settled = climbed(steps, np.clip(places, lower, upper), reach)
+        places, heights, again = climb(height_at(steps), np.clip(places, lower, upper), reach, lower, upper)
+        settled = again & np.tile(settled, 2)
 
     for index, mesh in enumerate(meshes):
         for end in mesh.ends:
