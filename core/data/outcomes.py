@@ -80,7 +80,7 @@ def _refuse_runs(column: Column, used: Ints, success: str) -> None:
     """Digits that run together are one number to the reader, and "0001" would pass for a single success."""
     codes, cells = column.texts()
     seen = np.bincount(codes[used], minlength=len(cells))
-    present = np.flatnonzero(seen)
+    present = np.flatnonzero(seen).tolist()
     if not all(re.fullmatch("[01]+", cells[code]) for code in present):
         return
     runs = {cells[code]: seen[code] for code in present if len(cells[code]) > 1}
