@@ -64,10 +64,16 @@
   /** @type {(selector: string) => Promise<number>} */
   const nextPicture = (selector) =>
     new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error(`No new picture in ${selector}`)), PATIENCE_MS);
+      const deadline = performance.now() + PATIENCE_MS;
+      const timer = setInterval(() => {
+        const fault = shown("[data-testid=stException], [data-testid=stAlertContentError]");
+        if (!fault && performance.now() < deadline) return;
+        clearInterval(timer);
+        reject(new Error(fault ?? `No new picture in ${selector}`));
+      }, 1000);
       const stop = watch(selector, () => {
         resolve(performance.now());
-        clearTimeout(timer);
+        clearInterval(timer);
         stop();
       });
     });
@@ -92,6 +98,11 @@
   const probe = {
     received: () => traffic.received,
     result: () => finish(),
+
+    /** @param {number} count */
+    async frames(count) {
+      for (let i = 0; i < count; i++) await nextFrame();
+    },
 
     /** From the start of navigation. @param {string} selector */
     firstPicture: async (selector) => (shown(selector) ? performance.now() : await nextPicture(selector)) / 1000,

@@ -38,6 +38,8 @@ class Tab:
         if control not in self._values:
             self._values[control] = fresh_values(float(field.input_value()))
         field.fill(str(next(self._values[control])))
+        # Typing redraws the field, and that is no part of the answer.
+        self.page.evaluate("probe.frames(2)")
         before = self.page.evaluate("(picture) => (probe.timeChange(picture), probe.received())", self.picture)
         self.page.keyboard.press("Enter")
         seconds = self.page.evaluate("probe.result()")

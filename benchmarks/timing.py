@@ -23,7 +23,7 @@ class Effort:
     """Seconds for which the viewers stay."""
 
 
-FULL = Effort(rounds=9, fewest_rounds=3, patience=4, motion=1.2, viewers=200, lecture=180)
+FULL = Effort(rounds=9, fewest_rounds=3, patience=3, motion=1, viewers=200, lecture=180)
 QUICK = Effort(rounds=1, fewest_rounds=1, patience=1, motion=0.4, viewers=10, lecture=20)
 
 

@@ -26,6 +26,8 @@ _PROMPT = 1
 _PATIENCE = 120
 # Viewers take these in turn, each with 200 observations of their own.
 _CLASS = (*(COIN,) * 4, *(COUNTS, MEAN) * 2, NORMAL_GAMMA, ONE_NUMERIC)
+# Two numerical parameters, no sufficient statistics, and the most rows that a link may ask for.
+_HEAVY = TWO_UNPOOLED.query(MILLION)
 
 
 @dataclass
@@ -87,7 +89,7 @@ async def _attend(server: Server, query: Mapping[str, str], changes: int, end: f
 
 async def _hog(server: Server, end: float, tally: Tally) -> None:
     with tally.noting_errors():
-        async with _seated(server, TWO_UNPOOLED.query(MILLION)) as student:
+        async with _seated(server, _HEAVY) as student:
             while not tally.waits or time.monotonic() < end:
                 tally.waits.append(await student.change())
 
