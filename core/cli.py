@@ -104,7 +104,7 @@ def _update(arguments: Sequence[str]) -> None:
         output = _readable(result, names[0] if names else None, given.level, given.ask)
     for note in final.data.notes:
         print(note, file=sys.stderr)
-    print(output)
+    print(output, flush=True)
 
 
 def _launch(arguments: Sequence[str]) -> None:
@@ -134,4 +134,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             advice = f" Use --{error.option} {listed(map(quoted, error.choices), most=4)}."
         print(f"{error}{advice}", file=sys.stderr)
         return 2
+    except BrokenPipeError:
+        # The reader, such as head, has had enough. Python would complain again on closing the stream.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

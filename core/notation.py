@@ -75,7 +75,7 @@ def syntax_tree(text: str, what: str) -> ast.expr:
     try:
         return ast.parse(_tidy(text), _SOURCE, "eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        advice = "Check its brackets, commas and quotes."
+        advice = f"Check its commas, quotes and brackets, which may be nested {limits.NOTATION_DEPTH} deep."
         raise InputError(f"The {what} {quoted(text)} cannot be read. {advice}") from None
 
 

@@ -8,8 +8,18 @@ from starlette.formparsers import MultiPartParser
 
 from core import limits
 
-# Each page's module and title. They have no icons, because Streamlit fetches an icon for the tab from Google.
-PAGES = {"update": "Update", "predict": "Predict", "compare": "Compare", "examples": "Examples"}
+# Each page's file and title. A file is named like its address, which a cold server looks for first.
+# They have no icons, because Streamlit fetches an icon for the tab from Google.
+SECTIONS = {
+    "": {"update": "Update", "predict": "Predict", "compare": "Compare", "examples": "Examples"},
+    "Lessons": {
+        "bayes-rule": "Bayes' rule",
+        "likelihood": "Likelihood",
+        "frequentist": "Frequentist and Bayesian",
+        "monte-carlo": "Monte Carlo",
+    },
+}
+PAGES = {name: title for section in SECTIONS.values() for name, title in section.items()}
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="3.5">'
     '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'
@@ -25,11 +35,11 @@ def page(name: str) -> st.Page:
     def show() -> None:
         importlib.import_module(f"{__name__}.{name}").show()
 
-    return st.Page(show, title=PAGES[name], url_path=name.replace("_", "-"), default=name == "update")
+    return st.Page(show, title=PAGES[name], url_path=name, default=name == "update")
 
 
 def run() -> None:
-    chosen = st.navigation([page(name) for name in PAGES], position="top")
+    chosen = st.navigation({title: list(map(page, names)) for title, names in SECTIONS.items()}, position="top")
     st.set_page_config(f"{chosen.title} · NextPrior", _ICON, layout="wide", initial_sidebar_state=320)
     st.html(_STYLE)
     chosen.run()

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,14 +12,13 @@ from .belief_panel import step_likelihood
 from .estimates import Estimates
 from .joint_panel import Surface, patches, point_marks, ring_marks, ring_rows
 from .palette import series
-from .scene import Mark, Panel, axis, column, row, stage
+from .scene import Mark, Panel, axis, column, row, short, stage
 from .trace_panel import against_n, along_n
 
 _HEIGHT = np.sqrt(3) / 2
 
 
-def _short(label: str) -> str:
-    return label if len(label) <= 14 else label[:13] + "…"
+_short = partial(short, longest=14)
 
 
 def _projected(first: Values, second: Values) -> tuple[Values, Values]:

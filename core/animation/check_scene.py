@@ -2,47 +2,21 @@
 
 import numpy as np
 
-from ..arrays import Floats, quietly
 from ..digits import show, show_within
 from ..inference.prediction import predictive_check
 from ..inference.trajectory import Trajectory
 from . import camera
+from .histograms import bin_edges, binned, centres, piling
 from .scene import Line, Mark, Panel, Scene, axis, column, row, stage
 
 TITLES = {"zeros": "number of zeros", "switches": "number of switches", "sd": "standard deviation"}
-
-
-@quietly
-def bin_edges(values: Floats, include: Floats, bins: int) -> Floats:
-    """Even bins over most of the values and all of `include`. Whole numbers are never split between two."""
-    low, high = np.quantile(np.clip(values, -1e100, 1e100), [0.005, 0.995])
-    low, high = min(low, include.min()), max(high, include.max())
-    if not (np.r_[values.ravel()[:5000], include] % 1).any():
-        width = max(np.ceil((high - low + 1) / bins), 1)
-        return np.asarray(np.floor(low) - 0.5 + width * np.arange(np.ceil((high - np.floor(low) + 1) / width) + 1))
-    low, high = camera.padded(row([low, high if high > low else low + 1]), 0.02)[0]
-    return np.asarray(np.linspace(low, high, bins + 1))
-
-
-def binned(values: Floats, edges: Floats) -> Floats:
-    """Each row's counts. Values beyond the edges are left out."""
-    index = np.searchsorted(edges, values, "right") + np.arange(len(values))[:, None] * (len(edges) + 1)
-    return (
-        np.bincount(index.ravel(), minlength=len(values) * (len(edges) + 1))
-        .reshape(len(values), -1)[:, 1:-1]
-        .astype(float)
-    )
-
-
-def centres(edges: Floats) -> Floats:
-    return row((edges[1:] + edges[:-1]) / 2)
 
 
 def check_scene(trajectory: Trajectory, statistic: str) -> Scene:
     check, title = predictive_check(trajectory.at(trajectory.data.rows), statistic), TITLES.get(statistic, statistic)
     size, observed = len(check.replicated), check.observed
     edges = bin_edges(check.replicated, np.array([observed]), 40)
-    filled = np.vstack([np.zeros(len(edges) - 1), np.cumsum(binned(check.replicated[:, None], edges), 0)])
+    filled = piling(check.replicated[:, None], edges)
     width = float(np.ptp(edges)) / 10
     marks = [
         Mark("bars", "posterior", centres(edges), filled, label="replicates"),

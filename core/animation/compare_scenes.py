@@ -17,14 +17,10 @@ from .belief_panel import distribution_marks
 from .estimates import Estimates
 from .options import View
 from .palette import series
-from .scene import Line, Mark, Panel, Scene, axis, column, row, stage
+from .scene import Line, Mark, Panel, Scene, axis, column, row, short, stage
 from .trace_panel import against_n, along_n
 
 STRENGTHS = np.geomspace(0.01, 100, 25)
-
-
-def short(name: str) -> str:
-    return name if len(name) <= 18 else name[:17] + "…"
 
 
 @quietly

@@ -92,3 +92,20 @@ def as_rows(size: int, found: Sequence[Rings]) -> tuple[Floats, Floats]:
     if found:
         table[steps[order], place, :RING] = np.concatenate([rings.points for rings in found])[order]
     return table[..., 0].reshape(size, -1), table[..., 1].reshape(size, -1)
+
+
+@quietly
+def ellipses(
+    centres: Floats, covariances: Floats, masses: Sequence[float], df: Values = np.inf
+) -> tuple[Floats, Floats]:
+    """Contours of a normal or a t in two dimensions, for centres (steps, 2) and scale matrices (steps, 2, 2)."""
+    tails, df = -np.log1p(-np.array(masses)), np.reshape(df, (-1, 1))
+    radii = np.sqrt(np.where(np.isinf(df), 2 * tails, df * np.expm1(2 * tails / df)))[..., None]
+    sds = np.sqrt(np.diagonal(covariances, 0, 1, 2))
+    lag = np.arccos(np.clip(covariances[:, 0, 1] / sds.prod(1), -1, 1))
+    angles = np.r_[np.linspace(0, 2 * np.pi, RING), np.nan]
+    x, y = (
+        centres[:, i, None, None] + sds[:, i, None, None] * radii * np.cos(angles - i * lag[:, None, None])
+        for i in (0, 1)
+    )
+    return x.reshape(len(x), -1), y.reshape(len(y), -1)

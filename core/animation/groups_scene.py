@@ -11,12 +11,12 @@ from ..inference.groups import Contrast, Groups
 from ..inference.trajectory import MOST_STEPS, Trajectory, animation_steps
 from . import camera, curves
 from .belief_panel import distribution_marks
-from .compare_scenes import shared_windows, short
+from .compare_scenes import shared_windows
 from .estimates import Estimates
 from .options import View
 from .palette import series
 from .predictive_panel import interval_texts
-from .scene import Line, Mark, Panel, Scene, axis, column, row, stage
+from .scene import Line, Mark, Panel, Scene, axis, column, row, short, stage
 
 
 @quietly

@@ -14,11 +14,10 @@ from ..inference.comparison import Comparison
 from ..inference.trajectory import Trajectory
 from . import camera, narration
 from .belief_panel import distribution_marks
-from .compare_scenes import short
 from .estimates import Estimates
 from .options import View
 from .palette import series
-from .scene import Line, Mark, Panel, Scene, axis, column, row, stage
+from .scene import Line, Mark, Panel, Scene, axis, column, row, short, stage
 from .trace_panel import against_n, along_n
 
 WIDTHS = np.geomspace(0.1, 10, 11)

@@ -15,7 +15,7 @@ from .options import View
 from .scene import Mark, Panel, axis, column, stage
 
 Surface = Callable[[Sequence[Values], Values], Floats]
-_MASSES = (0.5, 0.8, 0.95)
+MASSES = (0.5, 0.8, 0.95)
 _LIKELIHOOD_DROPS = (0.35, 1.5)
 _LEAST_AREAS = (0.03, 0.15)
 _GRID = 48
@@ -61,7 +61,7 @@ def _drops_by_area(logs: Values) -> Floats:
 
 @quietly
 def ring_rows(surface: Surface, grids: Sequence[Patch], normalised: Values = None) -> tuple[Floats, Floats]:
-    """Contours holding `_MASSES` where the surface is normalised, and that only show its shape elsewhere."""
+    """Contours holding `MASSES` where the surface is normalised, and that only show its shape elsewhere."""
     found = []
     for patch in grids:
         logs = surface([patch.x[None, :, None], patch.y[None, None, :]], patch.steps[:, None, None])
@@ -69,10 +69,10 @@ def ring_rows(surface: Surface, grids: Sequence[Patch], normalised: Values = Non
         top = logs.max((1, 2))
         logs = np.fmax((logs - top[:, None, None]).astype(np.float32), -np.inf)
         usable = np.zeros(len(top), bool) if normalised is None else normalised[patch.steps]
-        drops = np.full((len(top), len(_MASSES) if usable.any() else len(_LEAST_AREAS)), np.nan)
+        drops = np.full((len(top), len(MASSES) if usable.any() else len(_LEAST_AREAS)), np.nan)
         if usable.any():
             area = (patch.x[1] - patch.x[0]) * (patch.y[1] - patch.y[0])
-            drops[usable] = contours.drops_holding(logs[usable], _MASSES, np.exp(-top[usable]) / area)
+            drops[usable] = contours.drops_holding(logs[usable], MASSES, np.exp(-top[usable]) / area)
         if not usable.all():
             drops[~usable, : len(_LEAST_AREAS)] = _drops_by_area(logs[~usable])
         # A flat surface has no contours; one would only trace the edge of the grid.

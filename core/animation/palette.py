@@ -26,6 +26,8 @@ PALETTE = {
     "prior": Look("#1F72B8", "#64B5F6", "9 5", 3, 0.10),
     "likelihood": Look("#A86500", "#FFC04D", "1 6", 3.5, 0.04),
     "posterior": Look("#C81D5E", "#FF6B9D", "", 3.5, 0.10),
+    "evidence": Look("#00785F", "#45D6AE", "", 3.5),
+    "miss": Look("#1D2433", "#FFFFFF", "", 2, symbol="cross"),
     "mle": Look("#7A4A00", "#F2D49B", "10 4 2 4", 2, symbol="triangle"),
     "map": Look("#5B2A9B", "#C9A7FF", "", 2, symbol="diamond"),
     "truth": Look("#00785F", "#45D6AE", "4 4", 2, symbol="cross"),

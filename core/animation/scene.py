@@ -27,9 +27,26 @@ class Mark:
     rings: closed or open paths, split at NaN. rule: a line across the panel at x, or else at y.
     point: one labelled symbol. span: pairs of x, as bars on the axis.
     path and band: one row, revealed a point for each step; a band has a second row for its top.
+    area: filled outlines, and lines: plain strokes, both split at NaN. text: a label at a point.
+    icons: a crowd of figures.
     """
 
-    kind: Literal["curve", "stems", "bars", "dots", "rings", "rule", "point", "span", "path", "band"]
+    kind: Literal[
+        "curve",
+        "stems",
+        "bars",
+        "dots",
+        "rings",
+        "rule",
+        "point",
+        "span",
+        "path",
+        "band",
+        "area",
+        "lines",
+        "text",
+        "icons",
+    ]
     role: str
     x: Floats | None = None
     y: Floats | None = None
@@ -43,6 +60,12 @@ class Mark:
     shade: Floats | None = None
     """Pairs of x between which a curve is filled more strongly."""
     faint: bool = False
+    strength: Floats | None = None
+    """Its opacity at each step."""
+    size: Floats | None = None
+    """At each step: a line's width or a dot's radius in pixels, or an icon's height on the axis."""
+    shown: Floats | None = None
+    """For a mark of one long row: the first point on show at each step, and the one after the last."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +110,7 @@ class Scene:
     columns: Sequence[str] = ()
     """The readout's column headings."""
     tokens: Sequence[str] = ()
-    """The data strip, from step 1 on."""
+    """The data strip, from step 1 on. A step that brings no data has an empty one."""
     token_kinds: Sequence[int] = ()
     """0 plain, 1 filled, 2 flagged."""
     beats: Sequence[str] = ()
@@ -98,7 +121,8 @@ class Scene:
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:
     """Titles can hold users' labels, and Plotly reads some HTML."""
-    return {"title": {"text": html.escape(title, quote=False), "standoff": 6}, **settings}
+    powers = {"exponentformat": "power"} if settings.get("type") == "log" else {}
+    return {"title": {"text": html.escape(title, quote=False), "standoff": 6}, **powers, **settings}
 
 
 def stage(x: Mapping[str, Any], y: Mapping[str, Any], **margins: int) -> dict[str, Any]:
@@ -119,3 +143,13 @@ def row(values: Values) -> Floats:
 def so_far(values: Floats) -> Floats:
     """A row for each step, holding none of the values at first, and one more with each step."""
     return np.where(np.tri(len(values) + 1, len(values), -1, bool), values, np.nan)
+
+
+def segments(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Short lines, given as arrays (lines, points), as one row split by NaN."""
+    gaps = np.full((len(x), 1), np.nan)
+    return row(np.c_[x, gaps]), row(np.c_[y, gaps])
+
+
+def short(name: str, longest: int = 18) -> str:
+    return name if len(name) <= longest else name[: longest - 1] + "…"

@@ -144,6 +144,8 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
             parameter = likelihood.columns[own][0].parameter
             unfit = ~parameter.range.holds(values) | (np.abs(values) > limits.LARGEST_NUMBER)
             yield unfit, constants[own], f"{parameter.name} must be {parameter.range.words}"
+        largest = limits.LARGEST_COUNT if family.discrete else limits.LARGEST_NUMBER
+        yield np.abs(y) > largest, column, f"the limit on its size is {largest:g}"
         yield (
             impossible(likelihood, y, columns),
             column,

@@ -1,11 +1,11 @@
 """The update as LaTeX, in symbols and with one step's numbers."""
 
-import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..digits import show
+from ..expressions import latex
 from .conjugate import Conjugate
 from .dirichlet import Dirichlet
 from .normal_joint import NormalJoint
@@ -35,28 +35,6 @@ def latex_number(value: float, digits: int = 6) -> str:
         show(value, digits).replace("−", "-").replace(",", r"\,").replace("∞", r"\infty").partition("e")
     )
     return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa
-
-
-def _latex(node: ast.expr, words: Mapping[str, str], tight: bool = False) -> str:
-    """`tight` asks for brackets around anything that could be misread inside a product or a power."""
-    match node:
-        case ast.Name(id=name):
-            text = words.get(name, name)
-            return f"({text})" if text.startswith("-") or (tight and r"\times" in text) else f"{{{text}}}"
-        case ast.BinOp(left=left, op=ast.Div(), right=right):
-            return rf"\frac{{{_latex(left, words)}}}{{{_latex(right, words)}}}"
-        case ast.BinOp(left=left, op=ast.Pow(), right=right):
-            return f"{_latex(left, words, True)}^{{{_latex(right, words)}}}"
-        case ast.BinOp(left=left, op=ast.Mult(), right=right):
-            return rf"{_latex(left, words, True)} \cdot {_latex(right, words, True)}"
-        case ast.BinOp(left=left, op=sign, right=right):
-            text = f"{_latex(left, words)} {'+' if isinstance(sign, ast.Add) else '-'} {_latex(right, words)}"
-            return f"({text})" if tight else text
-        case ast.Call(func=ast.Name(id="sqrt"), args=[inner]):
-            return rf"\sqrt{{{_latex(inner, words)}}}"
-        case ast.Call(func=ast.Name(id="max"), args=inner):
-            return rf"\max({', '.join(_latex(each, words) for each in inner)})"
-    return ast.unparse(node)
 
 
 def ingredients(pair: Trajectory) -> tuple[str, Sequence[str], dict[str, float], list[float]] | None:
@@ -110,13 +88,12 @@ def update_formula(trajectory: Trajectory, before: int, after: int) -> str:
         evidence = latex_number(np.exp(gained), 4) if abs(gained) < 500 else f"e^{{{latex_number(gained)}}}"
         return rf"{BAYES} = \frac{{\text{{prior}} \times \text{{likelihood}}}}{{{evidence}}}"
     title, formula, values, results = found
-    trees = [ast.parse(text, mode="eval").body for text in formula]
     symbols = SYMBOLS | {name: f"{name[0]}_{{{name[2:]}}}" for name in values if name[1:2] == "_"}
     # Numbers that differ only in late digits, as with a large offset, keep those digits.
     spread = min(filter(None, [values.get("s", 0), np.sqrt(values["scatter"]), 1]))
     digits = int(np.clip(np.log10(abs(values["average"]) / spread + 1) + 5, 5, 15)) if "m" in values else 6
     numbers = {name: latex_number(value, digits) for name, value in values.items()}
-    lines = [[_latex(tree, words) for tree in trees] for words in (symbols, numbers)]
+    lines = [[latex(text, words) for text in formula] for words in (symbols, numbers)]
     lines.append([latex_number(value, digits) for value in results])
     members = [rf"&= \text{{{title}}}\left(" + r",\; ".join(line) + r"\right)" for line in lines]
     return r"\begin{aligned}\text{posterior} " + r" \\ ".join(members) + r"\end{aligned}"

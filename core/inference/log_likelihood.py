@@ -46,9 +46,14 @@ class LogLikelihood:
         )
 
     def at(self, steps: Ints) -> "LogLikelihood":
-        return self.totals.once(
-            ("at", steps.tobytes()), lambda: LogLikelihood(self.likelihood, self.data, self.ends[steps])
-        )
+        """Unless the totals are cumulative, the steps must be consecutive."""
+
+        def part() -> LogLikelihood:
+            first = 0 if self.totals.cumulative or not steps[0] else int(self.ends[steps[0] - 1])
+            data = self.data.take(slice(first, None)) if first else self.data
+            return LogLikelihood(self.likelihood, data, self.ends[steps] - first, self.totals.cumulative)
+
+        return self.totals.once(("at", steps.tobytes()), part)
 
     @cached_property
     def complete(self) -> bool:

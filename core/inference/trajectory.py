@@ -53,6 +53,17 @@ def _update(component: Component, fit: LogLikelihood) -> Posterior:
     return NumericPosterior(form, fit)
 
 
+def _posterior(prior: Prior, fit: LogLikelihood) -> Posterior:
+    parts = [_update(component, fit) for component in prior.components]
+    return parts[0] if len(parts) == 1 else MixturePosterior(parts, [c.weight for c in prior.components])
+
+
+def separately(likelihood: Likelihood, prior: Prior, data: Observations) -> Posterior:
+    """A posterior for each row on its own, as if each were a whole experiment."""
+    ends = np.arange(data.rows) + 1
+    return _posterior(prior, LogLikelihood(likelihood.on_scales(prior.scales), data, ends, cumulative=False))
+
+
 class Trajectory:
     """Arrays run over `steps`, each a number of rows of data. NaN stands for what does not exist."""
 
@@ -83,8 +94,7 @@ class Trajectory:
     @cached_property
     def unchecked(self) -> Posterior:
         """The posterior, even if the prior rules out the data."""
-        parts = [_update(component, self.fit) for component in self.working_prior.components]
-        return parts[0] if len(parts) == 1 else MixturePosterior(parts, [c.weight for c in self.prior.components])
+        return _posterior(self.working_prior, self.fit)
 
     @cached_property
     def posterior(self) -> Posterior:

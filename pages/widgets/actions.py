@@ -52,7 +52,7 @@ def _buttons(state: State) -> list[dict[str, Any]]:
 def _add(state: State, values: list[float]) -> None:
     rows = analysis.observations(state)[1].rows
     state.set(added=" ".join([*state["added"].split(), *map(write, values)]))
-    state.move(rows + len(values), animate=True)
+    state.move(rows + len(values), "step")
 
 
 def _add_typed(state: State, text: str) -> None:

@@ -1,6 +1,6 @@
 """The address holds the analysis, so that reloading and sharing lose nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import quote_plus
 
 import streamlit as st
@@ -14,12 +14,12 @@ from core.inference.starting_points import starting_prior
 from core.model import parse_likelihood
 
 from . import analysis
-from .state import ARRANGEMENT, OPENING, READING, SELECTION, State, current
+from .state import ARRANGEMENT, OPENING, READING, SELECTION, State, switch_to
 
 _SHARED = (*OPENING, *SELECTION, *READING, *ARRANGEMENT, "level", "step")
 _OMITTED = "omitted"
 # These are repeated in the address, and kept as one on each line.
-_REPEATED = ("ask", "priors", "models")
+_REPEATED = ("ask", "priors", "models", "hypotheses")
 
 
 def of_example(example: Example) -> dict[str, str]:
@@ -50,20 +50,27 @@ def adopt(state: State, given: dict[str, str]) -> None:
     state.move(state.row)
 
 
-def enter(page: str) -> State:
-    """The state, taken from the address on arrival and when the browser goes back or forward."""
-    state = current()
+def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
+    """The state, taken from the address on arrival and when the browser goes back or forward.
+
+    A page that gives its `opening` settings has a state of its own, apart from the analysis.
+    """
+    state = switch_to("analysis" if opening is None else page, opening or OPENING)
     given = {
         name: "\n".join(st.query_params.get_all(name)) if name in _REPEATED else st.query_params[name]
         for name in st.query_params
     }
     # A widget's message can carry an address older than the one just written.
     if given and given != state.address and not state.touched:
-        adopt(state, given)
-    elif page != state.page:
-        state.set(frame="")
+        if opening is None:
+            adopt(state, given)
+        else:
+            state.values, state.source = {**opening, **given}, source_of(given.get("data", opening.get("data", "")))
+            state.move(state.row)
+    elif page != st.session_state.get("page", page):
+        state.set(**({"frame": ""} if opening is None else {}))
         state.move(state.row)
-    state.touched, state.page = False, page
+    state.touched, st.session_state["page"] = False, page
     return state
 
 
@@ -103,6 +110,15 @@ def write(state: State, own: Sequence[str]) -> None:
         address[_OMITTED] = "data"
     elif state.source == "Upload":
         address = {name: value for name, value in address.items() if name not in READING}
+    _show(state, address)
+
+
+def write_all(state: State) -> None:
+    """For a page with a state of its own. Every setting is written, so that a link outlives changes of default."""
+    _show(state, {name: value for name, value in state.values.items() if value})
+
+
+def _show(state: State, address: dict[str, str]) -> None:
     state.address = address
     wanted = {name: value.split("\n") if name in _REPEATED else [value] for name, value in address.items()}
     if wanted != {name: st.query_params.get_all(name) for name in st.query_params}:

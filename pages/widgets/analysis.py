@@ -13,6 +13,7 @@ from core.data.reader import Reading, ReadOptions, read_file, read_typed
 from core.data.selection import Selection
 from core.data.sources import as_form, example_of, load, table_of_form
 from core.data.table import Table
+from core.digits import show
 from core.inference.report import check_level
 from core.model import Likelihood, parse_likelihood, parse_prior
 from core.notation import number, parse
@@ -102,6 +103,13 @@ def trajectory(state: State, prior: str | None = None) -> Trajectory:
 
 def setting(state: State, name: str, default: float) -> float:
     return number(parse(state[name], name), name) if state[name] else default
+
+
+def whole_setting(state: State, name: str, default: int, most: int = 2**32 - 1) -> int:
+    value = setting(state, name, default)
+    if not 0 <= value <= most or value != int(value):
+        raise InputError(f"{name} must be a whole number from 0 to {most:,}, not {show(value, 15)}.")
+    return int(value)
 
 
 def future(state: State) -> float | None:

@@ -37,10 +37,12 @@ def _component() -> Callable[..., Any]:
 
 def _handle_events(state: State, key: str, handlers: Handlers) -> None:
     log = st.session_state[key].get("log") or {}
-    client = str(log.get("client"))
+    client, handled = str(log.get("client")), st.session_state.setdefault("handled events", {})
     for number, action, value in log.get("events", ()):
-        if number > state.last_event.get(client, 0) and action in handlers:
-            state.last_event[client] = number
+        if number <= handled.get(client, 0):
+            continue
+        handled[client] = number
+        if action in handlers:
             state.dragging = action in ("drag", "draw")
             acting(handlers[action], value)()
 
@@ -56,7 +58,7 @@ def encoded(state: State, name: str, key: Hashable, build: Callable[[], Scene]) 
 
 def _mount(key: str, scene: tuple[bytes, str], settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:
     content, digest = scene
-    header = {"scene": digest, "token": 0, "row": 0, "animate": False, "actions": []} | dict(settings)
+    header = {"scene": digest, "token": 0, "row": 0, "motion": "", "actions": []} | dict(settings)
     _component()(key=key, data=with_header(header) + content, on_log_change=on_events)
 
 
@@ -69,8 +71,8 @@ def play(
 ) -> None:
     """`position` names the setting that holds the player's place."""
     # The place travels only when the page moves it, so that an unchanged message is not sent again.
-    fresh = state.memo("place", (state.moves, position), lambda: (next(_TOKENS), state.place(position), state.animate))
-    state.animate = False
+    fresh = state.memo("place", (state.moves, position), lambda: (next(_TOKENS), state.place(position), state.motion))
+    state.motion = ""
     known = {"step": lambda row: state.set(**{position: str(int(row) or "")}), "settle": bool, **(handlers or {})}
-    place = dict(zip(("token", "row", "animate"), fresh, strict=True))
+    place = dict(zip(("token", "row", "motion"), fresh, strict=True))
     _mount("player", scene, place | settings, acting(_handle_events, state, "player", known))

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
@@ -30,7 +30,7 @@ class Upload:
 
 @dataclass
 class State:
-    values: dict[str, str] = field(default_factory=lambda: dict(OPENING))
+    values: dict[str, str]
     source: str = "Simulate"
     upload: Upload | None = None
     set_aside: dict[Hashable, dict[str, str]] = field(default_factory=dict)
@@ -39,13 +39,12 @@ class State:
     """The source and values from before Clear, for Undo."""
     moves: int = 0
     """Counts the times that the page, not the user, has moved the player."""
-    animate: bool = False
+    motion: Literal["", "step", "play"] = ""
+    """Whether the latest move is to be shown as a step, or is to start the player."""
     touched: bool = False
     """Whether a widget caused this run."""
     dragging: bool = False
-    page: str = ""
     address: dict[str, str] | None = None
-    last_event: dict[str, int] = field(default_factory=dict)
     _memos: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> str:
@@ -60,9 +59,9 @@ class State:
     def setter(self, name: str) -> Callable[[Any], None]:
         return lambda value: self.set(**{name: "" if value is None else str(value)})
 
-    def move(self, row: int, animate: bool = False) -> None:
+    def move(self, row: int, motion: Literal["", "step", "play"] = "") -> None:
         self.set(step=str(row) if row else "")
-        self.moves, self.animate = self.moves + 1, animate
+        self.moves, self.motion = self.moves + 1, motion
 
     def place(self, name: str) -> int:
         return int(self[name][:12]) if self[name].isascii() and self[name].isdigit() else 0
@@ -93,7 +92,13 @@ class State:
 
 
 def current() -> State:
-    if "analysis" not in st.session_state:
-        st.session_state["analysis"] = State()
-    state: State = st.session_state["analysis"]
+    """That of the page on show."""
+    state: State = st.session_state["states"][st.session_state["scope"]]
     return state
+
+
+def switch_to(scope: str, opening: Mapping[str, str]) -> State:
+    """Pages about the analysis share one scope. Any other page has a scope of its own."""
+    st.session_state["scope"] = scope
+    st.session_state.setdefault("states", {}).setdefault(scope, State(dict(opening)))
+    return current()

@@ -49,7 +49,11 @@ class App:
         self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        # A list closes when the page scrolls under it.
+        field = self.page.get_by_role("combobox", name=label).first
+        field.scroll_into_view_if_needed()
+        self.settle()
+        field.click()
         self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
 

@@ -185,6 +185,7 @@ def test_dragging_the_prior(open_app):
         mouse.move(box["x"] - 200, box["y"], steps=8)
     mouse.up()
     expect(app.page).not_to_have_url(re.compile("beta%284%2C2"))
+    app.settle()
     moved = float(handle.get_attribute("aria-valuenow"))
     assert moved == approx(0.4, abs=0.03)
     with app.redrawing():
@@ -224,7 +225,7 @@ def test_the_tabs(open_app):
     app.pick("Formula")
     expect(app.page.locator(".katex")).to_contain_text("Beta(6+1")
     app.pick("What the prior expects")
-    expect(app.page.get_by_test_id("player").nth(1)).to_contain_text("expected from 2 to 10")
+    expect(app.page.get_by_test_id("player").nth(1)).to_contain_text("will number 2 to 10")
     app.pick("Steps")
     with app.page.expect_download() as download:
         app.page.get_by_test_id("stDownloadButton").locator("button").click()

@@ -1,5 +1,5 @@
 /** The three beats of a step: which rows of a mark are on show at a moment, and how. */
-import { clamp, ease, mix } from "./util.js";
+import { at, clamp, ease, mix } from "./util.js";
 
 /** @import {Layer, Mark, Moment} from "./types.js" */
 
@@ -81,5 +81,7 @@ export function layersOf(mark, moment) {
     if (handover < 1) return [layer(mark, "evidence", before, { opacity: 1 - handover })];
     return [layer(mark, "evidence", step, { rise: land, opacity: clamp(land * 2, 0, 1) })];
   }
-  return [layer(mark, "only", step, { ...gliding, shaded: 1 })];
+  const opacity = mark.strength ? mix(at(mark.strength, before)[0], at(mark.strength, step)[0], flow) : 1;
+  const slice = mark.shown && at(mark.shown, flow < 0.5 ? before : step);
+  return opacity > 0 ? [layer(mark, "only", step, { ...gliding, shaded: 1, opacity, slice })] : [];
 }

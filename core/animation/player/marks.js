@@ -10,8 +10,9 @@ import { at, clamp, heightAt, mix } from "./util.js";
  * @param {Rows | undefined} rows
  * @param {Layer} layer
  */
-function valuesOf(rows, { from, to, mix: share }) {
+function valuesOf(rows, { from, to, mix: share, slice }) {
   if (!rows) return [];
+  if (slice && rows[0].length > 1) return Array.from(rows[0].subarray(slice[0], slice[1]));
   const [start, end] = [at(rows, from), at(rows, to)];
   if (share >= 1 || start === end) return Array.from(end);
   const alike = start.every((value, i) => Number.isFinite(value) === Number.isFinite(end[i]));
@@ -27,6 +28,9 @@ function pixels({ mark, layer, frame }) {
   return [valuesOf(mark.x, layer).map(frame.x), ys, base];
 }
 
+/** @type {(job: Job, usual: number) => number} */
+const sizeOf = ({ mark, layer }, usual) => valuesOf(mark.size, layer)[0] ?? usual;
+
 /** @type {(xs: number[], ys: number[]) => number[]} */
 const paired = (xs, ys) => xs.flatMap((x, i) => [x, ys[i]]);
 
@@ -41,7 +45,7 @@ function stroke(job, points, thinner = 1) {
   const { layer, theme, mark } = job;
   if (layer.ghost) return add(job, "line", points, { width: 1.3 });
   const [old, next] = [theme.palette[layer.role], theme.palette[layer.becomes]];
-  const width = mix(old.width, next.width, layer.turned) * (mark.faint ? 0.5 : thinner);
+  const width = sizeOf(job, mix(old.width, next.width, layer.turned) * (mark.faint ? 0.5 : thinner));
   if (layer.turned < 1) add(job, "line", points, { width, dash: old.dash, opacity: 1 - layer.turned });
   if (layer.turned > 0) add(job, "turned", points, { width, dash: next.dash });
 }
@@ -135,7 +139,11 @@ function bars(job) {
 function dots(job) {
   const [xs, ys] = pixels(job);
   const { symbol } = job.theme.palette[job.layer.role];
-  add(job, "dots", paired(xs, ys), { symbol, size: job.mark.faint ? 2.5 : 5, fill: job.mark.faint ? 0.6 : 1 });
+  add(job, "dots", paired(xs, ys), {
+    symbol,
+    size: sizeOf(job, job.mark.faint ? 2.5 : 5),
+    fill: job.mark.faint ? 0.6 : 1,
+  });
   const highest = ys.indexOf(Math.min(...ys.filter((y, i) => y >= job.frame.top && xs[i] < job.frame.right)));
   const left = job.layer.role === "mle";
   if (highest >= 0) name(job, xs[highest] + (left ? -12 : 12), ys[highest] - 10, Number(left));
@@ -254,5 +262,39 @@ function band(job) {
   }
 }
 
+/** @type {(job: Job) => void} */
+function area(job) {
+  const [xs, ys] = pixels(job);
+  add(job, "area", paired(xs, ys), { fill: job.mark.faint ? 0.16 : 0.6 });
+}
+
+/** @type {(job: Job) => void} Named at its last point that is in view. */
+function lines(job) {
+  const { frame, theme, layer, mark } = job;
+  const [xs, ys] = pixels(job);
+  const { width, dash } = theme.palette[layer.role];
+  const style = mark.size ? { width: sizeOf(job, 0) } : { width, dash };
+  add(job, "lines", paired(xs, ys), { ...style, opacity: mark.faint ? 0.35 : 1 });
+  const last = xs.findLastIndex((x, i) => x <= frame.right + 1 && ys[i] > frame.top && ys[i] < frame.bottom);
+  if (last >= 0) name(job, xs[last] - 4, ys[last] - 14, xs[last] > (frame.left + frame.right) / 2 ? 1 : 0);
+}
+
+/** @type {(job: Job) => void} */
+function text(job) {
+  const { mark, layer } = job;
+  const [[x], [y]] = pixels(job);
+  const words = mark.values.length ? at(mark.values, layer.mix < 0.5 ? layer.from : layer.to) : mark.label;
+  if (!Number.isNaN(x + y)) name({ ...job, mark: { ...mark, values: [] } }, x, y, 0.5, false, words);
+}
+
+/** @type {(job: Job) => void} */
+function icons(job) {
+  const { frame } = job;
+  const [xs, ys] = pixels(job);
+  const unit = Math.min(frame.y(0) - frame.y(1), 1.5 * (frame.x(1) - frame.x(0)));
+  const size = Math.round(sizeOf(job, 0) * unit * 4.6) / 10;
+  add(job, "icons", paired(xs, ys), { symbol: "person", size, fill: job.mark.faint ? 0.18 : 1 });
+}
+
 /** @type {Record<string, (job: Job) => void>} */
-export const DRAWERS = { curve, stems, bars, dots, rings, rule, point, span, path, band };
+export const DRAWERS = { curve, stems, bars, dots, rings, rule, point, span, path, band, area, lines, text, icons };

@@ -14,6 +14,10 @@ const SYMBOLS = {
   square: (r) => `m${-r * 0.9} ${-r * 0.9}h${1.8 * r}v${1.8 * r}h${-1.8 * r}z`,
   diamond: (r) => `m0 ${-1.2 * r}l${1.2 * r} ${1.2 * r}l${-1.2 * r} ${1.2 * r}l${-1.2 * r} ${-1.2 * r}z`,
   triangle: (r) => `m0 ${-1.2 * r}l${1.1 * r} ${2 * r}h${-2.2 * r}z`,
+  person: (r) => {
+    const [head, body] = [rounded(r * 0.36), rounded(r * 0.58)];
+    return `m0 ${-r}l${head} ${head}l${-head} ${head}l${-head} ${-head}zm${-body} ${2 * r}q0 ${-2 * body} ${body} ${-2 * body}t${body} ${2 * body}z`;
+  },
   cross: (r) => {
     const [a, b] = [r * 0.9, r * 0.55];
     return `m${-b / 2} ${-b / 2}v${-a}h${b}v${a}h${a}v${b}h${-a}v${a}h${-b}v${-a}h${-a}v${-b}z`;
@@ -24,10 +28,10 @@ const SYMBOLS = {
 function outline({ points, symbol, size = 4 }) {
   let path = "";
   let joined = false;
+  const figure = symbol ? SYMBOLS[symbol](size) : "";
   for (let i = 0; i < points.length; i += 2) {
     const drawn = !Number.isNaN(points[i] + points[i + 1]);
-    if (drawn)
-      path += `${joined ? "L" : "M"}${rounded(points[i])} ${rounded(points[i + 1])}${symbol ? SYMBOLS[symbol](size) : ""}`;
+    if (drawn) path += `${joined ? "L" : "M"}${rounded(points[i])} ${rounded(points[i + 1])}${figure}`;
     joined = drawn && !symbol;
   }
   return path;

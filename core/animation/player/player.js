@@ -71,11 +71,14 @@ export class Player {
       0,
     );
     timeline.last = scene.rows.length - 1;
+    timeline.headStart = !scene.beats.length && timeline.last > 30 ? 7 : 0;
     if (settings.token !== this.token || step !== timeline.target) {
-      const arrives = settings.animate && this.token >= 0 && settings.token !== this.token;
+      const motion = this.token >= 0 && settings.token !== this.token ? settings.motion : "";
+      const arrives = motion === "step";
       timeline.playing &&= settings.token === this.token;
       timeline.go(arrives ? step - 1 : step);
       if (arrives) timeline.go(step, 1500);
+      if (motion === "play") timeline.toggle();
       this.reported = scene.rows[step];
     }
     [this.scene, this.sceneId, this.token] = [scene, settings.scene, settings.token];

@@ -1,5 +1,5 @@
 /** The words and numbers around the picture, and the data strip. */
-import { at, clamp, element, mix, setText } from "./util.js";
+import { at, element, mix, setText } from "./util.js";
 
 /** @import {Moment, Scene} from "./types.js" */
 
@@ -57,8 +57,12 @@ export class Texts {
     const first = Math.max(landed - SEEN, 0);
     const chips = tokens
       .slice(first, landed)
-      .map((text, i) => element("span", { class: `np-kind${kinds[first + i] ?? 0}` }, text));
-    const coming = element("div", { class: "np-coming" }, "· ".repeat(clamp(tokens.length - landed, 0, 200)));
+      .flatMap((text, i) => (text ? [element("span", { class: `np-kind${kinds[first + i] ?? 0}` }, text)] : []));
+    const coming = element(
+      "div",
+      { class: "np-coming" },
+      "· ".repeat(Math.min(tokens.slice(landed).filter(Boolean).length, 200)),
+    );
     this.strip.replaceChildren(element("div", { class: "np-seen" }, ...chips), coming);
     this.newest = chips.at(-1);
   }

@@ -21,6 +21,8 @@ export class Timeline {
     this.target = 0;
     this.playing = false;
     this.speed = 0;
+    /** Steps of the slow start that are left out, where there are no beats to learn. */
+    this.headStart = 0;
     this.merged = false;
     this.duration = 1;
     this.restUntil = 0;
@@ -39,7 +41,7 @@ export class Timeline {
   /** @param {number} step Milliseconds for this step, its rest included. */
   pace(step) {
     const rate = SPEEDS[this.speed][1];
-    return rate ? 1000 / rate : Math.max(3400 * 0.8 ** Math.max(step - 3, 0), 280 * 0.99 ** step, 70);
+    return rate ? 1000 / rate : Math.max(3400 * 0.8 ** Math.max(step + this.headStart - 3, 0), 280 * 0.99 ** step, 70);
   }
 
   /** @param {number} step @param {number} duration For each step on the way; 0 jumps. */

@@ -5,7 +5,8 @@
  * @typedef {[number, number]} Range
  * @typedef {{light: string, dark: string, dash: string, width: number, fill: number, symbol: string}} Look
  * @typedef {{kind: string, role: string, x?: Rows, y?: Rows, cue: string, label: string, values: string[],
- *   relative: boolean, base: number, shade?: Rows, faint: boolean}} Mark
+ *   relative: boolean, base: number, shade?: Rows, faint: boolean, strength?: Rows, size?: Rows,
+ *   shown?: Rows}} Mark
  * @typedef {{stage: any, x: Rows, y: Rows, marks: Mark[], slot: string, title: string, hover?: [string, string]}} Panel
  * @typedef {{role: string, texts: string[][], label: string, bar?: Rows}} Line
  * @typedef {{name: string, x: number, y: number}} Handle
@@ -14,14 +15,15 @@
  *   handles: Handle[], notes: string[]}} Scene
  *
  * @typedef {{label: string, title: string, action: string, value?: number}} Action A button of the page's own.
- * @typedef {{scene: string, token: number, row: number, animate: boolean, actions: Action[],
+ * @typedef {{scene: string, token: number, row: number, motion: string, actions: Action[],
  *   sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
  * @typedef {(action: string, value?: unknown) => void} Send
  *
  * @typedef {{step: number, before: number, handover: number, land: number, flow: number, whole: boolean,
  *   beat: number}} Moment How far each beat has gone, from 0 to 1, on the way from `before` to `step`.
  * @typedef {{key: string, from: number, to: number, mix: number, role: string, becomes: string, turned: number,
- *   opacity: number, rise: number, label: string, side: number, ghost: boolean, shaded: number}} Layer
+ *   opacity: number, rise: number, label: string, side: number, ghost: boolean, shaded: number,
+ *   slice?: Float64Array}} Layer
  *   One appearance of a mark: a mix of two of its rows, in a mix of two roles' looks.
  * @typedef {{left: number, right: number, top: number, bottom: number, xRange: Range, yRange: Range,
  *   x: (value: number) => number, y: (value: number) => number}} Frame A panel's axes, in pixels.

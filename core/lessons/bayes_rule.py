@@ -1,0 +1,119 @@
+"""Bayes' rule for a few named hypotheses and outcomes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..digits import show
+from ..errors import InputError, quoted, unknown
+from ..notation import number, parse
+
+MOST_HYPOTHESES = 6
+MOST_OUTCOMES = 6
+MOST_SEEN = 8
+CROWD = 1000
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """Written `name: prior | chance, chance, …`. The last outcome takes whatever chance is left."""
+
+    name: str
+    prior: str
+    chances: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.prior} | {', '.join(self.chances)}"
+
+    @staticmethod
+    def read(line: str) -> "Hypothesis":
+        name, _, rest = line.rpartition(":")
+        prior, _, chances = rest.partition("|")
+        return Hypothesis(name.strip(), prior.strip(), tuple(split_names(chances)))
+
+
+def split_names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")] if text.strip() else []
+
+
+def _share(text: str, what: str, most: float) -> float:
+    """A number, a fraction such as 1/6, or a percentage."""
+    if not text:
+        raise InputError(f"{what} is empty. Give a number such as 0.3, 30% or 1/3.")
+    value = number(parse(text.replace("%", "/100"), "number"), what)
+    if not 0 <= value <= most:
+        raise InputError(f"{what} must be {'from 0 to 1' if most == 1 else '0 or more'}, not {quoted(text)}.")
+    return value
+
+
+def _check_names(names: Sequence[str], what: str, most: int) -> None:
+    if not 2 <= len(names) <= most or len({name.casefold() for name in names} - {""}) < len(names):
+        raise InputError(f"Give from 2 to {most} {what}, each with a name of its own.")
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    hypotheses: tuple[str, ...]
+    outcomes: tuple[str, ...]
+    prior: Floats
+    chances: Floats
+    """P(outcome | hypothesis), as an array (hypotheses, outcomes)."""
+    seen: tuple[int, ...]
+    """Observations, independent of each other given the hypothesis."""
+
+    @staticmethod
+    def read(hypotheses: Sequence[Hypothesis], outcomes: Sequence[str], seen: Sequence[str]) -> "Problem":
+        names = tuple(own.name for own in hypotheses)
+        _check_names(names, "hypotheses", MOST_HYPOTHESES)
+        _check_names(outcomes, "outcomes", MOST_OUTCOMES)
+        weights = np.array([_share(own.prior, f"The prior of {quoted(own.name)}", 1e50) for own in hypotheses])
+        if not weights.any():
+            raise InputError("At least one hypothesis needs a prior above 0.")
+        rows = []
+        for own in hypotheses:
+            if len(own.chances) != len(outcomes) - 1:
+                raise InputError(f"{quoted(own.name)} needs a chance for every outcome but the last.")
+            pairs = zip(own.chances, outcomes, strict=False)
+            given = [_share(text, f"The chance of {quoted(name)} given {quoted(own.name)}", 1) for text, name in pairs]
+            if (rest := 1 - sum(given)) < -1e-12:
+                raise InputError(f"The chances given {quoted(own.name)} add up to {show(sum(given), 6)}, more than 1.")
+            rows.append([*given, rest if rest > 1e-12 else 0.0])
+        if len(seen) > MOST_SEEN:
+            raise InputError(f"This lesson takes at most {MOST_SEEN} observations. The Update page takes more.")
+        if strangers := [name for name in seen if name not in outcomes]:
+            raise unknown("outcome", strangers[0], outcomes)
+        problem = Problem(
+            names, tuple(outcomes), weights / weights.sum(), np.array(rows), tuple(map(outcomes.index, seen))
+        )
+        if not (possible := problem.joint.any(1)).all():
+            raise InputError(
+                f"No hypothesis that is still possible could give {quoted(seen[int(possible.argmin()) - 1])}."
+            )
+        return problem
+
+    @property
+    def likelihoods(self) -> Floats:
+        """An array (observations, hypotheses)."""
+        return self.chances[:, list(self.seen)].T
+
+    @property
+    def joint(self) -> Floats:
+        """The chance of each hypothesis and all the observations so far, as an array (observations + 1, hypotheses)."""
+        return np.asarray(np.cumprod(np.vstack([self.prior, self.likelihoods]), 0), float)
+
+    @property
+    def beliefs(self) -> Floats:
+        return np.asarray(self.joint / self.joint.sum(1, keepdims=True))
+
+    @property
+    def evidences(self) -> Floats:
+        """Each observation's chance, just before it was seen."""
+        return np.asarray((self.beliefs[:-1] * self.likelihoods).sum(1))
+
+    @property
+    def crowd(self) -> Ints:
+        """`joint` as whole members of the crowd, who start out as exactly 1,000."""
+        first = np.diff(np.round(np.cumsum(self.prior) * CROWD), prepend=0)
+        return np.minimum.accumulate(np.vstack([first, np.round(self.joint[1:] * CROWD)])).astype(np.intp)

@@ -1,0 +1,119 @@
+"""One-parameter exponential families: their formulas, and the conjugate prior that follows from them."""
+
+import functools
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats, Values
+from ..errors import unknown
+from ..expressions import evaluate, latex
+from ..families import FAMILIES
+from ..inference.closed_form import ClosedForm
+from ..model import Likelihood, parse_likelihood
+
+_SYMBOLS = {
+    **{name: f"\\{name}" for name in ("alpha", "beta", "eta", "pi")},
+    **{"rate": r"\lambda", "mean": r"\mu", "meanlog": r"\mu", "sd": r"\sigma", "precision": r"\tau"},
+    **{"scale": "s", "shape": "k"},
+}
+
+
+def _typeset(formula: str) -> str:
+    return latex(formula, _SYMBOLS, times=r"\,")
+
+
+@dataclass(frozen=True)
+class ExponentialFamily:
+    """The fields are explained in exponential.toml."""
+
+    title: str
+    likelihood: str
+    parameter: str
+    usual: float
+    density: str
+    mean: str
+    variance: str
+    statistic: str
+    natural: str
+    normaliser: str
+    base: str
+    substituted: str
+    slope: str
+    kernel: str
+    conjugate: Sequence[str]
+    constants: Mapping[str, float] = field(default_factory=dict)
+    mgf: str = ""
+    mgf_within: str = ""
+    remark: str = "So β counts the pseudo-observations, and α is their total of T(y)."
+    moments_need: str = ""
+
+    @property
+    def model(self) -> Likelihood:
+        likelihood = parse_likelihood(self.likelihood)
+        return likelihood.on_scales((likelihood.family.spellings[self.parameter],))
+
+    def value(self, formula: str, parameter: Values, **others: Values) -> Values:
+        return evaluate(formula, {**self.constants, self.parameter: parameter, **others})
+
+    def members(self, parameters: Floats) -> ClosedForm:
+        return ClosedForm(self.model.family, self.model.arguments([parameters]))
+
+    def sweep(self, steps: int = 41) -> Floats:
+        """Round values of the parameter, about its usual one."""
+        allowed = self.model.parameters[0].range
+        if allowed.upper == 1:
+            return np.linspace(0.1, 0.9, steps).round(6)
+        spread = np.linspace(0.4, 2.4, steps) if allowed.lower == 0 else np.linspace(-1, 3, steps)
+        return np.asarray((self.usual * spread).round(6))
+
+    def facts(self) -> dict[str, str]:
+        """Titles, and their formulas as LaTeX."""
+        theta = _typeset(self.parameter)
+        within = rf",\quad |t| < {_typeset(self.mgf_within)}" if self.mgf_within else ""
+        return {
+            "Mass" if self.model.family.discrete else "Density": rf"p(y \mid {theta}) = {_typeset(self.density)}",
+            "Mean and variance": rf"E[y] = {_typeset(self.mean)},\quad \mathrm{{Var}}[y] = {_typeset(self.variance)}",
+            **({"Moment generating function": f"M(t) = {_typeset(self.mgf)}{within}"} if self.mgf else {}),
+            "Canonical form": rf"p(y \mid {theta}) = h(y) \exp\!\left(\eta\, T(y) - A(\eta)\right)",
+            "Statistic and natural parameter": (
+                rf"T(y) = {_typeset(self.statistic)},\quad "
+                rf"\eta = {_typeset(self.natural)}"
+            ),
+            "Log normaliser": rf"A(\eta) = {_typeset(self.normaliser)}",
+            "Base measure": f"h(y) = {_typeset(self.base)}",
+        }
+
+    def derivation(self) -> dict[str, str]:
+        """The steps to the conjugate prior, in words and as LaTeX."""
+        theta, (name, *arguments) = _typeset(self.parameter), self.conjugate
+        member = rf"\text{{{FAMILIES[name].title}}}\left(" + r",\; ".join(map(_typeset, arguments)) + r"\right)"
+        return {
+            "Give the prior the likelihood's shape in η": (
+                r"p(\eta) \propto \exp\!\left(\alpha "
+                r"\eta - \beta A(\eta)\right)"
+            ),
+            "Data then only add to α and β": r"\alpha \to \alpha + \textstyle\sum T(y),\quad \beta \to \beta + n",
+            "Write η in the parameter": rf"p(\eta) \propto {_typeset(self.substituted)}",
+            "A density changes scale by the slope": (
+                rf"\left|\frac{{d\eta}}{{d{theta}}}\right| "
+                rf"= {_typeset(self.slope)}"
+            ),
+            "Multiply the two": rf"p({theta}) \propto {_typeset(self.kernel)}",
+            "Recognise the family": rf"{theta} \sim {member}",
+        }
+
+
+@functools.cache
+def exponential_families() -> dict[str, ExponentialFamily]:
+    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {name: ExponentialFamily(**entry) for name, entry in entries.items()}
+
+
+def find_exponential(name: str) -> ExponentialFamily:
+    if name not in exponential_families():
+        raise unknown("exponential family", name, exponential_families())
+    return exponential_families()[name]
