@@ -12,11 +12,12 @@ import pandas as pd
 from core import summary, update
 from core.arrays import Floats
 from core.data.sources import Source
+from core.inference.trajectory import animation_steps
 
 from . import peers
 from .models import CLASS_SIZE, COIN, MEAN, MILLION, MODELS, ONE_NUMERIC, SIZES, Model
 from .results import Row, Target, Yardstick, attempt
-from .timing import Effort, side_by_side
+from .timing import Effort, fresh_seed, side_by_side
 
 
 def _every_step(model: Model, flips: Floats) -> None:
@@ -58,6 +59,23 @@ def _against_pandas(model: Model, effort: Effort) -> Iterator[Row]:
     yield Row(what, ours, "s", Yardstick("pandas.read_csv", theirs), Target("within", 4))
 
 
+def _against_lstsq(effort: Effort) -> Iterator[Row]:
+    names = [f"x{index}" for index in range(10)]
+
+    def table() -> Floats:
+        return np.asfortranarray(np.c_[np.ones(100_000), np.random.default_rng(fresh_seed()).normal(size=(100_000, 11))])
+
+    def ours(rows: Floats) -> None:
+        columns = dict(zip([*names, "y"], rows.T[1:], strict=True))
+        trajectory = update(f"linear({','.join(names)})", "auto", columns, steps=animation_steps(len(rows)).tolist())
+        if not np.isfinite([np.c_[trajectory.mle[own], trajectory.map[own], trajectory[own].eti(0.95)][20:] for own in names]).all():
+            raise RuntimeError("Some steps have no estimates, so their time means nothing.")
+
+    mine, theirs = side_by_side(effort, table, ours, lambda rows: np.linalg.lstsq(rows[:, :-1], rows[:, -1]))
+    what = "API, linear regression, 100,000 rows of ten terms, every step of the animation"
+    yield Row(what, mine, "s", Yardstick("numpy.linalg.lstsq", theirs), Target("within", 5))
+
+
 def _update(model: Model, rows: int, effort: Effort) -> Iterator[Row]:
     # These rows are many and have no target, so they get less time each.
     brief = replace(effort, patience=effort.patience / 8)
@@ -68,6 +86,7 @@ def _update(model: Model, rows: int, effort: Effort) -> Iterator[Row]:
 _MEASUREMENTS: dict[str, Callable[[Effort], Iterator[Row]]] = {
     "against conjugate-models": _against_conjugate_models,
     "against emcee": _against_emcee,
+    "against lstsq": _against_lstsq,
     **{f"CSV, {model.name}": partial(_against_pandas, model) for model in (COIN, MEAN)},
     **{f"{model.name}, {rows:,} observations": partial(_update, model, rows) for model in MODELS for rows in SIZES},
 }

@@ -58,6 +58,8 @@ TWO_UNPOOLED = Model(
     "location=2,scale=1.5",
 )
 
+LINE = Model("linear regression", "linear(x)", "normal_inverse_gamma(0.5,0.1,2,2)", "1+0.8*x")
+LOGISTIC = Model("logistic regression", "logistic(x)", "coefficients ~ normal(0.5,2.5)", "1+0.8*x")
 MODELS = (COIN, COUNTS, MEAN, NORMAL_GAMMA, CATEGORIES, ONE_NUMERIC, ONE_UNPOOLED, TWO_NUMERIC, TWO_UNPOOLED)
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from .data.arrangement import arranged
+from .data.observations import Observations
 from .data.reader import ReadOptions
 from .data.selection import Selection
 from .data.sources import Source, load
+from .inference.regression.trajectory import RegressionTrajectory
 from .inference.trajectory import Trajectory
-from .model import parse_likelihood, parse_prior
+from .model import Likelihood, parse_likelihood, parse_prior
+from .model.regression import Regression
 
 
 def update(
@@ -34,4 +37,9 @@ def update(
     """
     selection = Selection(column, counts, str(success), skip)
     model, observations = load(data, parse_likelihood(likelihood), selection, ReadOptions(**reading))
-    return Trajectory(model, parse_prior(prior, model), arranged(model, observations, added, str(shuffle)), steps)
+    return trajectory_of(model, prior, arranged(model, observations, added, str(shuffle)), steps)
+
+
+def trajectory_of(model: Likelihood, prior: str, data: Observations, steps: Sequence[int] | None = None) -> Trajectory:
+    kind = RegressionTrajectory if isinstance(model, Regression) else Trajectory
+    return kind(model, parse_prior(prior, model), data, steps)

@@ -35,7 +35,22 @@ class WeightedSum:
     terms: tuple[tuple[float, "Node"], ...]
 
 
-Node: TypeAlias = float | Word | Call | WeightedSum | tuple["Node", ...]
+@dataclass(frozen=True)
+class Term:
+    """A regression's product of columns, each to a whole power."""
+
+    powers: tuple[tuple[str, int], ...]
+
+    @property
+    def name(self) -> str:
+        return "*".join("".join(name.split()) + f"**{power}" * (power > 1) for name, power in self.powers)
+
+    @property
+    def degree(self) -> int:
+        return sum(power for _, power in self.powers)
+
+
+Node: TypeAlias = float | Word | Call | WeightedSum | Term | tuple["Node", ...]
 
 _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
@@ -103,12 +118,33 @@ def _terms(node: Node) -> tuple[tuple[float, Node], ...]:
     return node.terms if isinstance(node, WeightedSum) else ((1.0, node),)
 
 
+def as_term(node: Node) -> Term | None:
+    return Term(((node.text, 1),)) if isinstance(node, Word) else node if isinstance(node, Term) else None
+
+
+def _product(*factors: tuple[str, int]) -> Term:
+    powers: dict[str, int] = {}
+    for name, power in factors:
+        powers[name] = powers.get(name, 0) + power
+    if sum(powers.values()) > limits.POWER:
+        raise InputError(f"The powers in a term may add up to at most {limits.POWER}.")
+    return Term(tuple(powers.items()))
+
+
 def _combine(operation: ast.operator, left: Node, right: Node) -> Node | None:
     if isinstance(left, float) and isinstance(right, float):
         return _checked(_ARITHMETIC[type(operation)](left, right)) if type(operation) in _ARITHMETIC else None
-    if isinstance(operation, ast.Add):
-        return WeightedSum(_terms(left) + _terms(right))
+    if isinstance(operation, ast.Add | ast.Sub):
+        sign = 1 if isinstance(operation, ast.Add) else -1
+        return WeightedSum(_terms(left) + tuple((sign * weight, term) for weight, term in _terms(right)))
+    first, second = as_term(left), as_term(right)
+    if first and isinstance(operation, ast.Pow) and isinstance(right, float) and right >= 1 and right.is_integer():
+        return _product(*((name, power * int(right)) for name, power in first.powers))
     if isinstance(operation, ast.Mult):
+        if first and second:
+            return _product(*first.powers, *second.powers)
+        if isinstance(left, WeightedSum) and len(left.terms) == 1 and second and (first := as_term(left.terms[0][1])):
+            return WeightedSum(((left.terms[0][0], _product(*first.powers, *second.powers)),))
         weight, part = (left, right) if isinstance(left, float) else (right, left)
         if isinstance(weight, float):
             inner = _terms(part)
@@ -213,7 +249,13 @@ def write(node: Node) -> str:
             parts = [*map(write, arguments), *(f"{key}={write(value)}" for key, value in keywords.items())]
             return f"{name}({','.join(parts)})" if parts else name
         case WeightedSum(terms):
-            return " + ".join(f"{write(weight)}*{write(term)}" for weight, term in terms)
+            parts = [
+                write(weight * term) if isinstance(term, float) else f"{write(weight)}*{write(term)}"
+                for weight, term in terms
+            ]
+            return " + ".join(parts)
+        case Term(powers):
+            return "*".join(write(Word(name)) + f"**{power}" * (power > 1) for name, power in powers)
         case tuple():
             return f"[{','.join(map(write, node))}]"
     return repr(float(node)).removesuffix(".0").replace("e+", "e")

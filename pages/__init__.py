@@ -11,7 +11,13 @@ from core import limits
 # Each page's file and title. A file is named like its address, which a cold server looks for first.
 # They have no icons, because Streamlit fetches an icon for the tab from Google.
 SECTIONS = {
-    "": {"update": "Update", "predict": "Predict", "compare": "Compare", "examples": "Examples"},
+    "": {
+        "update": "Update",
+        "predict": "Predict",
+        "compare": "Compare",
+        "regression": "Regression",
+        "examples": "Examples",
+    },
     "Lessons": {
         "bayes-rule": "Bayes' rule",
         "likelihood": "Likelihood",

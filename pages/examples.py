@@ -29,15 +29,18 @@ def _card(example: Example) -> None:
     st.space("stretch")
     st.caption(":orange-badge[Made-up teaching data] " * example.made_up + plain(example.credit))
     link = address.of_example(example)
-    st.page_link(pages.page("update"), label=plain(example.title), icon=":material/play_arrow:", query_params=link)
+    st.page_link(
+        pages.page(address.page_of(example)),
+        label=plain(example.title),
+        icon=":material/play_arrow:",
+        query_params=link,
+    )
 
 
 def show() -> None:
     address.enter("examples")
     st.title("Examples", anchor=False)
-    st.markdown(
-        "Each opens on the Update page, ready to play. Change its prior, and see how much the conclusion cares."
-    )
+    st.markdown("Each opens ready to play. Change its prior, and see how much the conclusion cares.")
     entries = list(examples().values())
     for start in range(0, len(entries), _ACROSS):
         for column, example in zip(st.columns(_ACROSS), entries[start : start + _ACROSS], strict=False):

@@ -1,9 +1,11 @@
 """What a likelihood is, and where conjugate priors come from."""
 
+from functools import partial
+
 import streamlit as st
 
 import pages
-from core import update
+from core import InputError, update
 from core.animation.lessons.conjugacy import family_scene, two_scales_scene
 from core.animation.lessons.likelihood import product_scene, sequence_or_count_scene, two_readings_scene
 from core.animation.scene import Scene
@@ -17,7 +19,7 @@ from pages.widgets.prior_controls import prior_controls
 from pages.widgets.state import State
 
 _BELIEFS = {
-    "p": {"belief": "p", "prior": "beta(2,2)", "sample": "HHTHHHHTHHHHTHHHHHTH"},
+    "p": {"belief": "p", "prior": "beta(4,2)", "sample": "HHTHHHHTHHHHTHHHHHTH"},
     "variance": {"belief": "variance", "prior": "variance ~ inverse_gamma(3,3)", "sample": "simulate(sd=1.2,n=30)"},
 }
 _LIKELIHOODS = {"p": "bernoulli", "variance": "normal(mean=0)"}
@@ -28,16 +30,24 @@ def _family(state: State) -> ExponentialFamily:
     return find_exponential(state["family"])
 
 
-def _for_family(name: str) -> dict[str, str]:
+def _choose_family(state: State, name: str) -> None:
+    """The data stay if they can. Otherwise they are set aside for a sample that suits the new family."""
     family = exponential_families()[name]
-    call = Call("simulate", (), {family.parameter: float(family.usual), "n": 15.0})
-    drawn = update(family.likelihood, f"{family.parameter} ~ flat", write(call)).data.y
-    return {"family": name, "data": " ".join(f"{value:.3g}" for value in drawn)}
+
+    def observed(data: str) -> str:
+        return " ".join(f"{y:.3g}" for y in update(family.likelihood, f"{family.parameter} ~ flat", data).data.y)
+
+    try:
+        observed(state["data"])
+    except InputError:
+        sample = observed(write(Call("simulate", (), {family.parameter: float(family.usual), "n": 15.0})))
+        state.swap(state["family"], name, {"data": sample})
+    state.set(family=name)
 
 
 def _family_menu(state: State) -> None:
     titles = {name: family.title for name, family in exponential_families().items()}
-    menu("Family", "lesson/family", state["family"], titles, lambda name: state.set(**_for_family(name)))
+    menu("Family", "lesson/family", state["family"], titles, partial(_choose_family, state))
     if state["family"] in titles:
         st.caption(f"`{_family(state).likelihood}`")
 

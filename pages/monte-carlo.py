@@ -20,16 +20,21 @@ _OWN = ("sampler", "size", "seed", "parameter")
 _SIZES = {
     "0.03": "Tiny steps",
     "0.3": "Small steps",
-    "": "Good steps",
+    "": "Usual steps",
     "3": "Large steps",
     "10": "Very large steps",
     "30": "Huge steps",
 }
 _NORMAL = {"likelihood": "normal", "prior": "normal_gamma(0,1,2,2)", "data": "simulate(mean=2,sd=1,n=12,seed=1)"}
-_GIBBS = {"Gibbs on a normal model": _NORMAL | dict.fromkeys((*SELECTION, *ARRANGEMENT), "") | {"sampler": "gibbs"}}
+_GIBBS = {
+    "Replace my analysis with a normal example": _NORMAL
+    | dict.fromkeys((*SELECTION, *ARRANGEMENT), "")
+    | {"sampler": "gibbs"}
+}
 _TRIES = {
     "Tiny steps never mix": {"sampler": "metropolis", "size": "0.03"},
     "A long leapfrog flies off": {"sampler": "hamiltonian", "size": "10"},
+    "A narrow proposal misleads": {"sampler": "importance", "size": "0.03"},
 }
 
 
@@ -47,7 +52,7 @@ def _scene(state: State) -> Scene:
 def _introduction(state: State) -> None:
     st.header("Monte Carlo", anchor=False)
     st.markdown("Watch the histogram fill in under your own posterior.")
-    try_buttons(state, _TRIES | _GIBBS, width="stretch")
+    try_buttons(state, _TRIES, width="stretch")
 
 
 def show() -> None:
@@ -73,7 +78,7 @@ def show() -> None:
                 "and the shaded circle is observed. What is inside the plate repeats."
             )
     elif _sampler(state) == "gibbs":
-        try_buttons(state, _GIBBS, key="gibbs")
+        try_buttons(state, _GIBBS)
     with st.sidebar:
         _introduction(state)
         setting_number(state, "seed", "The sampler's seed")

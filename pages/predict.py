@@ -12,7 +12,7 @@ from core.animation.predict_scenes import next_scene, surprise_scene
 from core.animation.scene import Scene
 from core.inference.prediction import STATISTICS
 from pages.widgets import actions, address, analysis, frame, player
-from pages.widgets.inputs import acting, bound, switch
+from pages.widgets.inputs import acting, bound, button, switch
 from pages.widgets.sidebar import sidebar
 from pages.widgets.state import State
 
@@ -65,9 +65,8 @@ def _surprise(state: State) -> None:
 
 def _statistic(state: State) -> str:
     likelihood = analysis.likelihood(state)
-    return state["statistic"] or (
-        "mean" if likelihood and likelihood.family.kind in ("yes or no", "categories") else "minimum"
-    )
+    usual = {"yes or no": "mean", "categories": "zeros"}
+    return state["statistic"] or usual.get(likelihood.family.kind if likelihood else "", "minimum")
 
 
 def _check(state: State) -> None:
@@ -108,7 +107,13 @@ def show() -> None:
             usual = {"": titles.pop(_statistic(state))} if not state["statistic"] else {}
             frame.setting_menu(state, "Statistic", "statistic", usual | titles, 200)
     {"": _next, "mixture": _mixture, "surprise": _surprise, "check": _check}[shown](state)
-    sidebar(state)
+    if shown == "mixture" and state["draws"] not in ("prior", "posterior"):
+        with st.sidebar:
+            st.header("A ready example", anchor=False)
+            st.markdown("Normal data with mean 0, and a gamma(2, 2) prior on their precision.")
+            button("Use my own analysis", state.setter("draws"), "posterior")
+    else:
+        sidebar(state)
     address.write(state, (*_OWN, "frame"))
 
 

@@ -122,7 +122,7 @@ def test_every_view_of_exact_and_numerical_posteriors(likelihood, prior, data):
     check(next_scene(own, View(), None))
     check(surprise_scene(own))
     check(mixture_scene(own.at(own.data.rows), True))
-    check(check_scene(own, "mean"))
+    check(check_scene(own, "switches"))
     check(priors_scene({"one": own, "two": other}, name, View(), True))
     check(groups_scene({"A": own, "B": other}, name, View(), None))
     check(strength_scene(lambda factor: update(likelihood, stronger(prior, factor), data), name, View()))

@@ -10,7 +10,7 @@ from ..arrays import Floats, Values, quietly
 from . import camera, curves
 from .belief_panel import step_likelihood
 from .estimates import Estimates
-from .joint_panel import Surface, patches, point_marks, ring_marks, ring_rows
+from .joint_panel import CONTOURS, Surface, patches, point_marks, ring_marks, ring_rows
 from .palette import series
 from .scene import Mark, Panel, axis, column, row, short, stage
 from .trace_panel import against_n, along_n
@@ -75,7 +75,7 @@ def triangle_panel(each: Sequence[Estimates]) -> Panel:
         layout,
         *_closing_in(boxes),
         marks,
-        title="contours hold 50%, 80% and 95%",
+        title=CONTOURS,
     )
 
 

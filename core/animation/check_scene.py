@@ -1,5 +1,7 @@
 """Replicated data sets beside the real one."""
 
+import html
+
 import numpy as np
 
 from ..digits import show, show_within
@@ -7,13 +9,20 @@ from ..inference.prediction import predictive_check
 from ..inference.trajectory import Trajectory
 from . import camera
 from .histograms import bin_edges, binned, centres, piling
-from .scene import Line, Mark, Panel, Scene, axis, column, row, stage
+from .scene import Line, Mark, Panel, Scene, axis, column, row, short, stage
 
 TITLES = {"zeros": "number of zeros", "switches": "number of switches", "sd": "standard deviation"}
 
 
 def check_scene(trajectory: Trajectory, statistic: str) -> Scene:
     check, title = predictive_check(trajectory.at(trajectory.data.rows), statistic), TITLES.get(statistic, statistic)
+    labels = trajectory.data.labels
+    title = f"count of {short(labels[0])}" if labels and statistic == "zeros" else title
+    named = (
+        {"tickvals": list(range(len(labels))), "ticktext": [html.escape(short(own, 8), quote=False) for own in labels]}
+        if labels
+        else {}
+    )
     size, observed = len(check.replicated), check.observed
     edges = bin_edges(check.replicated, np.array([observed]), 40)
     filled = piling(check.replicated[:, None], edges)
@@ -37,7 +46,7 @@ def check_scene(trajectory: Trajectory, statistic: str) -> Scene:
     )
     sides = [
         Panel(
-            stage(axis(""), axis("", visible=False), l=14, t=22, b=26),
+            stage(axis("", **named), axis("", visible=False), l=14, t=22, b=26),
             row(shared[[0, -1]]),
             row([0, 1.1 * max(real.max(), np.quantile(copies.max(1), 0.9))]),
             [Mark("bars", role, centres(shared), counts)],

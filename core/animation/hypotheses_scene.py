@@ -70,7 +70,7 @@ def _running_panel(comparison: Comparison, factors: Floats, threshold: float) ->
                     "ink",
                     column(place),
                     column(np.clip(own[step], low, high)),
-                    label=f"crosses at {crossed:,}",
+                    label=f"past it at {first.n[step]:,.0f}",
                 )
             )
     panel = against_n(
@@ -112,7 +112,7 @@ def _width_panel(comparison: Comparison, at_width: Callable[[str, float], Trajec
                 Mark("point", series(1), column(x[middle]), column(factors[middle]), "still", "as it is"),
             ]
             bottom = axis(f"width of {short(name)}, times its own", type="log", dtick=1)
-            layout = stage(bottom, axis("", **_factor_axis(low, high)), l=56, t=24, b=42)
+            layout = stage(bottom, axis("", **_factor_axis(low, high)), l=56, t=30, b=42)
             return [
                 Panel(
                     layout,
@@ -120,7 +120,7 @@ def _width_panel(comparison: Comparison, at_width: Callable[[str, float], Trajec
                     camera.padded(row([low, high]), 0.1),
                     marks,
                     "side",
-                    "The final Bayes factor",
+                    "Final Bayes factor",
                 )
             ]
     return []
@@ -167,4 +167,6 @@ def hypotheses_scene(comparison: Comparison, threshold: float, at_width: Callabl
         ["Chance", "Log evidence"],
         tokens,
         kinds,
+        notes=["Rival likelihoods have different parameters, so there is no averaged posterior."]
+        * (not comparison.can_average),
     )

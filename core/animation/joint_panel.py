@@ -16,6 +16,8 @@ from .scene import Mark, Panel, axis, column, stage
 
 Surface = Callable[[Sequence[Values], Values], Floats]
 MASSES = (0.5, 0.8, 0.95)
+# An outer one is left out where it would not fit the picture.
+CONTOURS = "contours, from inside: 50%, 80%, 95%"
 _LIKELIHOOD_DROPS = (0.35, 1.5)
 _LEAST_AREAS = (0.03, 0.15)
 _GRID = 48
@@ -130,7 +132,7 @@ def joint_panel(first: Estimates, second: Estimates) -> Panel:
     rings = ring_rows(surface, patches(boxes, _GRID), trajectory.proper & posterior.resolved & smooth)
     marks = ring_marks(trajectory, first.view, likelihood, rings)
     marks += point_marks([own.mle for own in both], [own.map for own in both], [own.truth for own in both])
-    title = "contours hold 50%, 80% and 95%" * smooth
+    title = CONTOURS * smooth
     return Panel(
         stage(axis(first.title), axis(second.title), t=24),
         camera.padded(first.windows),

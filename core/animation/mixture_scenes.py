@@ -65,7 +65,10 @@ def mixture_scene(final: Trajectory, log_scale: bool) -> Scene:
     ]
     if log_scale and final.likelihood.family is NORMAL and np.isfinite(predictive.sd[0]):
         normal = np.exp(NORMAL.logpdf(x, predictive.mean, predictive.sd))
-        marks.append(Mark("curve", "ink", x, heights(normal), "still", "a normal with the same sd", base=extent[0]))
+        marks.append(Mark("curve", "ink", x, heights(normal), "still", base=extent[0], size=column(2.5)))
+        marks.append(
+            Mark("text", "ink", column(predictive.mean), column(0.06), "still", "normal, same sd", relative=True)
+        )
     height = "probability" if given.whole else "density"
     left = axis(f"{height} (log scale)", type="log", dtick=1) if log_scale else axis(height)
     main = Panel(stage(outcome_axis(final, None, windows), left), windows, row(extent), marks)
@@ -92,7 +95,9 @@ def mixed_or_mixture_scene() -> Scene:
     ):
         windows = row(window)
         marks, peaks, _ = distribution_marks(update("normal(sd=1)", prior)["mean"], windows, windows, "prior", "still")
-        panels.append(
-            Panel(stage(axis(name), axis("density")), windows, camera.headroom(peaks * 1.3), marks, title=title)
+        marks += [Mark("text", "ink", column(3), column(0.4), "still", "40% at exactly 0", relative=True)] * (
+            len(marks) > 1
         )
+        layout = stage(axis(name), axis("", visible=False), l=14)
+        panels.append(Panel(layout, windows, camera.headroom(peaks * 3), marks, title=title))
     return Scene(np.zeros(1, np.intp), panels, [""])

@@ -17,6 +17,7 @@ from .options import View
 from .palette import series
 from .scene import Line
 
+BEATS = ("observe", "update", "posterior becomes prior")
 _SPOKEN = {"H": "heads", "T": "tails"}
 
 

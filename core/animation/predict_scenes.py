@@ -93,13 +93,20 @@ def next_scene(start: Trajectory, view: View, future: float | None) -> Scene:
         predictive, windows, known, "posterior", "slide", label="posterior predictive", shade=None if labels else ends
     )
     before = [replace(one_row(mark), role="prior", label="prior predictive") for mark in marks]
+    before = [
+        replace(mark, kind="curve") if mark.kind == "stems" and mark.x is not None and mark.x.size > 25 else mark
+        for mark in before
+    ]
     marks = as_kind(marks, "bars") + before
     peaks = np.fmax(peaks, np.fmin(peaks[0], 3 * peaks))
     for name, guess in guesses.items():
         own, own_peaks, _ = distribution_marks(
             guess, windows, known, name, "slide", 56, label=f"{name.upper()} plug-in"
         )
-        marks += as_kind(own, "dots")
+        marks += [
+            replace(mark, size=column(3.5)) if mark.kind == "dots" and mark.x is not None and mark.x.size > 14 else mark
+            for mark in as_kind(own, "dots")
+        ]
         peaks = np.fmax(peaks, np.fmin(own_peaks, 2.5 * peaks))
     marks += [] if labels else [Mark("span", "posterior", ends)]
     tops = row([0, 1.12]) if len(labels) == 2 else camera.headroom(peaks)
@@ -139,8 +146,10 @@ def next_scene(start: Trajectory, view: View, future: float | None) -> Scene:
             )
         if not labels and np.isnan(predictive.mean[step]) and np.isfinite(ends[step]).all():
             captions[step] += " Its tails are too heavy for a mean."
-    below = [] if labels else [_band(trajectory, ends, "data", "the prediction stays wide")]
-    below.append(_band(trajectory, estimates.interval[:, 0], estimates.parameter.name, "the parameter narrows"))
+    below = [] if labels else [_band(trajectory, ends, "data", "the prediction")]
+    below.append(
+        _band(trajectory, estimates.interval[:, 0], estimates.parameter.name, "the parameter, which narrows to a point")
+    )
     tokens, kinds = narration.tokens(trajectory)
     panels = [main, parameter_panel(estimates, "Inference: the parameter"), *below]
     return Scene(

@@ -3,10 +3,14 @@
 import numpy as np
 
 from ..arrays import Floats, quietly
+from ..inference.regression.trajectory import RegressionTrajectory
 from ..inference.trajectory import Trajectory
 from . import camera
 from .belief_panel import distribution_marks
+from .options import View
 from .palette import PALETTE
+from .regression.data_panel import data_panel
+from .regression.samples import samples_of
 
 _WIDTH, _HEIGHT = 320, 96
 
@@ -18,6 +22,34 @@ def _points(x: Floats, y: Floats) -> str:
 @quietly
 def thumbnail(trajectory: Trajectory, dark: bool = False) -> str:
     """As SVG."""
+    shapes = (
+        _fitted_lines(trajectory, dark)
+        if isinstance(trajectory, RegressionTrajectory)
+        else _posteriors(trajectory, dark)
+    )
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(shapes)}</svg>'
+
+
+def _fitted_lines(trajectory: RegressionTrajectory, dark: bool) -> list[str]:
+    final = trajectory.at(trajectory.data.rows)
+    panel, shapes = data_panel(final, samples_of(final), final.likelihood.predictors[0], View(), {}), []
+    for mark in panel.marks:
+        if (mark.kind, mark.role) not in (("lines", "posterior"), ("dots", "ink")) or mark.x is None or mark.y is None:
+            continue
+        x, y = (
+            (mark.x[0] - panel.x[0, 0]) / np.ptp(panel.x) * _WIDTH,
+            (panel.y[0, 1] - mark.y[0]) / np.ptp(panel.y) * _HEIGHT,
+        )
+        look, starts = PALETTE[mark.role], np.isnan(np.r_[np.nan, x[:-1]]) | (mark.kind == "dots")
+        path = "".join(
+            f"{'M' if new else 'L'}{a:.1f} {b:.1f}h0" for a, b, new in zip(x, y, starts, strict=True) if a == a
+        )
+        style = f'stroke-width="{4 if mark.kind == "dots" else 1.2}" stroke-linecap="round" fill="none" opacity=".6"'
+        shapes.append(f'<path d="{path}" stroke="{look.dark if dark else look.light}" {style}/>')
+    return shapes
+
+
+def _posteriors(trajectory: Trajectory, dark: bool) -> list[str]:
     rows = trajectory.data.rows
     marginal = trajectory.at(
         np.r_[0, np.geomspace(max(rows / 20, 1), rows, 4).round().astype(np.intp)]
@@ -45,4 +77,4 @@ def thumbnail(trajectory: Trajectory, dark: bool = False) -> str:
                 area = _points(np.r_[x[0], x, x[-1]], np.r_[_HEIGHT, y, _HEIGHT])
                 shapes.append(f'<polygon points="{area}" fill="{colour}" opacity=".2"/>')
             shapes.append(f'<polyline points="{_points(x, y)}" fill="none" {style}/>')
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(shapes)}</svg>'
+    return shapes

@@ -16,7 +16,6 @@ from .scene import Handle, Panel, Scene
 from .trace_panel import trace_panel
 
 _USUAL_VIEW = View()
-_BEATS = ("observe", "update", "posterior becomes prior")
 
 
 def _panels(each: list[Estimates]) -> list[Panel]:
@@ -52,7 +51,7 @@ def update_scene(trajectory: Trajectory, view: View = _USUAL_VIEW, handles: int 
         columns=columns,
         tokens=tokens,
         token_kinds=kinds,
-        beats=_BEATS[: 2 if view.all_data else 3],
+        beats=narration.BEATS[: 2 if view.all_data else 3],
         handles=_handles(each[0], handles) if handles else (),
         notes=remarks(trajectory),
     )

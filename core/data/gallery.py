@@ -19,6 +19,8 @@ class Example:
     prior: str
     data: str
     ask: str = ""
+    at: str = ""
+    column: str = ""
     counts: str = ""
     success: str = ""
     made_up: bool = False

@@ -28,6 +28,8 @@ class Observations:
     truth: Mapping[str, float] = field(default_factory=dict)
     """The parameters that simulated the data, under the family's own names."""
     notes: tuple[str, ...] = ()
+    name: str = "y"
+    """The observed column's."""
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:

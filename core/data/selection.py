@@ -1,7 +1,7 @@
 """From a table's cells to observations: choose columns, skip what is missing, refuse what is impossible."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -159,7 +159,7 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
         notes.append(
             f"Skipped {counted(missing.sum(), 'row')} with a missing value ({_places(table, np.flatnonzero(missing))})."
         )
-    data = Observations(y, counts, columns, labels, notes=tuple(notes))
+    data = Observations(y, counts, columns, labels, notes=tuple(notes), name=column.name)
     if not bad.any():
         return likelihood, data
     if not selection.skip or bad.all():
@@ -167,4 +167,4 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
         _, source, wanted = next(fault for fault in found if fault[0][first])
         raise _refusal(table, used[first], source, wanted, int(bad.sum()))
     notes.append(f"Skipped {counted(bad.sum(), 'unusable row')} ({_places(table, used[bad])}).")
-    return likelihood, Observations(y, counts, columns, labels, notes=tuple(notes)).take(~bad)
+    return likelihood, replace(data, notes=tuple(notes)).take(~bad)

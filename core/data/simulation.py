@@ -31,6 +31,12 @@ def _whole(node: Node, name: str, most: int) -> int:
     return int(value)
 
 
+def size_and_seed(given: dict[str, Node]) -> tuple[int, int]:
+    """Takes both out of `given`."""
+    rows = _whole(given.pop("n", float(DEFAULT_ROWS)), "n", limits.SIMULATED_ROWS)
+    return rows, _whole(given.pop("seed", float(DEFAULT_SEED)), "seed", LARGEST_SEED)
+
+
 def _true_values(likelihood: Likelihood, given: Mapping[str, Node]) -> dict[str, float]:
     family = likelihood.family
     if isinstance(chances := given.get("source"), tuple) and len(chances) == len(likelihood.names):
@@ -71,8 +77,7 @@ def simulate(call: Call, likelihood: Likelihood) -> Observations:
         )
     learnt = [name for name, alias in family.spellings.items() if alias.own in likelihood.open]
     given = bind(call, ["source", "n", "seed"], [name for name in learnt if name not in ("n", "seed")])
-    rows = _whole(given.pop("n", float(DEFAULT_ROWS)), "n", limits.SIMULATED_ROWS)
-    seed = _whole(given.pop("seed", float(DEFAULT_SEED)), "seed", LARGEST_SEED)
+    rows, seed = size_and_seed(given)
     generators: list[Generator] = []
     if isinstance(source := given.get("source", ()), tuple | float):
         truth = _true_values(likelihood, given)

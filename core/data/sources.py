@@ -12,11 +12,13 @@ import numpy as np
 from .. import limits
 from ..errors import InputError, quoted, unknown
 from ..model import Likelihood
+from ..model.regression import Regression
 from ..notation import Call, Node, Word, as_call, bind, parse, write
 from .gallery import Example, find_example
 from .observations import Observations
 from .reader import ReadOptions, read_file, read_typed, text_column
 from .selection import Selection, observe
+from .simulated_regression import simulate_regression
 from .simulation import simulate
 from .summary import summarise
 from .table import Column, Table, number_column
@@ -111,13 +113,18 @@ def load(
         if call is None:
             table = read_typed(source, options).table
         elif call.name == "simulate":
-            return likelihood, simulate(call, likelihood)
+            return likelihood, simulate_regression(call, likelihood) if isinstance(
+                likelihood, Regression
+            ) else simulate(call, likelihood)
+        elif call.name == "summary" and isinstance(likelihood, Regression):
+            raise InputError("A regression needs the rows themselves, not a summary.")
         elif call.name == "summary":
             return likelihood, summarise(call, likelihood)
         elif call.name == "example":
             example = example_of(call)
             chosen = replace(
                 selection,
+                column=selection.column or example.column,
                 counts=selection.counts or example.counts,
                 success=selection.success or example.success,
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -147,7 +148,7 @@ class Family:
         itself = Alias(self.parameters[self.names.index(own)], own, 1)
         return (itself, *(alias for alias in self.aliases if alias.own == own))
 
-    @property
+    @cached_property
     def spellings(self) -> dict[str, Alias]:
         return {alias.parameter.name: alias for own in self.names for alias in self.scales(own)}
 

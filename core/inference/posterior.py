@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Values
+from ..errors import InputError
 from .marginal import Interval, Marginal
 
 
@@ -36,9 +37,9 @@ class Posterior(ABC):
     def log_density(self, values: Sequence[Values], at: Values) -> Floats:
         """The joint log density, or an unnormalised shape where the posterior is improper."""
 
-    @abstractmethod
     def predictive(self, trials: float) -> Marginal:
         """The distribution of the total over so many further trials, or so much exposure."""
+        raise InputError("next is not defined for a regression. Ask about its coefficients.")
 
     def draw(self, random: np.random.RandomState, size: int) -> Floats:
         """Parameters drawn from the last step, as an array (size, parameters)."""

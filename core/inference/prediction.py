@@ -24,6 +24,9 @@ STATISTICS: dict[str, Callable[[Floats], Values]] = {
 }
 
 
+LABEL_STATISTICS = ("zeros", "switches")
+
+
 def given_parameters(trajectory: Trajectory, values: Sequence[Floats], future: float | None = None) -> ClosedForm:
     """The next observation's distribution if the parameters were known to be these."""
     return ClosedForm(*Future(trajectory.likelihood, trials_ahead(trajectory.likelihood, future)).given(values))
@@ -79,6 +82,8 @@ def predictive_check(trajectory: Trajectory, statistic: str = "minimum", size: i
     if statistic not in STATISTICS:
         raise unknown("statistic", statistic, STATISTICS)
     data, family = trajectory.data.take(slice(int(trajectory.steps[-1]))), trajectory.likelihood.family
+    if trajectory.likelihood.has_labels and statistic not in LABEL_STATISTICS:
+        raise InputError(f"Labels have no {statistic}. Use zeros, which counts the first label, or switches.")
     if data.summary or not 1 <= trajectory.n[-1] <= MOST_CHECKED_ROWS:
         raise InputError(
             f"A predictive check needs the observations themselves, from 1 to {MOST_CHECKED_ROWS:,} of them."

@@ -11,7 +11,7 @@ from ..arrays import Floats, quietly
 from ..data.outcomes import key
 from ..errors import InputError, quoted, unknown
 from ..model import Likelihood
-from ..notation import Node, Word, convert, syntax_tree, write
+from ..notation import Node, Term, Word, convert, syntax_tree, write
 from .future import trials_ahead
 from .marginal import Interval
 from .posterior import Posterior
@@ -62,7 +62,8 @@ def answer(
         or not all(isinstance(op, _COMPARISONS) for op in tree.ops)
     ):
         raise refusal
-    terms, signs = [convert(term) for term in (tree.left, *tree.comparators)], [type(op) for op in tree.ops]
+    nodes, signs = [convert(term) for term in (tree.left, *tree.comparators)], [type(op) for op in tree.ops]
+    terms = [Word(node.name) if isinstance(node, Term) else node for node in nodes]
     scales = {key(name): alias for name, alias in likelihood.family.spellings.items() if alias.own in likelihood.open}
     names = [key(term.text) if isinstance(term, Word) else "" for term in terms]
     place = names.index("next") if "next" in names else next((i for i, name in enumerate(names) if name), -1)

@@ -15,16 +15,22 @@ _CLEARLY_WORSE = 3.32
 
 def no_posterior(trajectory: Trajectory, step: int) -> str | None:
     """The reason that holds for every summary at once, if there is one."""
+    if reason := trajectory.own_reason("posterior", step):
+        return reason
     if not trajectory.proper[step]:
         which = "prior is" if trajectory.n[step] == 0 else "posterior is still"
         return f"the {which} improper: its area is infinite"
     if not trajectory.posterior.resolved[step]:
-        return f"the integration could not reach a relative error of {STANDARDS[len(trajectory.names)].promised:g}"
+        return (
+            f"the integration could not reach a relative error of {STANDARDS[min(len(trajectory.names), 2)].promised:g}"
+        )
     return None
 
 
 def why_missing(trajectory: Trajectory, what: str, name: str, step: int) -> str:
     totals = trajectory.fit.totals
+    if reason := trajectory.own_reason(what, step):
+        return reason
     if what == "mle":
         if trajectory.n[step] == 0:
             return "it needs one observation"
@@ -85,6 +91,8 @@ def surprise(trajectory: Trajectory) -> str | None:
 
 def remarks(trajectory: Trajectory) -> list[str]:
     """What a reader should know beside the numbers."""
+    if (own := trajectory.own_remarks()) is not None:
+        return own
     found = [surprise(trajectory)]
     if trajectory.working_prior is not trajectory.prior:
         form = trajectory.working_prior.components[0].form

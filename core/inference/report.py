@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..digits import show
 from ..errors import InputError, listed
 from .reasons import remarks, why_missing
+from .sampling.weighted import Weighted
 from .trajectory import Trajectory
 
 TITLES = {
@@ -23,6 +24,7 @@ TITLES = {
     "median": "median",
     "eti": "equal-tailed interval",
     "hdi": "highest-density set",
+    "error": "sampling error of the mean",
     "log_evidence": "log evidence",
 }
 LEVELS = (0.01, 0.9999)
@@ -71,6 +73,9 @@ def summary(
         name: {what: _plain(values[0]) for what, values in quantities(final, name, level).items()}
         for name in final.names
     }
+    for name, found in parameters.items():
+        if isinstance(marginal := final[name], Weighted) and found["mean"] is not None:
+            found["error"] = _plain(marginal.error[0])
     answers = _answers(final, ask, future)
     gaps: dict[str, list[str]] = {}
     for name, found in parameters.items():

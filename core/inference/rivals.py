@@ -73,7 +73,14 @@ def _with_first(prior: str, trajectory: Trajectory, node: Node) -> str:
 
 
 def _quartiles(trajectory: Trajectory, index: int) -> tuple[float, float]:
+    """The prior's. If it has none, those of a belief that is centred like the posterior and worth two observations."""
     low, high = trajectory.at(0).posterior.marginals[index].eti(0.5)[0].tolist()
+    if low != low:
+        final = trajectory.at(trajectory.data.rows)
+        low, high = final.posterior.marginals[index].eti(0.5)[0].tolist()
+        middle, arm = (low + high) / 2, (high - low) / 2 * max(final.n[0] / 2, 1) ** 0.5
+        lowest, highest = final.likelihood.limits(final.likelihood.open[index])
+        low, high = max(middle - arm, (lowest + middle) / 2), min(middle + arm, (highest + middle) / 2)
     return (
         (low, high)
         if 1e-12 * abs(high) < high - low < 1e30 and abs(high) > 1e-30

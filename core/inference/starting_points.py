@@ -11,7 +11,9 @@ from ..errors import InputError
 from ..families import FAMILIES, Alias, Family
 from ..families.family import POSITIVE
 from ..model import Likelihood
-from ..notation import Call, Node, WeightedSum, parse, write
+from ..model.regression import Regression
+from ..model.regression_prior import AUTO
+from ..notation import Call, Node, WeightedSum, Word, parse, write
 from .elicitation import adjustable, from_quantiles, written
 from .rules import RULES
 
@@ -66,6 +68,9 @@ def starting_truth(likelihood: Likelihood) -> list[float]:
 
 def simulation(likelihood: Likelihood, n: float, seed: float, kept: Mapping[str, float] | None = None) -> str:
     """`kept` holds true values that are to stay as they were."""
+    if isinstance(likelihood, Regression):
+        curve = WeightedSum(((1.0, 1.0), *((0.8, Word(name)) for name in likelihood.predictors)))
+        return write(Call("simulate", (curve,), {"n": float(n), "seed": float(seed)}))
     truth, size = starting_truth(likelihood), {"n": n, "seed": seed}
     if likelihood.has_labels:
         return write(Call("simulate", (tuple(truth),), size))
@@ -184,6 +189,8 @@ def starting_form(
 
 def starting_prior(likelihood: Likelihood, typical: tuple[float, ...] = ()) -> str:
     """A mild conjugate prior where there is one. `typical` holds rough values of the open parameters."""
+    if isinstance(likelihood, Regression):
+        return AUTO
     if likelihood.has_labels:
         return write(Call("dirichlet", (1.0,) * max(len(likelihood.names), 1)))
     spellings = likelihood.family.spellings

@@ -3,6 +3,7 @@
 import bisect
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -79,9 +80,9 @@ class Trajectory:
         if not len(self.steps) or self.steps.dtype.kind not in "iu" or self.steps[0] < 0 or self.steps[-1] > data.rows:
             raise InputError(f"A step is a whole number from 0 to {data.rows:,}, the number of rows.")
 
-    def at(self, steps: int | Sequence[int] | Ints) -> "Trajectory":
+    def at(self, steps: int | Sequence[int] | Ints) -> Self:
         """The same analysis at other steps. Nothing is computed for the steps left out."""
-        return Trajectory(self.likelihood, self.prior, self.data, np.atleast_1d(steps))
+        return type(self)(self.likelihood, self.prior, self.data, np.atleast_1d(steps))
 
     @cached_property
     def fit(self) -> LogLikelihood:
@@ -169,6 +170,14 @@ class Trajectory:
         """The values that simulated the data, on the prior's scales."""
         known = [scale for scale in self.likelihood.scales if scale.own in self.data.truth]
         return {scale.parameter.name: self.data.truth[scale.own] ** (1 / scale.power) for scale in known}
+
+    def own_reason(self, what: str, step: int) -> str | None:
+        """Why the "posterior", or one summary of it, is missing, where a kind of model knows better than `reasons`."""
+        return None
+
+    def own_remarks(self) -> list[str] | None:
+        """The same for what a reader should know beside the numbers."""
+        return None
 
     def predictive(self, future: float | None = None) -> Marginal:
         """The next observation, or the total over `future` more trials or units of exposure."""

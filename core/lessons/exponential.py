@@ -62,12 +62,16 @@ class ExponentialFamily:
     def members(self, parameters: Floats) -> ClosedForm:
         return ClosedForm(self.model.family, self.model.arguments([parameters]))
 
-    def sweep(self, steps: int = 41) -> Floats:
-        """Round values of the parameter, about its usual one."""
+    def sweep(self, including: float = np.nan, steps: int = 41) -> Floats:
+        """Round values of the parameter, about its usual one, or else about a value that they must include."""
         allowed = self.model.parameters[0].range
         if allowed.upper == 1:
             return np.linspace(0.1, 0.9, steps).round(6)
         spread = np.linspace(0.4, 2.4, steps) if allowed.lower == 0 else np.linspace(-1, 3, steps)
+        if including > allowed.lower and not spread[0] <= including / self.usual <= spread[-1]:
+            return np.asarray(
+                float(f"{including:.2g}") * spread if allowed.lower == 0 else np.round(including) - 1 + spread
+            )
         return np.asarray((self.usual * spread).round(6))
 
     def facts(self) -> dict[str, str]:

@@ -11,7 +11,7 @@ from ..arrays import Values, quietly
 from ..digits import show
 from ..errors import InputError, listed, quoted
 from ..families import Alias, Family, Parameter, categorical
-from ..notation import Call, Word, as_call, parse, write
+from ..notation import Call, Word, write
 from .arguments import find_family, given_arguments, own_value, with_defaults
 
 CATEGORICAL = "categorical"
@@ -78,13 +78,11 @@ def _labels(call: Call) -> list[str]:
     return [label.text.strip() if isinstance(label, Word) else write(label) for label in call.arguments]
 
 
-def parse_likelihood(text: str) -> Likelihood:
-    if not text.strip():
-        raise InputError("Name a likelihood, such as bernoulli or normal(sd=1).")
-    call = as_call(parse(text, "likelihood"), "likelihood")
+def family_likelihood(call: Call, others: Sequence[str]) -> Likelihood:
+    """`others` names the likelihoods that are not families, for the advice on a misspelling."""
     if call.name == CATEGORICAL:
         return labelled(_labels(call))
-    family = find_family(call.name, "likelihood", [CATEGORICAL])
+    family = find_family(call.name, "likelihood", [CATEGORICAL, *others])
     given = given_arguments(family, call)
     columns = {own: (alias, node.text) for own, (alias, node) in given.items() if isinstance(node, Word)}
     constants = {own: own_value(family, *pair) for own, pair in given.items() if own not in columns}

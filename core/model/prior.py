@@ -9,7 +9,7 @@ from .. import limits
 from ..digits import show
 from ..errors import InputError, listed, quoted, unknown
 from ..families import Alias
-from ..notation import Call, Node, bind, number, statements
+from ..notation import Call, Node, bind, number
 from . import vague
 from .arguments import find_family
 from .forms import NAMES, Parts, fit_range, parts_for, weighted_terms
@@ -42,7 +42,7 @@ class Prior:
     components: tuple[Component, ...]
 
 
-def _finite(call: Call, name: str, node: Node, signed: bool = False) -> float:
+def finite(call: Call, name: str, node: Node, signed: bool = False) -> float:
     value = number(node, f"In {call.name}, {name}")
     if not math.isfinite(value) or (value < 0 and not signed):
         raise InputError(
@@ -64,7 +64,7 @@ def _dirichlet(call: Call, labels: Sequence[str]) -> Joint:
         named = listed(map(quoted, labels), "and")
         raise InputError(f"dirichlet needs one number for each of the {len(labels)} labels, {named}, as in {example}.")
     given = bind(call, labels, required=True)
-    return Joint(DIRICHLET, tuple(_finite(call, quoted(label), given[label]) for label in labels))
+    return Joint(DIRICHLET, tuple(finite(call, quoted(label), given[label]) for label in labels))
 
 
 def _joint(call: Call, likelihood: Likelihood) -> tuple[Joint, tuple[Alias, ...]]:
@@ -73,7 +73,7 @@ def _joint(call: Call, likelihood: Likelihood) -> tuple[Joint, tuple[Alias, ...]
     if len(likelihood.open) != 2 or not set(written_in) <= set(spellings):
         raise InputError(f"{call.name} is a prior for the likelihood normal, with mean and spread both unknown.")
     given = bind(call, names, required=True)
-    values = tuple(_finite(call, name, given[name], signed=name == "mean") for name in names)
+    values = tuple(finite(call, name, given[name], signed=name == "mean") for name in names)
     return Joint(call.name, values), tuple(spellings[name] for name in written_in)
 
 
@@ -113,8 +113,10 @@ def _only_scale(node: Node, likelihood: Likelihood) -> Alias:
     return likelihood.scales[0]
 
 
-def _named(written: Sequence[tuple[str | None, Node]], likelihood: Likelihood) -> dict[Alias, Node]:
-    allowed = {name: alias for name, alias in likelihood.family.spellings.items() if alias.own in likelihood.open}
+def named_priors(written: Sequence[tuple[str | None, Node]], likelihood: Likelihood) -> dict[Alias, Node]:
+    allowed = {
+        name.lower(): alias for name, alias in likelihood.family.spellings.items() if alias.own in likelihood.open
+    }
     found: dict[str, tuple[Alias, Node]] = {}
     for name, node in written:
         if name is None:
@@ -130,7 +132,7 @@ def _named(written: Sequence[tuple[str | None, Node]], likelihood: Likelihood) -
     return dict(found[own] for own in likelihood.open)
 
 
-def _independent(parts: Sequence[Parts]) -> tuple[Component, ...]:
+def independent(parts: Sequence[Parts]) -> tuple[Component, ...]:
     if math.prod(map(len, parts)) > limits.MIXTURE_PARTS:
         raise InputError(f"A mixture has at most {limits.MIXTURE_PARTS} parts, counting every combination.")
     return tuple(
@@ -139,10 +141,7 @@ def _independent(parts: Sequence[Parts]) -> tuple[Component, ...]:
     )
 
 
-def parse_prior(text: str, likelihood: Likelihood) -> Prior:
-    written = statements(text, "prior")
-    if not written:
-        raise InputError("Name a prior, such as beta(2,2) or flat.")
+def family_prior(written: Sequence[tuple[str | None, Node]], likelihood: Likelihood) -> Prior:
     name, node = written[0]
     if likelihood.has_labels:
         if len(written) > 1:
@@ -150,9 +149,9 @@ def parse_prior(text: str, likelihood: Likelihood) -> Prior:
         terms = weighted_terms(node)
         return Prior(likelihood.scales, tuple(Component(w, _dirichlet(c, likelihood.names)) for w, c in terms))
     if name is not None or len(written) > 1:
-        nodes = _named(written, likelihood)
+        nodes = named_priors(written, likelihood)
     elif len(likelihood.open) > 1 or weighted_terms(node)[0][1].name in JOINT_FORMS:
         return _whole_prior(node, likelihood)
     else:
         nodes = {_only_scale(node, likelihood): node}
-    return Prior(tuple(nodes), _independent([parts_for(node, likelihood, scale) for scale, node in nodes.items()]))
+    return Prior(tuple(nodes), independent([parts_for(node, likelihood, scale) for scale, node in nodes.items()]))

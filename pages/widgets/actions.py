@@ -78,7 +78,7 @@ def _undo(state: State) -> None:
     state.move(rows)
 
 
-def _shuffle(state: State) -> None:
+def shuffle(state: State) -> None:
     rows = analysis.observations(state)[1].rows
     state.set(shuffle=f"{int(state['shuffle'].partition(':')[0] or 0) % 1_000_000 + 1}:{rows}")
 
@@ -152,7 +152,7 @@ def controls(state: State) -> dict[str, Any]:
         "add": lambda value: _add(state, [float(value)]),
         "type": lambda text: _add_typed(state, str(text)),
         "undo": lambda _: _undo(state),
-        "shuffle": lambda _: _shuffle(state),
+        "shuffle": lambda _: shuffle(state),
         "clear": lambda _: _clear(state),
         "drag": lambda move: _drag(state, move),
         "draw": lambda heights: _draw(state, heights),

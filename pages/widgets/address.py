@@ -12,6 +12,7 @@ from core.data.sources import as_form, example_of
 from core.data.writing import cells, table_notation
 from core.inference.starting_points import starting_prior
 from core.model import parse_likelihood
+from core.model.regression import Regression
 
 from . import analysis
 from .state import ARRANGEMENT, OPENING, READING, SELECTION, State, switch_to
@@ -24,6 +25,7 @@ _REPEATED = ("ask", "priors", "models", "hypotheses")
 
 def of_example(example: Example) -> dict[str, str]:
     given = {"likelihood": example.likelihood, "prior": example.prior, "ask": example.ask}
+    given |= {"at": example.at} if example.at else {}
     return given | {"data": f'example("{example.name}")'}
 
 
@@ -35,9 +37,13 @@ def source_of(data: str) -> str:
     return {"simulate": "Simulate", "example": "Example"}.get(form.name if form else "", "Type")
 
 
-def adopt(state: State, given: dict[str, str]) -> None:
+def page_of(example: Example) -> str:
+    return "regression" if isinstance(parse_likelihood(example.likelihood), Regression) else "update"
+
+
+def adopt(state: State, given: dict[str, str], opening: Mapping[str, str]) -> None:
     """Starts afresh from a link. What it leaves out is filled in to suit what it gives."""
-    values = dict(OPENING) if "likelihood" not in given else {"data": ""}
+    values = dict(opening) if "likelihood" not in given else {"data": ""}
     try:
         if (form := as_form(given.get("data", ""))) and form.name == "example" and "likelihood" not in given:
             values |= of_example(example_of(form))
@@ -62,15 +68,15 @@ def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
     }
     # A widget's message can carry an address older than the one just written.
     if given and given != state.address and not state.touched:
-        if opening is None:
-            adopt(state, given)
+        if opening is None or "likelihood" in opening:
+            adopt(state, given, opening or OPENING)
         else:
-            state.values, state.source = {**opening, **given}, source_of(given.get("data", opening.get("data", "")))
+            state.values = {**opening, **given}
             state.move(state.row)
     elif page != st.session_state.get("page", page):
         state.set(**({"frame": ""} if opening is None else {}))
         state.move(state.row)
-    state.touched, st.session_state["page"] = False, page
+    state.acted, state.touched, st.session_state["page"] = state.touched, False, page
     return state
 
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 import streamlit as st
 
 from core import InputError, Trajectory
+from core.analysis import trajectory_of
 from core.animation.options import View
 from core.data.arrangement import arranged
 from core.data.observations import Observations
@@ -14,8 +15,10 @@ from core.data.selection import Selection
 from core.data.sources import as_form, example_of, load, table_of_form
 from core.data.table import Table
 from core.digits import show
+from core.inference.regression.trajectory import RegressionTrajectory
 from core.inference.report import check_level
-from core.model import Likelihood, parse_likelihood, parse_prior
+from core.model import Likelihood, parse_likelihood
+from core.model.regression import Regression
 from core.notation import number, parse
 
 from .state import ARRANGEMENT, READING, SELECTION, State
@@ -23,7 +26,13 @@ from .state import ARRANGEMENT, READING, SELECTION, State
 _SLOW_FILE = 1_000_000
 
 
-def _source_key(state: State) -> Hashable:
+class WrongPageError(InputError):
+    def __init__(self, page: str) -> None:
+        super().__init__(f"This likelihood belongs on the {page.capitalize()} page.")
+        self.page = page
+
+
+def source_key(state: State) -> Hashable:
     return state.upload if state.source == "Upload" else state["data"], *state.pick(*READING).values()
 
 
@@ -45,7 +54,7 @@ def reading(state: State) -> Reading | None:
         with st.spinner("Reading the file…", show_time=True):
             return read_file(state.upload.content, options)
 
-    return state.memo("reading", _source_key(state), read)
+    return state.memo("reading", source_key(state), read)
 
 
 def table(state: State) -> Table | None:
@@ -58,17 +67,19 @@ def table(state: State) -> Table | None:
 
 
 def data_key(state: State) -> Hashable:
-    return state["likelihood"], _source_key(state), *state.pick(*SELECTION, *ARRANGEMENT).values()
+    return state["likelihood"], source_key(state), *state.pick(*SELECTION, *ARRANGEMENT).values()
 
 
 def selection(state: State) -> Selection:
-    return Selection(state["column"], state["counts"], state["success"], bool(state["skip"]))
+    chosen = state.pick("column", "counts", "success")
+    chosen |= {name: own for name, own in example_choices(state).items() if not chosen[name]}
+    return Selection(chosen["column"], chosen["counts"], chosen["success"], bool(state["skip"]))
 
 
 def example_choices(state: State) -> dict[str, str]:
     """The columns and labels that a gallery entry chooses for itself."""
     form = as_form(state["data"]) if state.source == "Example" else None
-    chosen = {name: getattr(example_of(form), name) for name in ("counts", "success")} if form else {}
+    chosen = {name: getattr(example_of(form), name) for name in ("column", "counts", "success")} if form else {}
     return {name: value for name, value in chosen.items() if value}
 
 
@@ -98,7 +109,21 @@ def key(state: State, *settings: str) -> Hashable:
 
 def trajectory(state: State, prior: str | None = None) -> Trajectory:
     model, data = observations(state)
-    return Trajectory(model, parse_prior(state["prior"] if prior is None else prior, model), data, [0])
+    if isinstance(model, Regression) != (st.session_state["scope"] == "regression"):
+        raise WrongPageError("regression" if isinstance(model, Regression) else "update")
+    return trajectory_of(model, state["prior"] if prior is None else prior, data, [0])
+
+
+def regression(state: State) -> RegressionTrajectory:
+    found = trajectory(state)
+    assert isinstance(found, RegressionTrajectory)
+    return found
+
+
+def observed_name(state: State) -> str:
+    with contextlib.suppress(InputError):
+        return observations(state)[1].name
+    return state["column"] or "y"
 
 
 def setting(state: State, name: str, default: float) -> float:

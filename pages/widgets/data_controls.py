@@ -9,7 +9,7 @@ import streamlit as st
 
 from core import InputError
 from core.data import outcomes
-from core.data.gallery import examples
+from core.data.gallery import Example, examples
 from core.data.selection import used_columns
 from core.data.simulation import DEFAULT_ROWS, DEFAULT_SEED
 from core.data.sources import as_form, example_of
@@ -19,12 +19,14 @@ from core.digits import counted
 from core.families import FAMILIES
 from core.inference.starting_points import simulation
 from core.model import Likelihood
+from core.model.regression import Regression
 from core.notation import Call, Node, WeightedSum, write
 
 from . import address, analysis
 from .inputs import acting, bound, button, menu, number, plain, slider_with_entry, switch
 from .likelihood_controls import CHOICES, choose_family
 from .prior_controls import Change, family_sliders
+from .regression_controls import simulation_controls
 from .state import ARRANGEMENT, READING, SELECTION, State, Upload
 
 _SOURCES = ("Simulate", "Type", "Upload", "Example")
@@ -35,9 +37,9 @@ _FILE_CHOICES = dict.fromkeys((*SELECTION, *READING), "")
 def choose_example(state: State, name: str) -> None:
     state.source = "Example"
     state.set(
-        **address.of_example(examples()[name]),
-        **_FILE_CHOICES,
-        **dict.fromkeys((*ARRANGEMENT, "future", "priors", "models", "other", "group"), ""),
+        **_FILE_CHOICES
+        | dict.fromkeys((*ARRANGEMENT, "future", "priors", "models", "other", "group", "at"), "")
+        | address.of_example(examples()[name])
     )
     state.move(0)
 
@@ -88,7 +90,10 @@ def _simulate(state: State, likelihood: Likelihood) -> None:
         value if isinstance(value := call.keywords.get(name), float) else usual
         for name, usual in (("n", DEFAULT_ROWS), ("seed", DEFAULT_SEED))
     )
-    _true_values(likelihood, call, change)
+    if isinstance(likelihood, Regression):
+        simulation_controls(state, call)
+    else:
+        _true_values(likelihood, call, change)
     with st.container(horizontal=True, wrap=False):
         for label, name, value, step in (("Observations", "n", n, 10), ("Seed", "seed", seed, 1)):
             number(
@@ -130,7 +135,7 @@ def _simulate(state: State, likelihood: Likelihood) -> None:
         and family.values.upper <= values.upper
         and family.discrete == values.whole
     }
-    if len(others) > 1 and not likelihood.has_labels:
+    if len(others) > 1 and not likelihood.has_labels and not isinstance(likelihood, Regression):
         source = call.arguments[0].name if call.arguments and isinstance(call.arguments[0], Call) else ""
         if call.arguments and isinstance(call.arguments[0], WeightedSum):
             source, others["mixture"] = "mixture", "A mixture (see Notation)"
@@ -139,6 +144,7 @@ def _simulate(state: State, likelihood: Likelihood) -> None:
 
 def _type(state: State) -> None:
     hint = "H T H H, or 1.64 1.70, or cells from a spreadsheet, or summary(n=20, total=17)"
+    hint = "x y\n1 2.1\n2 3.9" if st.session_state["scope"] == "regression" else hint
     bound(
         st.text_area,
         "Observations",
@@ -166,11 +172,16 @@ def _upload(state: State) -> None:
         st.caption(plain(f"Using {state.upload.name}."))
 
 
+def _examples_here() -> dict[str, Example]:
+    page = "regression" if st.session_state["scope"] == "regression" else "update"
+    return {name: example for name, example in examples().items() if address.page_of(example) == page}
+
+
 def _example(state: State) -> None:
     chosen = None
     with contextlib.suppress(InputError):
         chosen = example_of(form) if (form := as_form(state["data"])) else None
-    titles = {name: example.title for name, example in examples().items()}
+    titles = {name: example.title for name, example in _examples_here().items()}
     menu(
         "Example",
         "example",
@@ -192,7 +203,7 @@ def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
         menu(
             "Observations are in",
             "column",
-            observed.name if observed else None,
+            observed.name if observed else state["column"],
             names,
             state.setter("column"),
         )
@@ -219,6 +230,8 @@ def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
                 {label: label for label in sorted(labels)},
                 state.setter("success"),
             )
+    if isinstance(likelihood, Regression):
+        return
     fitting = state.memo("suggestions", (id(table), observed.name), lambda: suitable(observed))
     if fitting and (state.source == "Upload" or likelihood.family.name not in fitting):
         chosen = likelihood.family.name if likelihood.family.name in fitting else None

@@ -1,6 +1,6 @@
 """The tabs under the player. Only the open one is worked out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -155,13 +155,12 @@ _TABS: dict[str, Callable[[State], None]] = {
 }
 
 
-def details(state: State) -> None:
-    first = state.memo("first tab", None, lambda: "Ask" if state["ask"] else "Formula")
-    for tab, show in zip(
-        st.tabs(list(_TABS), key="details", default=first, on_change=acting(bool)),
-        _TABS.values(),
-        strict=True,
-    ):
+def details(state: State, titles: Sequence[str] = tuple(_TABS)) -> None:
+    first = state.memo(
+        "first tab", None, lambda: "Ask" if state["ask"] else titles[0] if "Formula" in titles else "Data"
+    )
+    tabs = st.tabs(list(titles), key=f"details/{titles[0]}", default=first, on_change=acting(bool))
+    for tab, show in zip(tabs, map(_TABS.__getitem__, titles), strict=True):
         if tab.open and not state.dragging:
             with tab, explained(state):
                 show(state)

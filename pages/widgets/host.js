@@ -31,7 +31,7 @@ function create(module) {
   const mounted = {
     report: () => {},
     player: new module.Player(page.Plotly, (action, value) => {
-      const earlier = log.events.filter(([, own]) => own !== action || !["step", "drag", "draw"].includes(own));
+      const earlier = log.events.filter(([, own]) => own !== action || !["step", "drag", "draw", "move"].includes(own));
       log.events = [...earlier.slice(-KEPT_EVENTS), [++count, action, value ?? null]];
       mounted.report("log", structuredClone(log));
     }),

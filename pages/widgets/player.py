@@ -43,7 +43,7 @@ def _handle_events(state: State, key: str, handlers: Handlers) -> None:
             continue
         handled[client] = number
         if action in handlers:
-            state.dragging = action in ("drag", "draw")
+            state.dragging = action in ("drag", "draw", "move")
             acting(handlers[action], value)()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+import pages
 from core import InputError
 from core.data.selection import used_columns
 from core.data.suggestions import likely_frequencies
@@ -25,6 +26,11 @@ def explain(state: State, error: InputError) -> None:
         if isinstance(error, AmbiguousInputError):
             for index, (value, label) in enumerate(list(error.choices.items())[:_MOST_BUTTONS]):
                 button(plain(label[:80]), state.setter(error.option), value, key=f"answer/{index}")
+        elif isinstance(error, analysis.WrongPageError):
+            link = state.pick("likelihood", "prior", "column") | {"data": address.linked_data(state) or ""}
+            st.page_link(
+                pages.page(error.page), label="Open it there", icon=":material/arrow_forward:", query_params=link
+            )
         elif isinstance(error, UnusableRowsError) and not state["skip"]:
             button(f"Skip {counted(error.count, 'unusable row')}", state.setter("skip"), "yes", key="skip")
         elif state["added"] and "added" in str(error):

@@ -5,6 +5,8 @@ from functools import partial
 
 import streamlit as st
 
+from core.model.regression import Regression
+
 from . import address, analysis
 from .data_controls import data_controls
 from .inputs import bound, show_refusal
@@ -28,17 +30,22 @@ def _notation(state: State) -> None:
             bound(st.text_input, "data", "text/data", state["data"], partial(_write_data, state))
 
 
-def sidebar(state: State, prior: Callable[[], None] | None = None, more_data: Callable[[], None] | None = None) -> None:
-    """A page may put its own controls in the prior's place, or after the data's."""
+def sidebar(
+    state: State,
+    prior: Callable[[], None] | None = None,
+    more_data: Callable[[], None] | None = None,
+    model: Callable[[], None] | None = None,
+) -> None:
+    """A page may put its own controls in the likelihood's or the prior's place, or after the data's."""
     likelihood = analysis.likelihood(state)
     with st.sidebar:
         st.header("1 · Likelihood", anchor=False)
-        likelihood_controls(state)
+        (model or partial(likelihood_controls, state))()
         st.header("2 · Prior", anchor=False)
         with st.container(key="prior"):
             if prior:
                 prior()
-            elif likelihood and likelihood.names:
+            elif likelihood and likelihood.names and not isinstance(likelihood, Regression):
                 prior_controls(likelihood, state["prior"], state.setter("prior"))
         st.header("3 · Data", anchor=False)
         with st.container(key="data"):

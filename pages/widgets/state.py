@@ -12,6 +12,7 @@ from core import InputError
 T = TypeVar("T")
 
 OPENING = {"likelihood": "bernoulli", "prior": "beta(2,2)", "data": "simulate(p=0.7,n=50,seed=1)"}
+REGRESSION_OPENING = {"likelihood": "linear(x)", "prior": "auto", "data": "simulate(1 + 0.8*x,sd=1,n=30,seed=1)"}
 SELECTION = ("column", "counts", "success", "skip")
 READING = ("separator", "decimal", "header", "sheet", "encoding")
 ARRANGEMENT = ("added", "shuffle")
@@ -43,6 +44,8 @@ class State:
     """Whether the latest move is to be shown as a step, or is to start the player."""
     touched: bool = False
     """Whether a widget caused this run."""
+    acted: bool = False
+    """The same, still set once the address has been read."""
     dragging: bool = False
     address: dict[str, str] | None = None
     _memos: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)

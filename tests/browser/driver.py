@@ -44,7 +44,7 @@ class App:
         self.settle()
 
     def go_to(self, title):
-        self.page.get_by_role("link", name=title, exact=True).first.click()
+        self.page.locator("a:visible", has_text=title).first.click()
         expect(self.page).to_have_title(f"{title} · NextPrior")
         self.settle()
 

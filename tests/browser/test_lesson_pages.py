@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -16,6 +18,7 @@ def test_bayes_rule_takes_a_second_observation_and_keeps_it_in_the_link(open_app
     expect(spoken(app)).to_contain_text("prior 0.333 × likelihood 0.9 ÷ evidence 0.433 = posterior 0.692")
     with app.redrawing():
         app.enter("Its prior, exactly", "0.5")
+    expect(app.page).to_have_url(re.compile(r"Rain%3A\+0\.5"))
     app.page.reload()
     app.press("Last step")
     expect(spoken(app)).to_contain_text("posterior 0.953")

@@ -10,6 +10,8 @@ from ..scene import Line, Mark, Panel, Scene, axis, column, row, short, stage
 
 _WEIGH, _RULE_OUT, _RESCALE = range(3)
 _GAP = 0.003
+# The first colours of the series are too like those of the prior and the likelihood.
+_ROLES = [series(index) for index in (3, 5, 4, 2, 1, 0)]
 
 
 class _Timetable:
@@ -72,7 +74,7 @@ def _square(times: _Timetable, names: list[str]) -> Panel:
         shares, chances = (list(map(show_chance, own[:, index].tolist())) for own in (widths, times.likelihoods))
         above = column(np.minimum(heights[:, index] + 0.035, 0.96))
         marks += [
-            Mark("text", series(index), x, column(1.05), label=name),
+            Mark("text", _ROLES[index], x, column(1.05), label=name),
             Mark("text", "prior", x, column(-0.05), values=shares, strength=1 - times.during(_RESCALE)),
             Mark("text", "posterior", x, column(-0.05), values=shares, strength=times.during(_RESCALE)),
             Mark("text", "likelihood", x, above, values=chances, strength=times.during(_WEIGH, _RULE_OUT)),
@@ -106,11 +108,15 @@ def _crowd(times: _Timetable, names: list[str]) -> Panel:
         middles = [own.mean() if len(own) else np.nan for own in (layouts[taken][0][index] for taken in times.taken)]
         marks += [
             Mark(
-                "icons", series(index), leaving[0], leaving[1], faint=True, size=heights, strength=times.during(_WEIGH)
+                "icons", _ROLES[index], leaving[0], leaving[1], faint=True, size=heights, strength=times.during(_WEIGH)
             ),
-            Mark("icons", series(index), staying[0], staying[1], size=heights),
+            Mark("icons", _ROLES[index], staying[0], staying[1], size=heights),
             Mark(
-                "text", series(index), column(middles), column(1.05), values=[f"{own:,} {names[index]}" for own in left]
+                "text",
+                _ROLES[index],
+                column(middles),
+                column(1.05),
+                values=[f"{names[index]}: {own:,}" for own in left],
             ),
         ]
     left, exact = (

@@ -81,7 +81,7 @@ def two_scales_scene(start: Trajectory) -> Scene:
     captions = [
         f"Turned back into {symbol}, the right-hand MLE and median are the same, but its MAP "
         f"is {show_within(b, abs(a - b))}, not {show_within(a, abs(a - b))}."
-        if np.isfinite(a + b)
+        if abs(a - b) > 1e-6 * abs(a)
         else "The same belief on two scales. Each stretch of an axis changes the density, and so can move its peak."
         for a, b in zip(first["map"].tolist(), back["map"].tolist(), strict=True)
     ]

@@ -34,7 +34,7 @@ def _parameter_axis(family: ExponentialFamily) -> dict[str, object]:
 
 
 def _grid(family: ExponentialFamily, include: Floats) -> Floats:
-    allowed, seen = family.model.parameters[0].range, np.r_[family.sweep(), include[np.isfinite(include)]]
+    allowed, seen = family.model.parameters[0].range, np.r_[family.sweep(include[0]), include[np.isfinite(include)]]
     ends = np.clip(camera.padded(row([seen.min(), seen.max()]), 0.25), allowed.lower, allowed.upper)
     return curves.evenly(ends + np.diff(ends) * np.array([1e-9, -1e-9]), _POINTS)
 
@@ -63,7 +63,11 @@ def likelihood_area(flat: Trajectory) -> float:
 @quietly
 def two_readings_scene(family: ExponentialFamily, data: str) -> Scene:
     first = _flat(family, data).at(1)
-    y, values, symbol = float(first.data.y[0]), family.sweep(), family.model.parameters[0].symbol
+    y, values, symbol = (
+        float(first.data.y[0]),
+        family.sweep(first.mle[family.parameter][0]),
+        family.model.parameters[0].symbol,
+    )
     x, discrete = _grid(family, first.mle[family.parameter]), family.model.family.discrete
     likelihood, heights = (np.exp(first.fit([own], np.intp(0))) for own in (x, values))
     left = data_panel(family, values, f"Fix {symbol}: a distribution over y", y)
@@ -87,10 +91,11 @@ def two_readings_scene(family: ExponentialFamily, data: str) -> Scene:
         ),
     ]
     area = show(likelihood_area(first)) if first.proper[0] else "infinite"
+    ending = ", but only by a quirk of this family" if area == "1" else ": nothing makes it 1"
     caption = (
         f""
         f"On the left {'the chances add up' if discrete else 'the area comes'} "
-        f"to 1 for every {symbol}. On the right the whole area is {area}: nothing makes it 1."
+        f"to 1 for every {symbol}. On the right the whole area is {area}{ending}."
     )
     formula = [
         f"p(y = {seen} | {symbol} = {own}) = {show(height)}"

@@ -12,7 +12,7 @@ from ..belief_panel import distribution_marks
 from ..contours import ellipses
 from ..estimates import Estimates
 from ..histograms import centres, piling
-from ..joint_panel import MASSES, patches, ring_rows
+from ..joint_panel import CONTOURS, MASSES, patches, ring_rows
 from ..options import View
 from ..palette import series
 from ..scene import Line, Mark, Panel, Scene, axis, column, row, stage
@@ -65,7 +65,18 @@ def _histogram_panel(target: Target, own: Estimates, run: Run, proposal: tuple[f
     if target.normal_approximation:
         peak, covariance = target.normal_approximation
         heights = np.exp(NORMAL.logpdf(x, peak[own.index], np.sqrt(covariance[own.index, own.index])))
-        marks.append(Mark("curve", "map", x, heights, "still", "normal approximation" * alone, faint=True))
+        marks.append(Mark("curve", "map", x, heights, "still", size=column(2)))
+        marks.append(
+            Mark(
+                "text",
+                "map",
+                column(np.interp(0.17, [0, 1], window[0])),
+                column(0.93),
+                "still",
+                "normal approximation" * alone,
+                relative=True,
+            )
+        )
     if proposal:
         marks.append(Mark("curve", "prior", x, np.exp(STUDENT_T.logpdf(x, *proposal)), "still", "proposal", faint=True))
     if alone and run.routes is not None:
@@ -79,7 +90,13 @@ def _histogram_panel(target: Target, own: Estimates, run: Run, proposal: tuple[f
         if alone
         else stage(axis(own.title), axis("", visible=False), l=14, t=8, b=42)
     )
-    return Panel(layout, window, row([0, 1.45 * peaks[0]]), marks, "main" if alone else "side")
+    return Panel(
+        layout,
+        window,
+        camera.headroom(np.clip(np.nan_to_num(bars).max(1), 1.2 * peaks[0], 3 * peaks[0])),
+        marks,
+        "main" if alone else "side",
+    )
 
 
 def _joint_panel(target: Target, both: list[Estimates], run: Run) -> Panel:
@@ -110,7 +127,7 @@ def _joint_panel(target: Target, both: list[Estimates], run: Run) -> Panel:
         windows[0],
         windows[1],
         marks,
-        title="contours hold 50%, 80% and 95%",
+        title=CONTOURS,
     )
 
 
@@ -185,7 +202,11 @@ def sampling_scene(target: Target, sampler: str, size: float = 1, seed: int = 1,
     pooled = np.r_[np.nan, np.cumsum((values[:SHOWN_CHAINS] * weights).sum(0)) / np.cumsum(weights.sum(0))][COUNTS]
     diagnostics, captions = _diagnostics(run, sampler, draws[:SHOWN_CHAINS])
     readout = [
-        Line("posterior", [[show_within(exact, sd / 10)]], f"Exact {what.removeprefix('the ')}"),
+        Line(
+            "posterior",
+            [[show_within(exact * (abs(exact) > 1e-7 * sd), sd / 10)]],
+            f"Exact {what.removeprefix('the ')}",
+        ),
         Line("likelihood", [[show_within(each, sd / 10) for each in pooled.tolist()]], "Sampled"),
         *diagnostics,
     ]
@@ -196,6 +217,6 @@ def sampling_scene(target: Target, sampler: str, size: float = 1, seed: int = 1,
     notes = (
         []
         if target.normal_approximation
-        else ["No normal approximation: the posterior has no smooth peak inside its range."]
+        else ["No normal approximation: the posterior has no single smooth peak inside its range."]
     )
     return Scene(COUNTS, panels, headlines, (), captions, readout, notes=notes)

@@ -66,15 +66,16 @@ def two_questions_scene(experiment: Experiment, truth: float, method: str, level
             Mark("bars", role, centres(own), counts),
             Mark("rule", role, column(np.r_[np.nan, values]), cue="evidence", faint=True),
             Mark("span", "ink", ends, cue="still"),
-            Mark("text", "ink", column(window.mean()), column(0.96), "still", motto, relative=True),
+            Mark("text", "ink", column(ends.mean()), column(0.04), "still", "interval", relative=True),
             *extra,
         ]
         panels.append(
             Panel(
-                stage(axis(title), axis("how often")),
+                stage(axis(title), axis("how often"), t=52),
                 window,
-                camera.headroom(np.maximum(counts.max(1), 4) * 1.1),
+                camera.headroom(np.maximum(counts.max(1), 4)),
                 marks,
+                title=motto,
             )
         )
     share = f"{show(100 * level)}%"
@@ -106,6 +107,8 @@ def _stack_panel(role: str, title: str, ends: Floats, truths: Floats, window: Fl
         )
         for own, chosen, width in ((role, hit, 2.2), ("miss", ~hit, 4))
     ]
+    # An interval of no width, as Wald's is after no successes, would otherwise not be seen to miss.
+    marks.append(Mark("dots", "miss", row(np.where(hit, np.nan, ends.mean(1))), row(height), shown=shown))
     if np.ptp(truths):
         marks.append(Mark("dots", "truth", row(truths), row(height), size=column(3), shown=shown))
     else:
@@ -140,8 +143,9 @@ def coverage_scene(experiment: Experiment, truth: float | None, method: str, lev
     lowest = min(100 * level - 15, 100 * np.min(np.array(shares)[:, 20:]) - 3)
     layout = stage(axis("experiments so far"), axis("% covering", nticks=4), t=8, b=42, r=100)
     panels.append(Panel(layout, row([0, _REPEATS]), row([lowest, 102]), [nominal, *paths], "below"))
-    caption = "A bold interval misses the truth. " + (
-        f"With {symbol} drawn from the prior each time, credible intervals cover at their level, {show(100 * level)}%."
+    caption = "A cross marks a miss. " + (
+        f"With {symbol} drawn from the prior each time, credible intervals "
+        f"cover at least {show(100 * level)}% of the time."
         if truth is None
         else f"For one fixed {symbol}, a credible interval may cover more or less often than {show(100 * level)}%."
     )

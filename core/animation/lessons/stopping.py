@@ -53,8 +53,13 @@ def peeking_scene(prior: str, truth: float, seed: int) -> Scene:
         )
         extent = camera.padded(row([logs.min(), logs.max()]), 0.15)
         panels.append(Panel(layout, across, extent, marks, "side", "One experiment" * (role == "series1")))
+    sure = [Mark("rule", "quiet", y=column(own), cue="still") for own in (SIGNIFICANT / 2, 1 - SIGNIFICANT / 2)]
+    layout = stage(axis(""), axis("P(p > 0.5)", dtick=0.5), t=8, b=26, r=44)
+    panels.append(
+        Panel(layout, across, row([-0.05, 1.05]), [*sure, Mark("path", "posterior", x, row(ours.above_half))], "side")
+    )
     readout = [
-        Line("series1", [list(map(show_chance, ours.p_value.tolist()))], "p-value"),
+        Line("series1", [list(map(show_chance, ours.p_value.tolist()))], "p-value, two-sided"),
         Line("posterior", [list(map(show_chance, ours.above_half.tolist()))], "P(p > 0.5)"),
         Line("series2", [list(map(show, ours.bayes_factor.tolist()))], "Bayes factor"),
     ]
@@ -82,7 +87,7 @@ def _tail_panel(chances: Floats, heads: int, title: str, p_value: float, step: i
             "series1",
             column(heads),
             column(chances[heads]),
-            label=f"p = {show_chance(p_value)}",
+            label=f"one-sided p = {show_chance(p_value)}",
             strength=shown,
         ),
     ]

@@ -91,12 +91,12 @@ export class Controls {
     if (this.shownActions === JSON.stringify(actions)) return;
     this.shownActions = JSON.stringify(actions);
     this.actions.replaceChildren(
-      ...actions.map(({ label, title, action, value }) => {
+      ...actions.map(({ label, title, action, value, hint }) => {
         if (action !== "add" || value !== undefined) return button(title, () => send(action, value), label);
         const entry = element("input", {
           type: "text",
-          inputmode: "decimal",
-          placeholder: "value",
+          inputmode: hint ? "text" : "decimal",
+          placeholder: hint ?? "value",
           "aria-label": title,
         });
         const form = element("form", {}, entry, element("button", { title }, label));

@@ -1,5 +1,6 @@
 /** Changing the prior on the picture: dragging its handles, or drawing it. Python fits what comes of it. */
 import { button } from "./controls.js";
+import { Plotter } from "./plotting.js";
 import { at, clamp, element, mix } from "./util.js";
 
 /** @import {Drawing, Frame, Handle, Scene, Send, Settings} from "./types.js" */
@@ -22,7 +23,8 @@ export class Editor {
     });
     this.pad.setAttribute("aria-label", "Draw the prior. Left and right choose a point; up and down move it.");
     this.toggle = button("Draw the prior on the chart", () => this.setDrawing(!this.drawing), "Draw");
-    this.root.append(this.pad, this.toggle);
+    this.plotter = new Plotter(this);
+    this.root.append(this.pad, this.plotter.pad, this.toggle);
     /** @type {Stage | undefined} */
     this.stage = undefined;
     /** @type {[HTMLElement, Handle][]} */
@@ -68,7 +70,8 @@ export class Editor {
   }
 
   /** @param {Stage} stage @param {Scene} scene @param {Settings} settings */
-  load(stage, scene, { sketch }) {
+  load(stage, scene, { sketch, plotting }) {
+    this.plotter.pad.hidden = !plotting;
     if (this.root.parentNode !== stage.root) stage.root.append(this.root);
     this.stage = stage;
     while (this.knobs.length > scene.handles.length) this.knobs.pop()?.[0].remove();

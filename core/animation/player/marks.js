@@ -22,9 +22,10 @@ function valuesOf(rows, { from, to, mix: share, slice }) {
 /** @type {(job: Job) => [number[], number[], number]} Pixel positions, and that of the base line. */
 function pixels({ mark, layer, frame }) {
   const base = mark.relative ? frame.bottom : frame.y(mark.base);
+  const rise = mark.kind === "dots" ? 1 : layer.rise;
   /** @type {(value: number) => number} */
   const place = mark.relative ? (value) => frame.bottom + value * (frame.top - frame.bottom) : frame.y;
-  const ys = valuesOf(mark.y, layer).map((value) => base + (place(value) - base) * layer.rise);
+  const ys = valuesOf(mark.y, layer).map((value) => base + (place(value) - base) * rise);
   return [valuesOf(mark.x, layer).map(frame.x), ys, base];
 }
 
@@ -54,7 +55,7 @@ function stroke(job, points, thinner = 1) {
 function name({ key, mark, layer, moment, theme, out }, x, y, align, gutter = false, text = layer.label) {
   if (!text) return;
   const settled = mark.values.length && (moment.whole || moment.flow === 0 || !gutter);
-  const value = settled ? at(mark.values, layer.mix === 0 ? layer.from : layer.to) : "";
+  const value = settled ? at(mark.values, layer.mix < 0.5 ? layer.from : layer.to) : "";
   const colour = theme.between(layer.role, layer.becomes, layer.turned);
   out.labels.push({ key, text: `${text} ${value}`.trim(), x, y, align, colour, opacity: layer.opacity, gutter });
 }

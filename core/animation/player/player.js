@@ -78,7 +78,10 @@ export class Player {
       timeline.playing &&= settings.token === this.token;
       timeline.go(arrives ? step - 1 : step);
       if (arrives) timeline.go(step, 1500);
-      if (motion === "play") timeline.toggle();
+      if (motion === "play") {
+        timeline.toggle();
+        this.root.focus({ preventScroll: true });
+      }
       this.reported = scene.rows[step];
     }
     [this.scene, this.sceneId, this.token] = [scene, settings.scene, settings.token];
@@ -145,7 +148,8 @@ export class Player {
     const settling = this.stages.map((stage, i) =>
       stage.draw(moment, now, i ? undefined : (frame, out) => editor.draw(frame, out, step)),
     );
-    this.texts.show(scene, moment, step);
+    // Without beats, words change halfway, when the picture is nearer to the next step.
+    this.texts.show(scene, moment, moment.beat < 0 ? Math.round(timeline.position) : step);
     this.controls.show(this.locked, at(scene.headlines, step));
     const row = scene.rows[step];
     if (this.root.dataset.step !== String(row)) this.root.dataset.step = String(row);

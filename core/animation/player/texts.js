@@ -39,8 +39,10 @@ export class Texts {
     const rows = scene.readout.map(({ role, texts, label, bar }) => {
       const head = element("th", { scope: "row" }, label);
       if (bar) this.bars.push([head.appendChild(element("i", { style: `background: var(--${role})` })), bar]);
+      const cells = texts.map((own) => cell("td", role, own));
+      if (cells.length === 1 && heads.length) cells[0].setAttribute("colspan", String(heads.length));
       const long = texts.some((own) => own[own.length - 1].length > 11 || own[0].length > 11);
-      return element("tr", long ? { class: "np-long" } : {}, head, ...texts.map((own) => cell("td", role, own)));
+      return element("tr", long ? { class: "np-long" } : {}, head, ...cells);
     });
     this.table.className = heads.length ? "np-columns" : "np-list";
     this.table.replaceChildren(...(heads.length ? [element("tr", {}, element("td"), ...heads)] : []), ...rows);
@@ -48,7 +50,7 @@ export class Texts {
     this.beats.hidden = !scene.beats.length || rows.length > 6;
     this.readout.hidden = !rows.length;
     this.readout.tabIndex = rows.length > 8 ? 0 : -1;
-    this.strip.hidden = !scene.tokens.length && !scene.beats.length;
+    this.strip.hidden = !scene.tokens.length && (!scene.beats.length || scene.rows.length > 1);
     setText(this.notes, scene.notes.join(" "));
   }
 
@@ -96,7 +98,9 @@ export class Texts {
   /** @param {Scene} scene @param {number} step Said only at rest, so that playing does not flood a screen reader. */
   speak(scene, step) {
     const values = scene.readout.map(({ label, texts }) => {
-      const cells = texts.map((own, i) => `${scene.columns[i] ?? ""} ${at(own, step).replace("—", "none")}`.trim());
+      const cells = texts.map((own, i) =>
+        `${texts.length > 1 ? scene.columns[i] : ""} ${at(own, step).replace("—", "none")}`.trim(),
+      );
       return `${label}: ${cells.join(", ")}.`;
     });
     const equation = scene.equation

@@ -186,3 +186,11 @@ def first_meshes(
         wide = _widths_of_the_other(shapes, fit, position)
         meshes.append(_blocks(shape, hints) if shape.whole else _panels(shape, hints, reach, wide))
     return meshes
+
+
+def mesh_about(shape: Shape, centre: float, width: float, dimensions: int) -> Mesh:
+    """For a parameter whose posterior is already known roughly."""
+    if isinstance(shape, Listed):
+        return Points(np.r_[shape.values, np.inf], ())
+    hints = Hints(centre + width * np.array([0, -6, -2.5, 2.5, 6]), np.array([width]), np.empty(0))
+    return _panels(shape, hints, ONE_PARAMETER if dimensions == 1 else _joint_reach(None), np.empty(0))

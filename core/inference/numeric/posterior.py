@@ -91,14 +91,20 @@ def _alone(shape: Shape, fit: LogLikelihood, index: int) -> Assessment:
     return integrate(lambda values, at: shape.log_density(values[0]), meshes, np.zeros(1, np.intp))[0]
 
 
-def _usable(found: Assessment, distortion: float = 0) -> Bools:
+def within_tolerance(found: Assessment, distortion: float = 0) -> Bools:
     return found.error + distortion < STANDARDS[len(found.axes)].promised
 
 
-def _marginals(found: Assessment, distortion: float = 0) -> list[Marginal]:
-    usable = found.proper & np.isfinite(found.log_integral) & _usable(found, distortion)
+def marginals_of(found: Assessment, distortion: float = 0) -> list[Marginal]:
+    usable = found.proper & np.isfinite(found.log_integral) & within_tolerance(found, distortion)
     flat_within = 1e-5 if len(found.axes) == 1 else 0.05
     return [tabulate(axis, found.log_integral, usable, flat_within) for axis in found.axes]
+
+
+def prior_alone(shape: Shape, fit: LogLikelihood, index: int) -> tuple[Marginal | None, float]:
+    """One parameter's prior as a distribution, unless it is improper, and the log of its area."""
+    found = _alone(shape, LogLikelihood(fit.likelihood, fit.data, np.zeros(1, np.intp)), index)
+    return marginals_of(found)[0] if found.proper[0] else None, float(found.log_integral[0])
 
 
 class NumericPosterior(Posterior):
@@ -113,10 +119,10 @@ class NumericPosterior(Posterior):
             self._groups = [group[group > 0] for group in self._groups if group[-1] > 0]
         self._fits = [fit if len(group) == len(fit.ends) else fit.at(group) for group in self._groups]
         self._runs = [run for own in self._fits for run in _integrate(shapes, own)]
-        each = [_marginals(run.found, run.distortion) for run in self._runs]
+        each = [marginals_of(run.found, run.distortion) for run in self._runs]
         integrals = [run.found.log_integral for run in self._runs]
         proper = [run.found.proper for run in self._runs]
-        resolved = [_usable(run.found, run.distortion) for run in self._runs]
+        resolved = [within_tolerance(run.found, run.distortion) for run in self._runs]
 
         if len(shapes) == 1 and fit.ends[0] == 0:
             self.prior_is_proper, self._log_area = bool(proper[0][0]), float(integrals[0][0])
@@ -125,10 +131,10 @@ class NumericPosterior(Posterior):
             self.prior_is_proper = all(found.proper[0] for found in alone)
             self._log_area = float(sum(found.log_integral[0] for found in alone))
             if self._before:
-                each.insert(0, [_marginals(found)[0] for found in alone])
+                each.insert(0, [marginals_of(found)[0] for found in alone])
                 integrals.insert(0, np.array([self._log_area]))
                 proper.insert(0, np.array([self.prior_is_proper]))
-                resolved.insert(0, np.array([all(_usable(found)[0] for found in alone)]))
+                resolved.insert(0, np.array([all(within_tolerance(found)[0] for found in alone)]))
         self._log_integral, self._resolved = np.concatenate(integrals), np.concatenate(resolved)
         self.proper, self._first_marginals = np.concatenate(proper), each[0]
         self.marginals = tuple(stack(parts) for parts in zip(*each, strict=True))
@@ -168,7 +174,7 @@ class NumericPosterior(Posterior):
         fits = [self._fit.at(np.zeros(1, np.intp))] * self._before + self._fits
         runs = [run for fit in fits for run in _integrate(shapes, fit, factor, kinks)]
         integral = np.concatenate(
-            [np.where(_usable(run.found, run.distortion), run.found.log_integral, np.nan) for run in runs]
+            [np.where(within_tolerance(run.found, run.distortion), run.found.log_integral, np.nan) for run in runs]
         )
         return np.where(self.proper & self.resolved, np.minimum(np.exp(integral - self._log_integral), 1), np.nan)
 

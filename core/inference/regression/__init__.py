@@ -1,0 +1,1 @@
+"""Linear and logistic regression, behind the same trajectory as every other model."""

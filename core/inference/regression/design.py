@@ -1,0 +1,152 @@
+"""The predictors, centred so that raw years and Unix times lose no digits."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg.lapack import dgeqrf
+
+from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...data.observations import Observations
+from ...digits import counted
+from ...errors import InputError, listed, quoted
+from ...model.regression import Regression, column_key, value_of
+from ...notation import Term
+
+_INDEPENDENT = 1e-10
+_LARGEST_TERM = 1e100
+
+
+def _expansion(terms: Sequence[Term], shifts: Mapping[str, float]) -> Floats | None:
+    """Column j holds term j of (x + shift), in the terms of x. None if that needs a term that is not there."""
+    place = {frozenset(term.powers): index for index, term in enumerate(terms)}
+    matrix = np.zeros((len(terms), len(terms)))
+    for index, term in enumerate(terms):
+        for lowered in itertools.product(*(range(power + 1) for _, power in term.powers)):
+            pairs = list(zip(term.powers, lowered, strict=True))
+            if (own := frozenset((name, kept) for (name, _), kept in pairs if kept)) not in place:
+                return None
+            matrix[place[own], index] = math.prod(
+                math.comb(power, kept) * shifts[name] ** (power - kept) for (name, power), kept in pairs
+            )
+    return matrix
+
+
+def triangle(rows: Floats) -> Floats:
+    """The square R of a QR decomposition, for at least as many rows as columns."""
+    return np.asarray(np.triu(dgeqrf(rows)[0][: rows.shape[1]]))
+
+
+class Design:
+    """`centred` @ γ is the line, where γ = `to_centred` @ β and β = `to_written` @ γ."""
+
+    @quietly
+    def __init__(self, model: Regression, data: Observations) -> None:
+        self.model, self.size, self.y = model, len(model.terms), data.y
+        self.counts: Floats = np.ones(data.rows) if data.counts is None else data.counts
+        self.constant: Values = data.columns.get(own := "sd" if model.linear else "trials", model.known.get(own, 1.0))
+        self.predictors = {name: data.columns[column_key(name)] for name in model.predictors}
+        self.centres = {name: self.average(column) for name, column in self.predictors.items()}
+        self.has_intercept, opposite = (
+            not model.terms[0].powers,
+            {name: -centre for name, centre in self.centres.items()},
+        )
+        forth, back = _expansion(model.terms, self.centres), _expansion(model.terms, opposite)
+        shifted = (
+            self.predictors
+            if forth is None
+            else {name: own - self.centres[name] for name, own in self.predictors.items()}
+        )
+        self.centred = np.empty((data.rows, self.size), order="F")
+        for index, term in enumerate(model.terms):
+            self.centred[:, index] = value_of(term, shifted)
+        if not np.abs(self.centred).max(initial=0) < _LARGEST_TERM:
+            raise InputError("A term is too large to work with. Lower its power, or rescale its column.")
+        if forth is None or back is None:
+            means = np.array([0, *map(self.average, self.centred.T[1:])]) * self.has_intercept
+            self.centred -= means
+            forth, back = (np.eye(self.size) + sign * np.outer(np.eye(self.size)[0], means) for sign in (1, -1))
+        self.to_centred: Floats = forth
+        self.to_written: Floats = back
+        self.level = self.average(data.y) if self.has_intercept and model.linear else model.offset
+        self._factors: dict[bytes, Floats] = {}
+
+    @staticmethod
+    def of(model: Regression, data: Observations) -> "Design":
+        key = (model.family.name, model.terms, model.offset, *model.known.items(), *model.columns)
+        return data.derived(key, lambda: Design(model, data))
+
+    def average(self, values: Floats) -> float:
+        return float(self.counts @ values / max(self.counts.sum(), 1))
+
+    def spread(self, values: Floats) -> float:
+        """The root mean square, or 1 where that is only rounding."""
+        return (
+            math.sqrt(self.average(values**2))
+            if len(values) and np.ptp(values) + np.abs(values).max() * (not self.has_intercept)
+            else 1.0
+        )
+
+    @cached_property
+    def spreads(self) -> Floats:
+        return np.array([self.spread(own) for own in self.centred.T])
+
+    @quietly
+    def factors(self, ends: Ints) -> Floats:
+        """R of [centred, y − level] over the rows up to each end, each row weighted by its count and precision."""
+        if ends.tobytes() not in self._factors:
+            used = slice(int(ends[-1]))
+            rows = np.empty((int(ends[-1]), self.size + 1), order="F")
+            rows[:, :-1], rows[:, -1] = self.centred[used], self.y[used] - self.level
+            weights = np.sqrt(self.counts) * (1 / self.constant if self.model.linear else np.sqrt(self.constant))
+            rows *= weights[used, None]
+            found, last = np.empty((len(ends), self.size + 1, self.size + 1)), np.zeros((self.size + 1,) * 2)
+            for step, (start, end) in enumerate(zip(np.r_[0, ends[:-1]].tolist(), ends.tolist(), strict=True)):
+                found[step] = last = triangle(np.concatenate([last.T, rows[start:end].T], 1).T)
+            self._factors = dict([*self._factors.items()][-2:]) | {ends.tobytes(): found}
+        return self._factors[ends.tobytes()]
+
+    def independent(self, ends: Ints) -> Bools:
+        """Whether each term, and last y, adds anything to those before it, as an array (steps, terms + 1)."""
+        factors = self.factors(ends)
+        offsets = [self.centres[own.powers[0][0]] if own.degree == 1 else 0 for own in self.model.terms]
+        # A value far from 0 carries the rounding of its whole size.
+        rounding = 4e-16 * np.abs(factors[:, :1, 0] * [*offsets, self.level]) * self.has_intercept
+        return np.asarray(
+            np.abs(np.diagonal(factors, 0, 1, 2)) > _INDEPENDENT * np.linalg.norm(factors, axis=1) + rounding
+        )
+
+    def identified(self, ends: Ints, among: Bools | None = None) -> Bools:
+        """Whether the data tell the coefficients apart: all of them, or those chosen."""
+        if among is None or among.all():
+            return np.asarray(self.independent(ends)[:, :-1].all(1))
+        columns = (self.factors(ends)[:, :-1, :-1] @ self.to_centred)[:, :, among]
+        pivots = np.abs(np.diagonal(np.linalg.qr(columns, "r"), 0, 1, 2)) if among.any() else np.empty((len(ends), 0))
+        return np.asarray((pivots > 1e-13 * np.linalg.norm(columns, axis=1)).all(1))
+
+    def shortcoming(self, ends: Ints, step: int) -> str | None:
+        """Why the coefficients cannot be told apart at a step, naming the column."""
+        rows, independent = int(ends[step]), self.independent(ends)[step, :-1]
+        if independent.all():
+            return None
+        index, names = int(independent.argmin()), self.model.names
+        if rows < self.size:
+            return (
+                f"{counted(rows, 'row')} cannot fix {counted(self.size, 'coefficient')}, "
+                f"and {quoted(names[index])} is left open"
+            )
+        if not np.ptp(self.centred[:rows, index]):
+            return f"{quoted(names[index])} has the same value in every row so far"
+        factor = self.factors(ends)[step]
+        shares = np.abs(np.linalg.solve(factor[:index, :index], factor[:index, index])) * np.linalg.norm(
+            factor[:, :index], axis=0
+        )
+        partners = [
+            quoted(names[own]) for own in np.flatnonzero(shares > 1e-6 * shares.max()) if self.model.terms[own].powers
+        ]
+        return (
+            f"{quoted(names[index])} follows exactly from "
+            f"{listed(partners, 'and') or 'the intercept'} in the rows so far"
+        )

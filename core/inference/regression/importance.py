@@ -1,0 +1,127 @@
+"""Logistic regression by adaptive importance sampling. One set of draws serves steps for as long as it fits."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.special import gammaln, logsumexp
+
+from ...arrays import Bools, Floats, Ints, quietly
+from ...errors import InputError
+from ...model import Component, Listed
+from ..log_likelihood import LogLikelihood
+from ..sampling.weighted import Weighted
+from .design import Design
+from .logistic import LogisticPosterior, log_likelihoods, summits
+
+_DF = 8
+_FEWEST_EFFECTIVE = 150
+_DRAWS_FOR_ALL_STEPS = 4_000
+_MOST_DRAWS = 200_000
+_MOST_CELLS = 60_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Draws:
+    points: Floats
+    log_ratios: Floats
+    """The log of prior over proposal."""
+
+
+def _effective(logs: Floats) -> Floats:
+    return np.asarray(np.nan_to_num(np.exp(2 * logsumexp(logs, -1) - logsumexp(2 * logs, -1))))
+
+
+class LogisticSampled(LogisticPosterior):
+    method = "sampled"
+
+    @quietly
+    def __init__(self, component: Component, design: Design, fit: LogLikelihood) -> None:
+        super().__init__(component, design, fit)
+        if any(isinstance(own, Listed) for own in self.shapes):
+            raise InputError(
+                "This regression is sampled, so its priors need densities: no point masses or listed values."
+            )
+        self._random, steps = np.random.RandomState(1), np.flatnonzero(self.proper)
+        wanted = min(_MOST_DRAWS // max(len(steps), 1), _MOST_CELLS // max(self.ends[-1], 1))
+        self.draws = int(max(wanted, _DRAWS_FOR_ALL_STEPS // (1 + 3 * (self.ends[-1] > 50_000))))
+        self._clouds: dict[int, tuple[Floats, Floats]] = {}
+        self.effective = np.zeros(len(self.ends))
+        # From the last step back, since a proposal fitted to a step is narrow for those before, and soon shows it.
+        while len(steps):
+            served = steps[self.ends[steps] >= 0.6 * self.ends[steps[-1]]][-50:]
+            steps = steps[steps < self._serve(served)]
+        self.marginals = tuple(Weighted(partial(self._column, index), len(self.ends)) for index in range(design.size))
+
+    def _propose(self, step: int) -> _Draws:
+        """Student's t about the peak, moved and reshaped to match the weighted draws of a few trial runs."""
+        summit, size = self.rough_summit(step), self.design.size
+        centre, root, trial = np.zeros(size), 1.1 * np.eye(size), min(self.draws, 2_000)
+        for attempt in range(7):
+            settled = attempt == 6 or self.ends[step] > 100 * size
+            count = self.draws if settled else trial
+            unit = self._random.standard_normal((count, size)) / np.sqrt(self._random.chisquare(_DF, (count, 1)) / _DF)
+            constant = (
+                gammaln((_DF + size) / 2)
+                - gammaln(_DF / 2)
+                - size / 2 * np.log(_DF * np.pi)
+                - np.log(np.diag(root)).sum()
+            )
+            proposal = constant - summit.log_volume - (_DF + size) / 2 * np.log1p((unit**2).sum(1) / _DF)
+            scores = centre + unit @ root.T
+            points = summit.place + scores @ summit.root.T
+            draws = _Draws(points, self.log_prior(list(points.T)) - proposal)
+            if settled:
+                break
+            logs = draws.log_ratios + log_likelihoods(self.design, points, self.ends[[step]])[0]
+            # Flattened while a few draws hold all the weight, so that those few cannot collapse the proposal.
+            power = next((own for own in (1, 0.7, 0.5, 0.3) if _effective(own * logs) > 8 * size), 0.1)
+            weights = np.exp(power * logs - logsumexp(power * logs))
+            if np.isfinite(weights).all() and _effective(power * logs) > 2 * size:
+                centre = weights @ scores
+                root = np.linalg.cholesky(((scores - centre).T * weights) @ (scores - centre) + 1e-12 * np.eye(size))
+        return draws
+
+    def _serve(self, steps: Ints) -> int:
+        """Fits a proposal to the last of these steps, and returns the first that it serves."""
+        draws = self._propose(int(steps[-1]))
+        logs = draws.log_ratios + log_likelihoods(self.design, draws.points, self.ends[steps])
+        effective = _effective(logs)
+        first = int(np.flatnonzero(np.r_[True, effective < 0.4 * effective[-1]])[-1])
+        for step, own, size in zip(steps[first:].tolist(), logs[first:], effective[first:], strict=True):
+            total = logsumexp(own)
+            self._clouds[step] = draws.points, np.exp(own - total)
+            self._log_integral[step], self.effective[step] = total - np.log(len(own)), size
+        return int(steps[first])
+
+    @property
+    def resolved(self) -> Bools:
+        return np.asarray((self.effective >= _FEWEST_EFFECTIVE) | ~self.proper)
+
+    def cloud(self, step: int) -> tuple[Floats, Floats]:
+        return self._clouds[step]
+
+    def _column(self, index: int, step: int) -> tuple[Floats, Floats] | None:
+        if self.effective[step] < _FEWEST_EFFECTIVE:
+            return None
+        points, weights = self._clouds[step]
+        return points[:, index], weights
+
+    @quietly
+    def _penalty(self, coefficients: Floats) -> tuple[float, Floats]:
+        """Any prior's slope and curvature, by differences. The curvature is kept positive, as a climb needs."""
+        arms = 1e-7 * np.where(np.isfinite(self._widths), self._widths, 1)
+        heights = [
+            own.log_density(x + arm * np.array([-1, 0, 1]))
+            for own, x, arm in zip(self.shapes, coefficients, arms, strict=True)
+        ]
+        behind, centre, ahead = np.array(heights).T
+        # The slope over the distance from the middle keeps a step from leaping over a corner there.
+        secant = np.abs(ahead - behind) / (2 * arms) / np.maximum(np.abs(coefficients - self._middles), arms)
+        root = np.sqrt(np.fmax.reduce([(2 * centre - ahead - behind) / arms**2, secant, 0.05 / self._widths**2]))
+        rows = np.nan_to_num(np.c_[np.diag(root), (ahead - behind) / (2 * arms) / root], posinf=0, neginf=0)
+        return float(self.log_prior(list(coefficients))), rows
+
+    def find_peak(self) -> Floats:
+        penalty = self.normal_penalty if self.automatic else self._penalty
+        return summits(self.design, self.ends, self.proper, penalty, self._middles)

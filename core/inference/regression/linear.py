@@ -1,0 +1,264 @@
+"""Linear regression, exactly. A prior is a few more rows of least squares, so nothing is ever squared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import gammaln
+
+from ...arrays import Floats, Ints, Values, quietly
+from ...digits import show, show_within
+from ...errors import InputError
+from ...families.positive import GAMMA, INVERSE_GAMMA
+from ...families.real import NORMAL, STUDENT_T
+from ...families.special import LOG_ROOT_TAU, log_rising
+from ...model import Density, Joint, Prior
+from ...model.regression_prior import AUTO, G_PRIOR
+from ..closed_form import ClosedForm
+from ..marginal import Marginal
+from ..posterior import Posterior
+from .design import Design
+
+AUTO_WIDTH = 2.5
+_AUTO_WORTH = 0.01
+_SD = replace(
+    INVERSE_GAMMA,
+    logpdf=lambda x, a, b: INVERSE_GAMMA.logpdf(x**2, a, b) + np.log(2 * x),
+    cdf=lambda x, a, b: INVERSE_GAMMA.cdf(x**2, a, b),
+    sf=lambda x, a, b: INVERSE_GAMMA.sf(x**2, a, b),
+    ppf=lambda q, a, b: GAMMA.ppf(1 - q, a, b) ** -0.5 if GAMMA.ppf else np.nan,
+    mean=lambda a, b: np.where(a > 0.5, np.sqrt(b) * np.exp(-log_rising(a - 0.5, 0.5)), np.nan),
+    variance=lambda a, b: np.where(a > 1, b * (1 / (a - 1) - np.exp(-2 * log_rising(a - 0.5, 0.5))), np.nan),
+    mode=lambda a, b: np.sqrt(b / (a + 0.5)),
+)
+# Each scale of the noise: its family, and the power of the variance that it is.
+_NOISE = {"variance": (INVERSE_GAMMA, 1.0), "precision": (GAMMA, -1.0), "sd": (_SD, 0.5)}
+
+
+@dataclass(frozen=True, eq=False)
+class PriorRows:
+    rows: Floats
+    """Made-up observations [terms, y], one for each coefficient, and zero where its prior is flat."""
+    centred: bool
+    """Whether they are in the design's centred terms."""
+    shape: float = 0
+    scale: float = 0
+    """The variance is inverse gamma, if it is learnt."""
+    words: str = ""
+    penalty: float = np.nan
+    """Of ridge regression on the standardised terms, for the automatic prior."""
+
+
+def _auto(design: Design, noisy: bool) -> PriorRows:
+    spread, size = design.spread(design.y - design.level), design.size
+    centre = (
+        f"about {show_within(design.level, spread)} at the predictors' average"
+        if design.has_intercept
+        else "through its fixed intercept"
+    )
+    if not noisy:
+        penalty = np.nan if np.ndim(design.constant) else (design.constant / (AUTO_WIDTH * spread)) ** 2
+        words = (
+            f"The line is {centre}, and its height and each term's typical "
+            f"effect are give or take {show(AUTO_WIDTH * spread)}."
+        )
+        return PriorRows(
+            np.c_[np.diag(design.spreads) / (AUTO_WIDTH * spread), np.zeros(size)], True, words=words, penalty=penalty
+        )
+    words = (
+        f"The line is {centre}, and its height and each term's typical effect are give or take ten noise sds. "
+        f"The variance is inverse_gamma(1, {show(_AUTO_WORTH * spread**2)})."
+    )
+    return PriorRows(
+        np.c_[np.diag(design.spreads) * np.sqrt(_AUTO_WORTH), np.zeros(size)],
+        True,
+        1,
+        _AUTO_WORTH * spread**2,
+        words,
+        _AUTO_WORTH,
+    )
+
+
+def prior_rows(prior: Prior, design: Design) -> PriorRows:
+    form, size = prior.components[0].form, design.size
+    noisy = len(prior.scales) > size
+    if isinstance(form, Joint) and form.name == AUTO:
+        return _auto(design, noisy)
+    if isinstance(form, Joint) and form.name == G_PRIOR:
+        every = np.array([len(design.y)])
+        if reason := design.shortcoming(every, 0):
+            raise InputError(
+                f"g_prior is built from all the rows, but {reason.removesuffix(' so far')}. Drop a term, or use auto."
+            )
+        terms, (g, shape, scale) = design.factors(every)[0, :-1, :-1], (*form.parameters, 0, 0)[:3]
+        words = (
+            f"The prior is worth 1/{show(g)} of all the data, so in the end "
+            f"it shrinks least squares by {show(100 / (g + 1))}%."
+        )
+        return PriorRows(
+            np.c_[terms, -terms[:, 0] * design.level * design.has_intercept] / np.sqrt(g),
+            True,
+            shape,
+            scale,
+            words,
+        )
+    if isinstance(form, Joint):
+        mean, kappa, shape, scale = form.parameters
+        words = f"The MAP is ridge regression towards {show(mean)}, with penalty λ = κ = {show(kappa)}." * bool(kappa)
+        return PriorRows(
+            np.sqrt(kappa) * np.c_[np.eye(size), np.full(size, mean)],
+            False,
+            shape + size / 2 * (not kappa),
+            scale,
+            words,
+        )
+    shapes = [own for own in form if isinstance(own, Density)]
+    means, sds = np.array([own.member[1] if own.member else (0, np.inf) for own in shapes[:size]]).T
+    rows = np.c_[np.diag(1 / sds), means / sds]
+    if noisy:
+        power, last = _NOISE[prior.scales[-1].parameter.name][1], shapes[-1]
+        shape, scale = last.member[1] if last.member else (-power * (1 + (last.power.at_zero if last.power else 0)), 0)
+        return PriorRows(rows, True, shape, scale)
+    if not rows.any() or np.ndim(design.constant):
+        return PriorRows(rows, bool(rows.any() == 0))
+    penalties = [show(own) for own in ((design.constant / sds) ** 2).tolist()]
+    penalty = (
+        f"penalty λ = σ² / s² = {penalties[0]}"
+        if len(set(penalties)) == 1
+        else f"penalties λ = σ² / s² = {', '.join(penalties[:6])}{', …' * (size > 6)}"
+    )
+    return PriorRows(
+        rows,
+        False,
+        words=f"The MAP is ridge regression{' towards the prior means' * bool(means.any())}, with {penalty}.",
+    )
+
+
+@quietly
+def solved(design: Design, factors: Floats, usable: Values, centred: bool = True) -> tuple[Floats, Floats]:
+    """The best coefficients as written, and a root of their covariance for unit noise. NaN where not `usable`."""
+    inverse = np.linalg.inv(np.where(usable[:, None, None], factors[:, :-1, :-1], np.eye(design.size)))
+    best, inverse = (inverse @ factors[:, :-1, -1:])[..., 0], np.where(usable[:, None, None], inverse, np.nan)
+    best[~usable] = np.nan
+    if not centred:
+        return best, inverse
+    best[:, 0] += design.level * design.has_intercept
+    return best @ design.to_written.T, design.to_written @ inverse
+
+
+class LinearPosterior(Posterior):
+    """The coefficients are `centre` + `root` @ (standard normal or t)."""
+
+    @quietly
+    def __init__(self, prior: Prior, design: Design, ends: Ints) -> None:
+        self.design, self.start, self._ends = design, (start := prior_rows(prior, design)), ends
+        self._noise = prior.scales[-1].parameter.name if len(prior.scales) > design.size else None
+        data: Values = design.factors(ends)
+        flat = np.asarray(~start.rows.any(1))
+        if not start.centred:
+            level = data[:, :, :1] * design.level * design.has_intercept
+            data = np.concatenate([data[:, :, :-1] @ design.to_centred, data[:, :, -1:] + level], 2)
+        stacked = np.concatenate([data, np.broadcast_to(start.rows, (len(ends), *start.rows.shape))], 1)
+        # With the largest rows first, rows of very different sizes each keep their own digits.
+        order = np.argsort(-np.abs(stacked[:, :, :-1]).max(2), 1)[..., None]
+        self._factors: Values = (
+            data
+            if flat.all() and start.centred
+            else np.asarray(np.linalg.qr(np.take_along_axis(stacked, order, 1), "r"))
+        )
+        self._n = np.r_[0, np.cumsum(design.counts)][ends]
+        self.squares = self._factors[:, -1, -1] ** 2 * (design.independent(ends)[:, -1] | ~flat.all())
+        self.proper, self.prior_is_proper = design.identified(ends, flat), not flat.any()
+        self.shape, self.scale = start.shape + (self._n - flat.sum()) / 2, start.scale + self.squares / 2
+        if self._noise:
+            self.proper = self.proper & (self.shape > 0) & (self.scale > 0)
+            self.prior_is_proper &= min(start.shape, start.scale) > 0
+        self.centre, self._unit_root = solved(design, self._factors, self.proper, start.centred)
+        self.df: Floats = 2 * self.shape if self._noise else np.full(len(ends), np.inf)
+        self.noise: Floats = np.sqrt(self.scale / self.shape) if self._noise else np.ones(len(ends))
+        self.root: Floats = self._unit_root * self.noise[:, None, None]
+        self.signs: Floats = np.sign(np.diagonal(self._factors, 0, 1, 2)[:, :-1])
+        self.marginals = [
+            self._located(*own) for own in zip(self.centre.T, np.linalg.norm(self.root, axis=2).T, strict=True)
+        ]
+        if self._noise:
+            self.marginals.append(
+                ClosedForm(_NOISE[self._noise][0], (np.where(self.proper, self.shape, np.nan), self.scale))
+            )
+
+    def _located(self, centre: Floats, width: Floats) -> Marginal:
+        return ClosedForm(STUDENT_T, (self.df, centre, width)) if self._noise else ClosedForm(NORMAL, (centre, width))
+
+    @quietly
+    def line(self, terms: Floats, new: bool = False) -> tuple[Floats, Floats]:
+        """The centre and scale of the line at these rows of terms, or of a `new` observation, as (steps, rows)."""
+        width = np.linalg.norm(terms @ self.root, axis=2)
+        noise = (
+            self.noise[:, None] if self._noise else np.nan if np.ndim(self.design.constant) else self.design.constant
+        )
+        return self.centre @ terms.T + self.design.model.offset, np.hypot(width, noise) if new else width
+
+    def forecast(self, terms: Floats, new: bool) -> Marginal:
+        centre, width = self.line(terms[None], new)
+        return self._located(centre[:, 0], width[:, 0])
+
+    @quietly
+    def log_evidence(self) -> Floats:
+        start, design = self.start, self.design
+        volume = np.linalg.slogdet(start.rows[:, :-1])[1] - np.log(
+            np.abs(np.diagonal(self._factors, 0, 1, 2)[:, :-1])
+        ).sum(1)
+        found = (
+            volume - self._n * LOG_ROOT_TAU - np.r_[0, np.cumsum(design.counts * np.log(design.constant))][self._ends]
+        )
+        if not self._noise:
+            return np.asarray(found - self.squares / 2)
+        return np.asarray(
+            found
+            + start.shape * np.log(start.scale)
+            - self.shape * np.log(self.scale)
+            + gammaln(self.shape)
+            - gammaln(start.shape)
+        )
+
+    @quietly
+    def find_peak(self) -> Floats:
+        if not self._noise:
+            return self.centre
+        power = _NOISE[self._noise][1]
+        weight = self.shape + self.design.size / 2 + power
+        noise = np.where(self.proper & (weight > 0), self.scale / weight, np.nan) ** power
+        return np.asarray(np.c_[self.centre, noise] + 0 * noise[:, None])
+
+    @quietly
+    def log_density(self, values: Sequence[Values], at: Values) -> Floats:
+        gaps = np.stack(np.broadcast_arrays(*values[: self.design.size]), -1) - self.centre[at]
+        squares = (np.linalg.solve(self._unit_root[at], gaps[..., None]) ** 2).sum((-1, -2))
+        variance = values[-1] ** (1 / _NOISE[self._noise][1]) if self._noise else 1.0
+        given = (
+            -squares / (2 * variance)
+            - self.design.size * (np.log(variance) / 2 + LOG_ROOT_TAU)
+            - np.linalg.slogdet(self._unit_root[at])[1]
+        )
+        return np.asarray(given + (self.marginals[-1].logpdf(values[-1], at) if self._noise else 0))
+
+    def draw(self, random: np.random.RandomState, size: int) -> Floats:
+        variance = (
+            self.scale[-1] / random.standard_gamma(self.shape[-1], (size, 1)) if self._noise else np.ones((size, 1))
+        )
+        drawn = (
+            self.centre[-1]
+            + np.sqrt(variance) * random.standard_normal((size, self.design.size)) @ self._unit_root[-1].T
+        )
+        return np.asarray(np.c_[drawn, variance ** _NOISE[self._noise][1]] if self._noise else drawn)
+
+
+@quietly
+def least_squares(design: Design, ends: Ints, noise: str | None) -> Floats:
+    """The MLE, with the noise on its named scale. A perfect fit leaves the noise without one."""
+    factors, identified = design.factors(ends), design.identified(ends)
+    best = solved(design, factors, identified)[0]
+    if noise is None:
+        return best
+    variance = factors[:, -1, -1] ** 2 / np.r_[0, np.cumsum(design.counts)][ends]
+    return np.asarray(np.c_[best, np.where(design.independent(ends).all(1), variance, np.nan) ** _NOISE[noise][1]])

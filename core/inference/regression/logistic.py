@@ -1,0 +1,222 @@
+"""What both ways of computing a logistic posterior need: the prior, separation, and Newton's climb."""
+
+import bisect
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit
+
+from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...errors import InputError
+from ...families import Power
+from ...families.special import LOG_ROOT_TAU, log_choose
+from ...model import Component, Density, Joint, Listed, Shape
+from ...model.regression import softplus
+from ...model.shapes import of_power
+from ..log_likelihood import LogLikelihood
+from ..numeric.posterior import prior_alone
+from ..posterior import Posterior
+from .design import Design, triangle
+from .linear import AUTO_WIDTH
+
+# Coefficients → a prior's log density there, and the rows [slopes, target] of a quadratic that touches it.
+Penalty = Callable[[Floats], tuple[float, Floats]]
+_CELLS_AT_ONCE = 400_000
+
+
+def _separable(design: Design, rows: int, among: Bools) -> bool:
+    """Whether some line has every success on one side and every failure on the other, or on the line."""
+    from scipy.optimize import linprog  # Slow to import.
+
+    terms = design.centred[:rows] if among.all() else design.centred[:rows] @ design.to_centred[:, among]
+    if among[0] and design.has_intercept:
+        terms = np.c_[terms[:, 0], terms[:, 1:] - terms[:, 1:].mean(0)]
+    terms, seen = terms / np.abs(terms).max(0), design.counts[:rows] > 0
+    signed = np.unique(
+        np.r_[terms[seen & (design.y > 0)[:rows]], -terms[seen & (design.y < design.constant)[:rows]]], axis=0
+    )
+    return bool(-linprog(-signed.sum(0), -signed, np.zeros(len(signed)), bounds=(-1, 1)).fun > 1e-8)
+
+
+def overlapping(design: Design, ends: Ints, among: Bools) -> Bools:
+    """Whether the likelihood falls away in every direction of these coefficients. Once it does, it always will."""
+    identified = design.identified(ends, among)
+    if not among.any() or not identified.any():
+        return identified
+
+    def falls(step: int) -> bool:
+        return bool(identified[step]) and not _separable(design, int(ends[step]), among)
+
+    # Mostly the first few rows settle it, however many there are.
+    first = int(identified.argmax())
+    if ends[first] > 200 and design.identified(np.array([200]), among)[0] and not _separable(design, 200, among):
+        return identified
+    last = next(
+        (
+            step
+            for step in (first + 2**k - 1 for k in range(len(ends).bit_length() + 1))
+            if step < len(ends) and falls(step)
+        ),
+        len(ends),
+    )
+    return np.arange(len(ends)) >= bisect.bisect(range(len(ends)), False, first, last, key=falls)
+
+
+def no_penalty(coefficients: Floats) -> tuple[float, Floats]:
+    return 0.0, np.empty((0, len(coefficients) + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Summit:
+    place: Floats
+    root: Floats
+    """Of the covariance that the curvature gives."""
+    log_volume: float
+    reached: bool
+
+
+@quietly
+def climb_to_summit(design: Design, rows: int, penalty: Penalty, start: Floats) -> Summit:
+    """Newton's method as repeated least squares, halving any step that does not rise."""
+    terms, y, counts = design.centred[:rows], design.y[:rows], design.counts[:rows]
+    trials = design.constant[:rows] if np.ndim(design.constant) else design.constant
+
+    def look(centred: Floats) -> tuple[float, Floats, Floats]:
+        line, (height, prior) = terms @ centred + design.model.offset, penalty(design.to_written @ centred)
+        return height + counts @ (y * line - trials * softplus(line)), line, prior
+
+    here, gain = design.to_centred @ start, np.float64(np.inf)
+    height, line, prior = look(here)
+    for _ in range(500):
+        chance = expit(line)
+        weights = np.sqrt(np.maximum(counts * trials * chance * expit(-line), 1e-30))
+        data = np.c_[terms * weights[:, None], counts * (y - trials * chance) / weights]
+        factor = triangle(
+            np.vstack([np.c_[prior[:, :-1] @ design.to_written, prior[:, -1]], data, 1e-150 * np.eye(design.size + 1)])
+        )
+        inverse, gain = np.linalg.inv(factor[:-1, :-1]), np.sum(factor[:-1, -1] ** 2)
+        step = inverse @ factor[:-1, -1]
+        if not gain > 1e-11:
+            here = here + step
+            break
+        for _ in range(50):
+            if (tried := look(here + step))[0] >= height - 1e-13 * abs(height):
+                break
+            step /= 2
+        else:
+            break
+        # At a corner of the prior the slope never vanishes, but the climb stops gaining.
+        cornered = bool(gain < 1e-6 and tried[0] - height < gain / 100)
+        here, (height, line, prior) = here + step, tried
+        if cornered:
+            break
+    volume = float(np.log(np.abs(np.diag(inverse))).sum())
+    return Summit(design.to_written @ here, design.to_written @ inverse, volume, bool(gain < 1e-6))
+
+
+def summits(design: Design, ends: Ints, exists: Bools, penalty: Penalty, start: Floats) -> Floats:
+    found = np.full((len(ends), design.size), np.nan)
+    for step in np.flatnonzero(exists).tolist():
+        if (summit := climb_to_summit(design, int(ends[step]), penalty, start)).reached:
+            found[step] = start = summit.place
+    return found
+
+
+def logistic_mle(design: Design, ends: Ints) -> Floats:
+    return summits(
+        design, ends, overlapping(design, ends, np.ones(design.size, bool)), no_penalty, np.zeros(design.size)
+    )
+
+
+@quietly
+def log_likelihoods(design: Design, points: Floats, ends: Ints) -> Floats:
+    """An array (steps, points), going through the rows once."""
+    centred, trials = design.to_centred @ points.T, np.broadcast_to(design.constant, design.y.shape)
+    found, total, done = np.empty((len(ends), len(points))), np.zeros(len(points)), 0
+    for step, end in enumerate(ends.tolist()):
+        for start in range(done, end, stride := max(_CELLS_AT_ONCE // len(points), 1)):
+            rows = slice(start, min(start + stride, end))
+            line, y, counts = design.centred[rows] @ centred + design.model.offset, design.y[rows], design.counts[rows]
+            total += (
+                (counts * y) @ line - (counts * trials[rows]) @ softplus(line) + counts @ log_choose(trials[rows], y)
+            )
+        found[step], done = total, end
+    return found
+
+
+class LogisticPosterior(Posterior):
+    def __init__(self, component: Component, design: Design, fit: LogLikelihood) -> None:
+        self.design, self.fit, self.ends = design, fit, fit.ends
+        self.automatic = isinstance(component.form, Joint)
+        flat = (of_power(Power(), -np.inf, np.inf),) * design.size
+        self.shapes: Sequence[Shape] = flat if isinstance(component.form, Joint) else component.form
+        is_flat = np.array(
+            [
+                isinstance(own, Density)
+                and own.power == Power()
+                and own.upper - own.lower == np.inf
+                and own.lower == -own.upper
+                for own in self.shapes
+            ]
+        )
+        self._log_area, self._middles, self._widths = 0.0, np.zeros(design.size), np.full(design.size, np.inf)
+        for index in np.flatnonzero(~is_flat).tolist():
+            marginal, log_area = prior_alone(self.shapes[index], fit, index)
+            if marginal is None:
+                raise InputError("The only improper prior that logistic takes is flat.")
+            low, self._middles[index], high = marginal.quantile(np.array([0.1, 0.5, 0.9]), np.zeros(3, np.intp))
+            self._log_area, self._widths[index] = (
+                self._log_area + log_area,
+                (high - low) / 2.56 or 1e-6 * (abs(high) or 1),
+            )
+        is_flat &= not self.automatic
+        self.proper, self.prior_is_proper = overlapping(design, self.ends, is_flat), not is_flat.any()
+        self._log_integral = np.full(len(self.ends), np.nan)
+
+    @cached_property
+    def _normal_rows(self) -> Floats:
+        """The prior itself if it is automatic, and otherwise a normal one like it."""
+        if self.automatic:
+            return np.asarray(
+                np.c_[self.design.spreads[:, None] * self.design.to_centred / AUTO_WIDTH, 0 * self._middles]
+            )
+        return np.asarray(np.c_[np.eye(self.design.size), self._middles] / self._widths[:, None])
+
+    def normal_penalty(self, coefficients: Floats) -> tuple[float, Floats]:
+        slopes, gaps = self._normal_rows[:, :-1], self._normal_rows[:, -1] - self._normal_rows[:, :-1] @ coefficients
+        return -float(gaps @ gaps) / 2, np.c_[slopes, gaps]
+
+    def rough_summit(self, step: int) -> Summit:
+        return climb_to_summit(self.design, int(self.ends[step]), self.normal_penalty, self._middles)
+
+    @quietly
+    def log_prior(self, values: Sequence[Values]) -> Values:
+        """Not normalised, unless it is automatic."""
+        if self.automatic:
+            gaps = (sum(slope * x for slope, x in zip(row, values, strict=False)) for row in self._normal_rows)
+            return sum(-(gap**2) / 2 for gap in gaps) + np.sum(np.log(self.design.spreads / AUTO_WIDTH) - LOG_ROOT_TAU)
+        pairs = zip(self.shapes, values, strict=True)
+        return sum(
+            own.log_density(x)
+            if isinstance(own, Listed)
+            else np.where((x < own.lower) | (x > own.upper), -np.inf, own.log_density(x))
+            for own, x in pairs
+        )
+
+    @quietly
+    def log_density(self, values: Sequence[Values], at: Values) -> Floats:
+        return np.asarray(self.fit(values, at) + self.log_prior(values) - np.nan_to_num(self._log_integral)[at])
+
+    def log_evidence(self) -> Floats:
+        return np.asarray(self._log_integral - self._log_area)
+
+    @abstractmethod
+    def cloud(self, step: int) -> tuple[Floats, Floats]:
+        """Points (points, coefficients) that stand for a step's posterior, and their weights."""
+
+    def draw(self, random: np.random.RandomState, size: int) -> Floats:
+        points, weights = self.cloud(len(self.ends) - 1)
+        return np.asarray(points[random.choice(len(weights), size, p=weights / weights.sum())])

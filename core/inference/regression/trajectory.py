@@ -1,0 +1,151 @@
+"""A regression's trajectory, and its forecasts."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit
+
+from ... import limits
+from ...arrays import Floats, quietly
+from ...digits import show
+from ...errors import InputError, listed, unknown
+from ...model import Joint
+from ...model.regression import Regression
+from ...model.regression_prior import AUTO
+from ..marginal import Marginal
+from ..mixture import MixturePosterior
+from ..posterior import Posterior
+from ..trajectory import Trajectory
+from .design import Design
+from .importance import LogisticSampled
+from .linear import AUTO_WIDTH, LinearPosterior, least_squares, prior_rows
+from .logistic import LogisticPosterior, logistic_mle
+from .quadrature import LogisticQuadrature
+
+
+class RegressionTrajectory(Trajectory):
+    likelihood: Regression
+
+    @cached_property
+    def design(self) -> Design:
+        return Design.of(self.likelihood, self.data)
+
+    @cached_property
+    def unchecked(self) -> Posterior:
+        design, components = self.design, self.prior.components
+        if self.likelihood.linear:
+            return LinearPosterior(self.prior, design, self.steps)
+        integrates = (
+            design.size <= 2 and self.data.derived(("distinct", design), self._distinct_rows) <= limits.INTEGRATED_ROWS
+        )
+        if len(components) > 1 and not integrates:
+            raise InputError(
+                f"A mixture needs at most two coefficients, and at most {limits.INTEGRATED_ROWS:,} different rows."
+            )
+        parts = [(LogisticQuadrature if integrates else LogisticSampled)(own, design, self.fit) for own in components]
+        return parts[0] if len(parts) == 1 else MixturePosterior(parts, [own.weight for own in components])
+
+    def _distinct_rows(self) -> int:
+        rows = np.stack([self.data.y, *self.data.columns.values()], 1)
+        return next(
+            count
+            for size in (10 * limits.INTEGRATED_ROWS, None)
+            if (count := len(np.unique(rows[:size], axis=0))) > limits.INTEGRATED_ROWS or size is None
+        )
+
+    @cached_property
+    def mle(self) -> dict[str, Floats]:
+        if self.likelihood.linear:
+            noise = self.names[-1] if len(self.names) > self.design.size else None
+            return self._by_name(least_squares(self.design, self.steps, noise))
+        return self._by_name(self.fit.totals.once("mle", lambda: logistic_mle(self.design, self.steps)))
+
+    def cloud(self, step: int) -> tuple[Floats, Floats] | None:
+        """Weighted points that stand for a logistic posterior at a step, if it has one."""
+        posterior = self.posterior
+        if not (self.proper & posterior.resolved)[step]:
+            return None
+        parts, shares = (
+            (posterior.parts, posterior.weights[step])
+            if isinstance(posterior, MixturePosterior)
+            else ([posterior], [1])
+        )
+        clouds = [own.cloud(step) for own in parts if isinstance(own, LogisticPosterior)]
+        weights = np.concatenate([share * own for share, (_, own) in zip(shares, clouds, strict=True)])
+        return np.vstack([points for points, _ in clouds]), weights / weights.sum()
+
+    def _terms_at(self, predictors: dict[str, float]) -> Floats:
+        names = self.likelihood.predictors
+        if strangers := [name for name in predictors if name not in names]:
+            raise unknown("predictor", strangers[0], names)
+        if lacking := [name for name in names if name not in predictors]:
+            raise InputError(f"A forecast needs a value for {listed(lacking, 'and')}.")
+        return np.asarray(quietly(self.likelihood.design)({name: np.float64(own) for name, own in predictors.items()}))
+
+    def forecast(self, predictors: dict[str, float], new: bool = True) -> Marginal:
+        """For linear: a new observation at these values of the predictors, or else the line's height there."""
+        if not isinstance(self.posterior, LinearPosterior):
+            raise InputError("A logistic regression forecasts a chance: use chance_at.")
+        return self.posterior.forecast(self._terms_at(predictors), new)
+
+    def chance_at(self, predictors: dict[str, float]) -> Floats:
+        """For logistic: the chance that a new trial at these values of the predictors succeeds."""
+        if self.likelihood.linear:
+            raise InputError("A linear regression forecasts a distribution: use forecast.")
+        terms, clouds = self._terms_at(predictors), map(self.cloud, range(len(self.steps)))
+        return np.array(
+            [
+                np.nan if own is None else min(own[1] @ expit(own[0] @ terms + self.likelihood.offset), 1)
+                for own in clouds
+            ]
+        )
+
+    def own_reason(self, what: str, step: int) -> str | None:
+        if not self.n[step]:
+            return None
+        if what in ("mle", "posterior") and (what == "mle" or not self.proper[step]):
+            reason = self.design.shortcoming(self.steps, step) or (
+                "the line fits the rows so far exactly, which says nothing of the noise"
+                if self.likelihood.linear
+                else "the data are separated, so an ever steeper or higher curve fits ever better"
+            )
+            if self.likelihood.linear and self.design.independent(self.steps)[step].all():
+                reason = "there are too few rows to learn the noise"
+            return reason if what == "mle" else f"the posterior is still improper, because {reason}"
+        if self.method == "sampled" and what == "posterior" and not self.posterior.resolved[step]:
+            return "too few of the sampler's draws count"
+        if self.method == "sampled" and what == "mode" and self.proper[step]:
+            return "draws do not locate it"
+        return (
+            "the climb to it did not settle"
+            if self.method == "sampled" and what == "map" and self.proper[step]
+            else None
+        )
+
+    @property
+    def prior_is_automatic(self) -> bool:
+        return self.prior.components[0].form == Joint(AUTO, ())
+
+    @property
+    def ridge_penalty(self) -> float:
+        return prior_rows(self.prior, self.design).penalty
+
+    @property
+    def prior_in_words(self) -> str:
+        if self.likelihood.linear:
+            return prior_rows(self.prior, self.design).words
+        return (
+            f"On the log-odds, the height at the predictors' average and each "
+            f"term's typical effect are 0, give or take {AUTO_WIDTH}." * self.prior_is_automatic
+        )
+
+    def own_remarks(self) -> list[str]:
+        posterior = self.posterior
+        found = [f"The automatic prior follows the data's units. {self.prior_in_words}"] * self.prior_is_automatic
+        if isinstance(posterior, LogisticSampled) and posterior.effective[-1]:
+            worth = posterior.effective[-1]
+            found.append(
+                f"Sampled: {posterior.draws:,} weighted draws, worth {show(round(worth, -1))} in the end. "
+                f"A mean's error is about {show(100 / np.sqrt(worth), 1)}% of its sd."
+            )
+        return found

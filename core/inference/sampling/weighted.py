@@ -1,0 +1,67 @@
+"""A distribution known by weighted draws."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, Values
+from ..highest_density import Pieces
+from ..marginal import Marginal
+
+
+class Weighted(Marginal):
+    """`cloud(step)` gives the draws and their weights, which add up to 1, or None. Draws give no density or peak."""
+
+    def __init__(self, cloud: Callable[[int], tuple[Floats, Floats] | None], size: int) -> None:
+        self._cloud, self.size = cloud, size
+
+    def _each(self, read: Callable[[Floats, Floats, Floats], Values], x: Values, at: Values) -> Floats:
+        x, at = np.broadcast_arrays(x, at)
+        found = np.full(x.shape, np.nan)
+        for step in np.unique(at).tolist():
+            if (cloud := self._cloud(step)) is not None:
+                order = np.argsort(cloud[0])
+                found[at == step] = read(x[at == step], cloud[0][order], np.cumsum(cloud[1][order]))
+        return found
+
+    def cdf(self, x: Values, at: Values) -> Floats:
+        return self._each(
+            lambda x, draws, below: np.minimum(np.r_[0, below][np.searchsorted(draws, x, "right")], 1), x, at
+        )
+
+    def quantile(self, q: Values, at: Values) -> Floats:
+        return self._each(lambda q, draws, below: np.interp(q, below, draws), q, at)
+
+    def logpdf(self, x: Values, at: Values) -> Floats:
+        return np.full(np.broadcast(x, at).shape, np.nan)
+
+    def outline(self) -> tuple[Floats, Floats]:
+        return np.full((1, 2), np.nan), np.full((self.size, 2), np.nan)
+
+    def find_mode(self) -> Floats:
+        return np.full(self.size, np.nan)
+
+    @cached_property
+    def _summaries(self) -> Floats:
+        found = np.full((3, self.size), np.nan)
+        for step in range(self.size):
+            if (cloud := self._cloud(step)) is not None:
+                draws, weights = cloud
+                squares = (draws - weights @ draws) ** 2
+                found[:, step] = weights @ draws, weights @ squares, np.sqrt(weights**2 @ squares)
+        return found
+
+    def moments(self) -> tuple[Floats, Floats]:
+        return self._summaries[0], self._summaries[1]
+
+    @property
+    def error(self) -> Floats:
+        """The standard error of the mean."""
+        return np.asarray(self._summaries[2])
+
+    def hdi(self, level: Values) -> Pieces:
+        """The shortest single interval."""
+        starts = (1 - np.reshape(level, (-1, 1, 1))) * np.linspace(0.02, 0.98, 49)[:, None]
+        ends = self.quantile(starts + np.reshape(level, (-1, 1, 1)) * [0, 1], self.steps[:, None, None])
+        return np.asarray(ends[self.steps, np.nan_to_num(np.diff(ends)[..., 0]).argmin(1), None])

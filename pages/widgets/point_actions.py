@@ -1,0 +1,90 @@
+"""Adding, moving and taking back a regression's points."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from core import InputError
+from core.data.reader import read_typed
+from core.data.writing import table_notation
+from core.model.regression import column_key
+
+from . import actions, analysis
+from .data_controls import change_source
+from .data_preview import EDITABLE_ROWS
+from .player import Handlers
+from .state import State
+
+Points = list[tuple[float, float]]
+
+
+def _editable(state: State) -> bool:
+    model, data = analysis.observations(state)
+    trajectory = analysis.regression(state)
+    return (
+        len(model.columns) == len(trajectory.likelihood.predictors) == 1
+        and data.counts is None
+        and data.rows <= EDITABLE_ROWS
+    )
+
+
+def _edit(state: State, change: Callable[[Points], Points]) -> int:
+    """Edited points are typed data from then on; a simulation, file or example is set aside as it was."""
+    if not _editable(state):
+        raise InputError(f"Points can be edited for one predictor and up to {EDITABLE_ROWS} rows.")
+    (name,), data = analysis.regression(state).likelihood.predictors, analysis.observations(state)[1]
+    points = change(list(zip(data.columns[column_key(name)].tolist(), data.y.tolist(), strict=True)))
+    if state.source != "Type":
+        change_source(state, "Type")
+    observed = data.name if data.rows and data.name != name else "y"
+    columns = {name: [x for x, _ in points], observed: [y for _, y in points]}
+    state.set(data=table_notation(columns), column=observed * (observed != "y"), shuffle="", success="", skip="")
+    return len(points)
+
+
+def _placed(state: State, place: dict[str, Any]) -> tuple[float, float]:
+    """With no more digits than a pointer can give."""
+    x, y = (
+        round(float(place[own]), 2 - math.floor(math.log10(high - low)))
+        for own, (low, high) in zip("xy", place["ranges"], strict=True)
+    )
+    trials = analysis.observations(state)[0].known.get("trials")
+    return x, y if trials is None else float(round(min(max(y, 0), 1) * trials))
+
+
+def _add(state: State, point: tuple[float, float]) -> None:
+    state.move(_edit(state, lambda points: [*points, point]), "step")
+
+
+def _add_typed(state: State, text: str) -> None:
+    numbers = [value for own in read_typed(text).table.columns for value in own.numbers.tolist()]
+    if len(numbers) != 2 or not all(map(math.isfinite, numbers)):
+        raise InputError("Give the predictor and then the outcome, with a space between them.")
+    _add(state, (numbers[0], numbers[1]))
+
+
+def _move(state: State, place: dict[str, Any]) -> None:
+    point = _placed(state, place)
+    _edit(state, lambda points: [point if row == place["row"] else own for row, own in enumerate(points)])
+
+
+def controls(state: State) -> dict[str, Any]:
+    buttons: list[dict[str, Any]] = [
+        {"label": "Shuffle", "title": "Shuffle the order: the path changes, the end does not", "action": "shuffle"}
+    ]
+    handlers: Handlers = {
+        "plot": lambda place: _add(state, _placed(state, place)),
+        "type": lambda text: _add_typed(state, str(text)),
+        "move": lambda place: _move(state, place),
+        "undo": lambda _: state.move(_edit(state, lambda points: points[:-1])),
+        "clear": lambda _: state.move(_edit(state, lambda points: [])),
+        "shuffle": lambda _: actions.shuffle(state),
+    }
+    if editable := _editable(state):
+        buttons = [
+            {"label": "+ add", "title": "Add a point", "action": "add", "hint": "x y"},
+            {"label": "Undo", "title": "Take back the last point", "action": "undo"},
+            *buttons,
+            {"label": "Clear", "title": "Start with no points, and click to add them", "action": "clear"},
+        ]
+    return {"actions": buttons, "handlers": handlers, "plotting": editable}
