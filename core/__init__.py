@@ -7,6 +7,7 @@ from .inference.groups import Groups
 from .inference.prediction import draw_parameters, plug_in, predictive_check, surprises
 from .inference.report import summary, table
 from .inference.trajectory import Trajectory
+from .saved import open_saved
 
 __all__ = [
     "Comparison",
@@ -14,6 +15,7 @@ __all__ = [
     "InputError",
     "Trajectory",
     "draw_parameters",
+    "open_saved",
     "plug_in",
     "predictive_check",
     "summary",

@@ -15,8 +15,10 @@ from .analysis import update
 from .data.reader import ReadOptions
 from .digits import counted, show, show_chance, show_within
 from .errors import AmbiguousInputError, InputError, listed, quoted
+from .inference.regression.trajectory import RegressionTrajectory
 from .inference.report import TITLES, as_csv, summary, table
 from .inference.trajectory import Trajectory, animation_steps
+from .saved import read_saved
 
 _READING = [field.name for field in dataclasses.fields(ReadOptions)]
 _MOST_NUMERIC_ROWS = 2_000
@@ -31,8 +33,9 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="nextprior update", description="Update a prior with data, and print the posterior.")
     add = parser.add_argument
     add("file", nargs="?", type=Path, help="a table: CSV, TSV, text, xlsx, xls or ods")
-    add("--likelihood", required=True, help='such as bernoulli or "normal(sd=2)"')
-    add("--prior", required=True, help='such as "beta(2,2)"')
+    add("--likelihood", help='such as bernoulli or "normal(sd=2)"')
+    add("--prior", help='such as "beta(2,2)"')
+    add("--open", type=Path, metavar="FILE", help="an analysis saved on the page; other flags override it")
     add("--data", help='typed values, or table(…), summary(…), simulate(…) or example("…")')
     add("--column", default="", help="the observed column")
     add("--counts", default="", help="a column of frequencies")
@@ -50,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--shuffle", default="", help="a seed that reorders the rows")
     for option in _READING:
         add(f"--{option}", default="", help=f"the file's {option}, if it is not worked out rightly")
+    add("--html", type=Path, metavar="FILE", help="also write the animation as one file that plays offline")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print one JSON object")
     output.add_argument("--csv", action="store_true", help="print one row for each step")
@@ -87,12 +91,40 @@ def _every_step(final: Trajectory) -> Trajectory:
     return final.at(animation_steps(rows) if batched else range(rows + 1))
 
 
+def _write_html(trajectory: Trajectory, given: argparse.Namespace) -> None:
+    # Slow to import, and seldom needed.
+    from .animation.options import View
+    from .animation.regression.scene import Framing, regression_scene
+    from .animation.standalone import standalone
+    from .animation.update_scene import update_scene
+    from .animation.wire import encode
+
+    view = View(level=given.level)
+    regression = isinstance(trajectory, RegressionTrajectory) and trajectory
+    scene = regression_scene(regression, view, Framing()) if regression else update_scene(trajectory, view)
+    try:
+        given.html.write_text(standalone(encode(scene), given.likelihood, given.step or 0), encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{quoted(given.html, 200)} cannot be written: {error.strerror}.") from None
+
+
 def _update(arguments: Sequence[str]) -> None:
-    given = _parser().parse_args(arguments)
+    parser = _parser()
+    given, saved = parser.parse_args(arguments), None
+    if given.open:
+        saved = read_saved(given.open)
+        likelihood, prior, data, options = saved.arguments()
+        shown = {name: saved.settings[name] for name in ("level", "future") if name in saved.settings}
+        asked = [] if given.ask else saved.settings.get("ask", "").splitlines()
+        parser.set_defaults(likelihood=likelihood, prior=prior, ask=list(filter(str.strip, asked)), **shown, **options)
+        given = parser.parse_args(arguments)
+    if not given.likelihood or not given.prior:
+        parser.error("give --likelihood and --prior, or --open")
     if given.file and given.data is not None:
         raise InputError("Give either a file or --data, not both.")
     choices = {name: getattr(given, name) for name in ("column", "counts", "success", "added", "shuffle", *_READING)}
-    trajectory = update(given.likelihood, given.prior, given.file or given.data or "", **choices)
+    source = data if saved and not given.file and given.data is None else given.file or given.data or ""
+    trajectory = update(given.likelihood, given.prior, source, skip=getattr(given, "skip", False), **choices)
     final = trajectory.at(trajectory.data.rows if given.step is None else given.step)
     if given.csv:
         output = as_csv(table(_every_step(final), given.level, given.ask, given.future)).rstrip("\n")
@@ -102,6 +134,8 @@ def _update(arguments: Sequence[str]) -> None:
         result, names = summary(final, given.level, given.ask, given.future), final.posterior.describe()
         result["notes"] = result["notes"][len(final.data.notes) :]
         output = _readable(result, names[0] if names else None, given.level, given.ask)
+    if given.html:
+        _write_html(trajectory, given)
     for note in final.data.notes:
         print(note, file=sys.stderr)
     print(output, flush=True)

@@ -91,6 +91,8 @@ def syntax_tree(text: str, what: str) -> ast.expr:
         return ast.parse(_tidy(text), _SOURCE, "eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         advice = f"Check its commas, quotes and brackets, which may be nested {limits.NOTATION_DEPTH} deep."
+        if reserved := next(filter(keyword.iskeyword, re.findall(r"[a-z]+\b", re.sub(_QUOTED, "", text))), None):
+            advice = f"Put quotes around the name {quoted(reserved)}."
         raise InputError(f"The {what} {quoted(text)} cannot be read. {advice}") from None
 
 
@@ -126,8 +128,10 @@ def _product(*factors: tuple[str, int]) -> Term:
     powers: dict[str, int] = {}
     for name, power in factors:
         powers[name] = powers.get(name, 0) + power
-    if sum(powers.values()) > limits.POWER:
-        raise InputError(f"The powers in a term may add up to at most {limits.POWER}.")
+    if sum(powers.values()) > limits.POWER or len(powers) > limits.FACTORS:
+        raise InputError(
+            f"A term holds at most {limits.FACTORS} columns, whose powers add up to at most {limits.POWER}."
+        )
     return Term(tuple(powers.items()))
 
 

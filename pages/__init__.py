@@ -17,6 +17,7 @@ SECTIONS = {
         "compare": "Compare",
         "regression": "Regression",
         "examples": "Examples",
+        "classroom": "Classroom",
     },
     "Lessons": {
         "bayes-rule": "Bayes' rule",
@@ -34,7 +35,7 @@ _ICON = (
 _STYLE = Path(__file__).parent / "widgets" / "page.css"
 
 # The web server would otherwise spill any upload over 1 MB into a temporary file.
-MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
+MultiPartParser.spool_max_size = 2 * limits.SAVED_BYTES
 
 
 def page(name: str) -> st.Page:
@@ -49,3 +50,5 @@ def run() -> None:
     st.set_page_config(f"{chosen.title} · NextPrior", _ICON, layout="wide", initial_sidebar_state=320)
     st.html(_STYLE)
     chosen.run()
+    if "sharing" in st.session_state:
+        importlib.import_module(f"{__name__}.widgets.sharing").show_dialog()

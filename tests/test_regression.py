@@ -93,13 +93,17 @@ def test_row_by_row_equals_all_at_once_in_any_order_and_from_frequencies(likelih
 
 @pytest.mark.parametrize(
     ("likelihood", "prior", "ridge"),
-    [("linear(t, t**2)", "reference", 0), ("linear(t, t**2, sd=1)", "normal(0,10)", 0.01)],
+    [
+        ("linear(t, t**2)", "reference", 0),
+        ("linear(t, t**3)", "reference", 0),
+        ("linear(t, t**2, sd=1)", "normal(0,10)", 0.01),
+    ],
 )
 @pytest.mark.parametrize("offset", [2000, 1_700_000_000])
 def test_large_offsets_lose_no_digits(likelihood, prior, ridge, offset):
     t = offset + np.arange(12) * 7
     with mp.workdps(80):
-        terms = mp.matrix([[1, int(own), int(own) ** 2] for own in t])
+        terms = mp.matrix([[1, int(own), int(own) ** (3 if "**3" in likelihood else 2)] for own in t])
         exact = mp.lu_solve(terms.T * terms + ridge * mp.eye(3), terms.T * mp.matrix(Y.tolist()))
     trajectory = update(likelihood, prior, {"t": t, "y": Y})
     for mean, sd, expected in zip(last(trajectory, "mean"), last(trajectory, "sd"), exact, strict=False):
@@ -157,6 +161,31 @@ def test_three_coefficients_are_sampled_within_their_stated_error():
         assert abs(found["mean"] - mean) < 4 * found["error"] < 0.01 and found["map"] == approx(top, abs=1e-3)
 
 
+SEPARATED = {"x": np.array([-2, -1, 1, 2]), "z": np.array([1, -1, 2, 0]), "y": np.array([0, 0, 1, 1])}
+
+
+@pytest.mark.parametrize("names", ["x", "xz"])
+def test_separated_data_keep_a_heavy_tailed_priors_tails(names):
+    result = summary(update(f"logistic({','.join(names)})", "cauchy(0,2.5)", SEPARATED))
+    drawn = 2.5 * np.random.RandomState(0).standard_cauchy((1_000_000, len(names) + 1))
+    line = drawn @ np.array([np.ones(4), *(SEPARATED[name] for name in names)])
+    weights, slope = special.expit(line * (2 * SEPARATED["y"] - 1)).prod(1), result["parameters"]["x"]
+    expected = np.quantile(drawn[:, 1], [0.025, 0.5, 0.975], weights=weights, method="inverted_cdf")
+    assert [slope["eti"][0], slope["median"], slope["eti"][1]] == approx(expected, 0.08)
+    assert (slope["mean"], slope["sd"]) == (None, None) and slope["map"] > 1
+    assert result["log_evidence"] == approx(np.log(weights.mean()), abs=0.015)
+    with pytest.raises(InputError, match="heavy-tailed"):
+        summary(update(f"logistic({','.join(names)})", "intercept ~ flat; coefficients ~ cauchy(0,1)", SEPARATED))
+
+
+def test_peaks_under_priors_with_edges_or_heavy_tails():
+    bounded = update("logistic(x,z)", "intercept ~ normal(0,2); x ~ uniform(0,1); z ~ half_normal(1)", SEPARATED)
+    assert bounded.map["x"][-1] == approx(1)
+    found = summary(update("logistic(x)", "student_t(2,0,1)", SEPARATED))["parameters"]
+    slope = optimize.minimize_scalar(lambda b: 2 * np.logaddexp(0, [-b, -2 * b]).sum() - stats.t.logpdf(b, 2)).x
+    assert found["x"]["map"] == approx(slope, 1e-4) and len(found["intercept"]["hdi"]) == 1
+
+
 def test_separation_ends_at_the_row_that_overlaps():
     trajectory = update("logistic(x)", "flat", {"x": [1, 2, 3, 3, 4, 2, 9], "y": [0, 0, 1, 0, 1, 1, 1]})
     assert trajectory.proper.tolist() == np.isfinite(trajectory.mle["x"]).tolist() == [False] * 6 + [True] * 2
@@ -185,7 +214,7 @@ def test_what_cannot_be_told_apart_is_named(likelihood, words):
         ("linear(x)", "normal(0,1)", "", "noise has no prior"),
         ("linear(x, sd=1)", "cauchy(0,1)", "", "normal priors"),
         ("logistic(x)", "g_prior(1,1,1)", "", "prior for linear"),
-        ("logistic(x, trials=2)", "flat", "table(x=[1], y=[3])", '"3" is not usable'),
+        ("logistic(x, trials=2)", "flat", "table(x=[1], y=[3])", '"3" is not usable.*trials = 2'),
         (f"linear({','.join(f'x{i}' for i in range(21))})", "auto", "", "at most 20"),
     ],
 )

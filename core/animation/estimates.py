@@ -79,6 +79,8 @@ class Estimates:
         return widths
 
     def texts(self, values: Floats) -> list[str]:
+        # Where 0 is nothing special, a value this near to it is rounding.
+        values = np.where((self.limits[0] < 0) & (np.abs(values) < 1e-7 * np.array(self.widths)), 0, values)
         return list(map(show_within, values.tolist(), self.widths))
 
     @cached_property

@@ -41,10 +41,15 @@ def encode(scene: Scene) -> bytes:
         arrays.extend(bytes(-len(arrays) % 8))
         return reference
 
-    return with_header({"scene": scene, "palette": PALETTE}, plain) + bytes(arrays)
+    return _with_header({"scene": scene, "palette": PALETTE}, plain) + bytes(arrays)
 
 
-def with_header(header: Mapping[str, Any], plain: Any = None) -> bytes:
+def with_settings(content: bytes, **settings: Any) -> bytes:
+    """An encoded scene, and what its page adds: `Settings` in player/types.js."""
+    return _with_header({"scene": "ready", "token": 0, "row": 0, "motion": "", "actions": []} | settings) + content
+
+
+def _with_header(header: Mapping[str, Any], plain: Any = None) -> bytes:
     text = json.dumps(header, default=plain, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     text += b" " * (-len(text) % 8)
     return len(text).to_bytes(8, "little") + text

@@ -84,8 +84,16 @@ def allowed_values(likelihood: Likelihood, labels: tuple[str, ...] = ()) -> str:
         return listed(map(quoted, labels))
     family = likelihood.family
     given = [f"{name} = {show(value, 6)}" for name, value in likelihood.known.items()]
-    given += [f"{own} from column {quoted(name)}" for own, (_, name) in likelihood.columns.items()]
-    fits = f" that is possible with {listed(given, 'and')}" if given and family.bounds and not family.period else ""
+    given += [
+        f"{own} from column {quoted(name)}"
+        for own, (_, name) in likelihood.columns.items()
+        if family.bounds or own in family.caps
+    ]
+    fits = (
+        f" that is possible with {listed(given, 'and')}"
+        if given and (family.bounds or family.caps) and not family.period
+        else ""
+    )
     return f"{family.values.words}{fits}"
 
 

@@ -92,10 +92,11 @@ def table_of_form(call: Call) -> Table | None:
     return _written_table(call) if call.name == "table" else None
 
 
-def read_path(path: Path, options: ReadOptions) -> Table:
+def read_bytes(path: Path, most: int) -> bytes:
+    """One byte more than `most` at most, which is enough to refuse the file."""
     try:
         with path.open("rb") as file:
-            return read_file(file.read(limits.FILE_BYTES + 1), options).table
+            return file.read(most + 1)
     except OSError as error:
         raise InputError(f"{quoted(path, 200)} cannot be opened: {error.strerror}.") from None
 
@@ -134,7 +135,7 @@ def load(
     elif isinstance(source, Table):
         table = source
     elif isinstance(source, PathLike):
-        table = read_path(Path(source), options)
+        table = read_file(read_bytes(Path(source), limits.FILE_BYTES), options).table
     elif isinstance(source, Mapping) or hasattr(source, "columns"):
         columns: Any = source
         table = table_of(dict(columns))

@@ -11,6 +11,7 @@ from ..digits import show
 from ..errors import InputError
 from ..families import FAMILIES, Family
 from ..model import Likelihood
+from ..model.regression import Regression
 from .marginal import Interval, mass_between
 
 
@@ -20,6 +21,8 @@ def trials_ahead(likelihood: Likelihood, future: float | None) -> float:
     Where the number of trials is itself unknown, they count rows.
     """
     family = likelihood.family
+    if isinstance(likelihood, Regression):
+        raise InputError("A regression's next observation depends on its predictors. Ask for a forecast instead.")
     if others := [name for name in likelihood.columns if name != family.trials]:
         raise InputError(f"next is not defined while {others[0]} comes from a column: it has no value for a new row.")
     per_row = family.spellings[family.trials].parameter if family.trials else None

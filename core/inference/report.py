@@ -74,19 +74,20 @@ def summary(
         for name in final.names
     }
     for name, found in parameters.items():
-        if isinstance(marginal := final[name], Weighted) and found["mean"] is not None:
+        if isinstance(marginal := final[name], Weighted) and found["sd"] is not None:
             found["error"] = _plain(marginal.error[0])
     answers = _answers(final, ask, future)
     gaps: dict[str, list[str]] = {}
+    everywhere = {what for what in TITLES if all(found.get(what, 0) is None for found in parameters.values())}
     for name, found in parameters.items():
         for what in (what for what, value in found.items() if value is None):
-            title = f"{TITLES[what]} of {name}" if len(parameters) > 1 else TITLES[what]
+            title = f"{TITLES[what]} of {name}" if what not in everywhere else TITLES[what]
             gaps.setdefault(why_missing(final, what, name, 0), []).append(title)
     if np.isnan(final.log_evidence[0]):
         gaps.setdefault(why_missing(final, "log_evidence", "", 0), []).append(TITLES["log_evidence"])
     for question in (question for question in ask if np.isnan(answers[question][0])):
         gaps.setdefault(why_missing(final, "answer", "", 0), []).append(f"answer to {question}")
-    notes = [f"No {listed(titles, most=30)}: {reason}." for reason, titles in gaps.items()]
+    notes = [f"No {listed(dict.fromkeys(titles), most=30)}: {reason}." for reason, titles in gaps.items()]
     weights = final.posterior.weights
     return {
         "n": int(final.n[0]),

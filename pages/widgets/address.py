@@ -9,6 +9,7 @@ from core import InputError, limits
 from core.data.gallery import Example
 from core.data.selection import used_columns
 from core.data.sources import as_form, example_of
+from core.data.table import Column
 from core.data.writing import cells, table_notation
 from core.inference.starting_points import starting_prior
 from core.model import parse_likelihood
@@ -17,7 +18,7 @@ from core.model.regression import Regression
 from . import analysis
 from .state import ARRANGEMENT, OPENING, READING, SELECTION, State, switch_to
 
-_SHARED = (*OPENING, *SELECTION, *READING, *ARRANGEMENT, "level", "step")
+_SHARED = (*OPENING, *SELECTION, *READING, *ARRANGEMENT, "level", "step", "player")
 _OMITTED = "omitted"
 # These are repeated in the address, and kept as one on each line.
 _REPEATED = ("ask", "priors", "models", "hypotheses")
@@ -66,6 +67,9 @@ def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
         name: "\n".join(st.query_params.get_all(name)) if name in _REPEATED else st.query_params[name]
         for name in st.query_params
     }
+    saved, upload = st.session_state.pop("opening", (None, None))
+    if saved:
+        given, state.address, state.touched = dict(saved.settings), None, False
     # A widget's message can carry an address older than the one just written.
     if given and given != state.address and not state.touched:
         if opening is None or "likelihood" in opening:
@@ -73,6 +77,8 @@ def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
         else:
             state.values = {**opening, **given}
             state.move(state.row)
+        if upload:
+            state.source, state.upload = "Upload", upload
     elif page != st.session_state.get("page", page):
         state.set(**({"frame": ""} if opening is None else {}))
         state.move(state.row)
@@ -84,13 +90,20 @@ def _fits(data: str) -> bool:
     return len(data) <= limits.LINK_LENGTH and len(quote_plus(data)) <= limits.LINK_LENGTH
 
 
+def columns_in_use(state: State) -> list[Column]:
+    """Only these go into a link or a saved analysis, which so give away nothing else from a file."""
+    if (table := analysis.table(state)) is None:
+        return []
+    used = used_columns(table, parse_likelihood(state["likelihood"]), analysis.selection(state))
+    return used + [own for own in table.columns if own.name == state["group"] and own not in used]
+
+
 def _uploaded_notation(state: State) -> str | None:
-    """Only the columns in use, so that a link gives away nothing else from the file."""
     table = analysis.table(state)
     if table is None or len(table.lines) > limits.LINK_LENGTH // 2:
         return None
     try:
-        columns = used_columns(table, parse_likelihood(state["likelihood"]), analysis.selection(state))
+        columns = columns_in_use(state)
     except InputError:
         return None
     return table_notation({column.name: cells(column) for column in columns})
@@ -102,7 +115,7 @@ def linked_data(state: State) -> str | None:
         return state["data"] if _fits(state["data"]) else None
     if state.upload is None:
         return None if state[_OMITTED] else ""
-    data = state.memo("link", analysis.data_key(state), lambda: _uploaded_notation(state))
+    data = state.memo("link", (analysis.data_key(state), state["group"]), lambda: _uploaded_notation(state))
     return data if data is not None and _fits(data) else None
 
 
@@ -124,8 +137,11 @@ def write_all(state: State) -> None:
     _show(state, {name: value for name, value in state.values.items() if value})
 
 
+def as_query(address: Mapping[str, str]) -> dict[str, list[str]]:
+    return {name: value.split("\n") if name in _REPEATED else [value] for name, value in address.items()}
+
+
 def _show(state: State, address: dict[str, str]) -> None:
-    state.address = address
-    wanted = {name: value.split("\n") if name in _REPEATED else [value] for name, value in address.items()}
+    state.address, wanted = address, as_query(address)
     if wanted != {name: st.query_params.get_all(name) for name in st.query_params}:
         st.query_params.from_dict(wanted)

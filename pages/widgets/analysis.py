@@ -49,6 +49,8 @@ def reading(state: State) -> Reading | None:
             return Reading(table, ReadOptions()) if table else None
         if state.upload is None:
             return read_typed("")
+        if state.upload.table:
+            return Reading(state.upload.table, ReadOptions())
         if len(state.upload.content) < _SLOW_FILE:
             return read_file(state.upload.content, options)
         with st.spinner("Reading the file…", show_time=True):

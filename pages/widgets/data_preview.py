@@ -1,7 +1,6 @@
 """How the data were read, what will be used, and small data to edit in place."""
 
 import contextlib
-from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -14,6 +13,7 @@ from core.data.table import Column, Table
 from core.data.writing import cells, table_notation
 from core.digits import counted
 from core.notation import write
+from core.saved import table_of_cells
 
 from . import analysis
 from .data_controls import change_source
@@ -62,16 +62,17 @@ def _apply(state: State, table: Table, key: str) -> None:
     for row, changed in edits["edited_rows"].items():
         rows[int(row)] |= changed
     rows = [row for index, row in enumerate(rows) if index not in edits["deleted_rows"]] + edits["added_rows"]
-    columns = {column.name: [row.get(str(index), "") for row in rows] for index, column in enumerate(table.columns)}
+    columns = {
+        column.name: [_cell(row.get(str(index), "")) for row in rows] for index, column in enumerate(table.columns)
+    }
     if state.source == "Upload" and state.upload:
-        content = pd.DataFrame(columns, dtype=object).to_csv(index=False).encode()
-        state.upload = Upload.of(f"{PurePath(state.upload.name).stem.removesuffix(' (edited)')} (edited).csv", content)
-        state.set(separator="comma", decimal="point", header="yes", sheet="", encoding="utf-8")
+        title = f"{state.upload.name.removesuffix(', edited')}, edited"
+        state.upload = Upload.of(title, repr(columns).encode(), table_of_cells(columns))
         return
     kept = state.pick("column", "counts", "success", "skip", "added") | analysis.example_choices(state)
     if state.source != "Type":
         change_source(state, "Type")
-    state.set(**kept, data=table_notation({name: [_cell(cell) for cell in own] for name, own in columns.items()}))
+    state.set(**kept, data=table_notation(columns))
 
 
 def _cell(cell: float | str | None) -> float | str:
@@ -85,7 +86,9 @@ def data_preview(state: State) -> None:
     reading = None
     with contextlib.suppress(InputError):
         reading = analysis.reading(state)
-    if state.source == "Upload" or (state.source == "Type" and "\n" in state["data"].strip()):
+    if (state.source == "Upload" and not (state.upload and state.upload.table)) or (
+        state.source == "Type" and "\n" in state["data"].strip()
+    ):
         _reading_menus(state, reading)
     if reading is None or not len(reading.table.lines):
         st.caption("Typed, pasted and uploaded data are shown here as they were read.")

@@ -135,10 +135,14 @@ def _python(state: State) -> None:
     arguments += ["skip=True"] * bool(state["skip"])
     asked = [f"level={analysis.view(state).level}", *[f"ask={questions(state)!r}"] * bool(questions(state))]
     asked += [f"future={analysis.future(state)}"] * bool(state["future"])
+    function, call = "update", ", ".join(arguments)
+    if uploaded and state.upload and state.upload.table:
+        function, call, uploaded = "open_saved", '"analysis.json"', False
+        st.caption("These data are in no file yet. Save the analysis through the player's Share button first.")
     lines = ["from pathlib import Path", ""] * uploaded + [
-        "from nextprior.core import summary, update",
+        f"from nextprior.core import {', '.join(sorted([function, 'summary']))}",
         "",
-        f"trajectory = update({', '.join(arguments)})",
+        f"trajectory = {function}({call})",
         f"print(summary(trajectory, {', '.join(asked)}))  # after all the data",
         f"print(summary(trajectory.at({_this_step(state)[2]}), {', '.join(asked)}))  # at the step on screen",
     ]

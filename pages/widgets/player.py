@@ -12,7 +12,7 @@ import streamlit.components.v1 as components
 
 import core.animation
 from core.animation.scene import Scene
-from core.animation.wire import encode, with_header
+from core.animation.wire import encode, with_settings
 
 from .inputs import acting
 from .state import State
@@ -58,8 +58,7 @@ def encoded(state: State, name: str, key: Hashable, build: Callable[[], Scene]) 
 
 def _mount(key: str, scene: tuple[bytes, str], settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:
     content, digest = scene
-    header = {"scene": digest, "token": 0, "row": 0, "motion": "", "actions": []} | dict(settings)
-    _component()(key=key, data=with_header(header) + content, on_log_change=on_events)
+    _component()(key=key, data=with_settings(content, scene=digest, **settings), on_log_change=on_events)
 
 
 def still(scene: tuple[bytes, str], key: str) -> None:
@@ -72,7 +71,20 @@ def play(
     """`position` names the setting that holds the player's place."""
     # The place travels only when the page moves it, so that an unchanged message is not sent again.
     fresh = state.memo("place", (state.moves, position), lambda: (next(_TOKENS), state.place(position), state.motion))
-    state.motion = ""
-    known = {"step": lambda row: state.set(**{position: str(int(row) or "")}), "settle": bool, **(handlers or {})}
+    state.motion, st.session_state["on show"] = "", scene[0]
+
+    def rest_at(row: float) -> None:
+        state.set(**{position: str(int(row) or "")})
+
+    def share(row: float) -> None:
+        rest_at(row)
+        st.session_state["sharing"] = st.session_state["page"], int(row)
+
+    known = {"step": rest_at, "share": share, "settle": bool, **(handlers or {})}
     place = dict(zip(("token", "row", "motion"), fresh, strict=True))
-    _mount("player", scene, place | settings, acting(_handle_events, state, "player", known))
+    _mount(
+        "player",
+        scene,
+        place | settings | {"alone": state["player"] == "only"},
+        acting(_handle_events, state, "player", known),
+    )

@@ -73,15 +73,18 @@ def suit_the_table(state: State) -> None:
     if not table or len(table.columns) < 2 or not len(table.lines):
         return
     names = [own.name for own in table.columns]
+    if not state.dragging and not state.motion:
+        state.move(len(table.lines))
     wanted = {name.casefold() for own in call.arguments if (term := as_term(own)) for name, _ in term.powers}
     if wanted <= {name.casefold() for name in names} and (state["column"] in names or "y" in names):
         return
-    state.set(column=state["column"] if state["column"] in names else "y" if "y" in names else names[-1])
+    varying = [own.name for own in table.columns if np.fmax.reduce(own.numbers) > np.fmin.reduce(own.numbers)] or names
+    state.set(column=state["column"] if state["column"] in names else "y" if "y" in names else varying[-1])
     if not wanted <= {name.casefold() for name in names}:
-        free = [own for own in table.columns if own.name != state["column"]]
-        first = next((own for own in free if not np.isnan(own.numbers).all()), free[0])
+        # Identifiers tend to come first.
+        nearest = next(name for name in (*varying[::-1], *names) if name != state["column"])
         constants = {name: own for name, own in call.keywords.items() if isinstance(own, float)}
-        _change(state, Call(call.name, (Word(first.name),), constants))
+        _change(state, Call(call.name, (Word(nearest),), constants))
 
 
 def _constant(state: State, call: Call, columns: list[str]) -> None:

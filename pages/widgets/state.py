@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 
 from core import InputError
+from core.data.table import Table
 
 T = TypeVar("T")
 
@@ -23,10 +24,12 @@ class Upload:
     name: str
     content: bytes = field(repr=False, compare=False)
     digest: str
+    table: Table | None = field(repr=False, compare=False)
+    """The cells, if they were edited or come from a saved analysis, and so need no reading."""
 
     @staticmethod
-    def of(name: str, content: bytes) -> "Upload":
-        return Upload(name, content, hashlib.blake2b(content).hexdigest())
+    def of(name: str, content: bytes, table: Table | None = None) -> "Upload":
+        return Upload(name, b"" if table else content, hashlib.blake2b(content).hexdigest(), table)
 
 
 @dataclass

@@ -50,5 +50,5 @@ def test_an_upload_gets_its_columns_from_menus(open_app):
 
 def test_the_challenger_forecast_and_a_link_to_the_wrong_page(open_app):
     app = open_app("regression", data='example("challenger")', step=23)
-    expect(app.player).to_contain_text("At temperature = 31, the chance is 0.985.")
+    expect(app.player).to_contain_text("At temperature = 31: chance 0.985 (0.8")
     expect(open_app(**LINE).page.get_by_test_id("stAlert")).to_contain_text("Regression page")

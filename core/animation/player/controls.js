@@ -9,11 +9,15 @@ const ICONS = {
   last: "M16.5 5H19v14h-2.5zM5 5v14l10-7z",
   play: "M7 4.5v15L19.500 12z",
   pause: "M6 5h4v14H6zM14 5h4v14h-4z",
+  layers: "M12 3l10 6-10 6L2 9zM4 13.8l8 4.8 8-4.8 2 1.2-10 6-10-6z",
+  download: "M11 3h2v9l3.3-3.3 1.4 1.4L12 15.8l-5.7-5.7 1.4-1.4L11 12zM4 18h16v2H4z",
+  share: "M14 4l8 7-8 7v-4.5C9 13.5 5.5 15 3 19c1-6 4-10 11-10.5z",
+  present: "M3 3h7v2H5v5H3zM14 3h7v7h-2V5h-5zM3 14h2v5h5v2H3zM19 14h2v7h-7v-2h5z",
   lock: "M7 10V8a5 5 0 0110 0v2h2v10H5V10zm2 0h6V8a3 3 0 00-6 0z",
 };
 
 /** @param {keyof typeof ICONS} name */
-function icon(name) {
+export function icon(name) {
   const svg = svgElement("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
   svg.append(svgElement("path", { d: ICONS[name], "fill-rule": "evenodd" }));
   return svg;
@@ -50,6 +54,8 @@ export class Controls {
       " ": waking(() => timeline.toggle()),
       ArrowLeft: waking(() => timeline.nudge(-1)),
       ArrowRight: waking(() => timeline.nudge(1)),
+      PageUp: waking(() => timeline.beat(-1)),
+      PageDown: waking(() => timeline.beat(1)),
       Home: waking(() => jump(0)),
       End: waking(() => jump(timeline.last)),
       "+": () => setSpeed(timeline.speed + 1),
@@ -113,10 +119,13 @@ export class Controls {
   /** @param {KeyboardEvent} event @param {HTMLElement} player */
   press(event, player) {
     const target = /** @type {HTMLElement} */ (event.target);
-    const ours = player.contains(target) || target.matches("body, [data-testid=stMain]");
+    // A dialog takes the keys, except from a presentation: a lost connection opens one behind it.
+    const free = !player.closest("[inert]") && target.matches("body, [data-testid=stMain]");
+    const ours = free || player.contains(target) || player.matches(".np-presenting");
     const busy =
-      target.matches("input[type=text], select, [role=slider]") || (event.key === " " && target.matches("button"));
-    const act = this.keys[event.key === "=" ? "+" : event.key];
+      target.matches("input[type=text], select, [role=slider]") ||
+      (event.key === " " && player.contains(target) && target.matches("button, summary, input[type=checkbox]"));
+    const act = this.keys[event.key === "=" ? "+" : event.key] ?? this.keys[event.key.toLowerCase()];
     if (!ours || busy || !act || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     event.preventDefault();
     act();

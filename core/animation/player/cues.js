@@ -6,6 +6,20 @@ import { at, clamp, ease, mix } from "./util.js";
 const TRAIL = 7;
 const PILE = 30;
 
+/** @type {(step: number) => [number, number]} How far into a step its first and second beats begin. */
+function beatStarts(step) {
+  const start = step > 1 ? 0.36 : 0;
+  return [start, start + (1 - start) * 0.45];
+}
+
+/** @type {(step: number) => number[]} The positions at which each beat of the move to a step has just ended. */
+export const beatEnds = (step) => [
+  ...beatStarts(step)
+    .filter(Boolean)
+    .map((share) => step - 1.01 + share),
+  step,
+];
+
 /**
  * A step comes to rest after its second beat, with prior, likelihood and posterior all on show.
  * The third beat, in which that posterior becomes the prior, therefore opens the move to the next step.
@@ -16,8 +30,7 @@ const PILE = 30;
 export function momentAt(position, merged) {
   const step = Math.ceil(position);
   const share = position === step ? 1 : position - Math.floor(position);
-  const start = step > 1 ? 0.36 : 0;
-  const middle = start + (1 - start) * 0.45;
+  const [start, middle] = beatStarts(step);
   const moment = { step, before: Math.max(step - 1, 0), whole: share === 1 };
   if (merged) return { ...moment, handover: 1, land: 1, flow: share, beat: -1 };
   return {

@@ -90,11 +90,9 @@ export class Editor {
 
   /** @param {PointerEvent} event */
   pointAt(event) {
-    const { root, frame } = /** @type {Stage} */ (this.stage);
-    const box = root.getBoundingClientRect();
-    const across = clamp((event.clientX - box.left - frame.left) / (frame.right - frame.left), 0, 1);
-    const up = clamp((frame.bottom - event.clientY + box.top) / (frame.bottom - frame.top), 0, 1);
-    return [mix(...frame.xRange, across), up < 0.03 ? 0 : up];
+    const stage = /** @type {Stage} */ (this.stage);
+    const { across, up } = stage.shareAt(event);
+    return [mix(...stage.frame.xRange, across), up < 0.03 ? 0 : Math.min(up, 1)];
   }
 
   /** @param {number} index */
@@ -182,7 +180,8 @@ export class Editor {
 
   /** @param {Frame} frame @param {Drawing} out @param {number} step */
   draw(frame, out, step) {
-    if (!this.stage) return;
+    this.root.hidden = this.plotter.pad.hidden === true && Boolean(this.stage?.hidden.has("prior"));
+    if (!this.stage || this.root.hidden) return;
     const colour = this.stage.theme.colour("prior");
     const belief = this.stage.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
     if (this.knobs.length && step > 1 && belief?.x && belief.y) {

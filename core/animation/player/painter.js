@@ -24,11 +24,11 @@ const SYMBOLS = {
   },
 };
 
-/** @param {Shape} shape */
-function outline({ points, symbol, size = 4 }) {
+/** @param {Shape} shape @param {number} scale */
+function outline({ points, symbol, size = 4 }, scale) {
   let path = "";
   let joined = false;
-  const figure = symbol ? SYMBOLS[symbol](size) : "";
+  const figure = symbol ? SYMBOLS[symbol](symbol === "person" ? size : size * scale) : "";
   for (let i = 0; i < points.length; i += 2) {
     const drawn = !Number.isNaN(points[i] + points[i + 1]);
     if (drawn) path += `${joined ? "L" : "M"}${rounded(points[i])} ${rounded(points[i + 1])}${figure}`;
@@ -65,6 +65,7 @@ class Pool {
 export class Painter {
   constructor() {
     const id = `nextprior-clip-${painters++}`;
+    this.scale = 1;
     const ends = { "stroke-linecap": "round", "stroke-linejoin": "round" };
     const clip = svgElement("clipPath", { id });
     this.window = clip.appendChild(svgElement("rect"));
@@ -79,6 +80,8 @@ export class Painter {
   prepare({ left, right, top, bottom }, theme) {
     const box = { x: left, y: top - 1, width: Math.max(right - left, 0), height: Math.max(bottom - top + 3, 0) };
     for (const [name, value] of Object.entries(box)) this.window.setAttribute(name, String(value));
+    // Lines grow with the type, for the back row.
+    this.scale = theme.size / 16;
     this.texts.group.setAttribute("stroke", theme.paper);
     this.texts.group.setAttribute("font-family", theme.font);
   }
@@ -88,13 +91,13 @@ export class Painter {
     /** @param {Shape} shape */
     const attributes = (shape) => ({
       "data-mark": shape.key,
-      d: outline(shape),
+      d: outline(shape, this.scale),
       fill: shape.fill ? shape.colour : "none",
       "fill-opacity": ((shape.fill ?? 0) * shape.opacity).toFixed(3),
       stroke: shape.width ? shape.colour : "none",
       "stroke-opacity": shape.opacity.toFixed(3),
-      "stroke-width": shape.width ?? 0,
-      "stroke-dasharray": shape.dash || "none",
+      "stroke-width": (shape.width ?? 0) * this.scale,
+      "stroke-dasharray": shape.dash?.replace(/\d+/g, (length) => String(Number(length) * this.scale)) || "none",
     });
     this.clipped.fill(shapes.filter((shape) => !shape.free).map(attributes));
     this.free.fill(shapes.filter((shape) => shape.free).map(attributes));

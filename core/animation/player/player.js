@@ -2,10 +2,13 @@
 import { Controls } from "./controls.js";
 import { momentAt } from "./cues.js";
 import { Editor } from "./editing.js";
+import { Guess } from "./guessing.js";
+import { Layers } from "./layers.js";
 import { Stage } from "./stage.js";
 import { Texts } from "./texts.js";
 import { Theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
+import { Tools } from "./tools.js";
 import { at, element } from "./util.js";
 import { decode, splitHeader } from "./wire.js";
 
@@ -23,6 +26,8 @@ export class Player {
     this.texts = new Texts();
     this.controls = new Controls(this.timeline, this.wake, () => this.lock(!this.locked));
     this.editor = new Editor(send, this.wake);
+    this.layers = new Layers(this.wake);
+    this.guess = new Guess(this.timeline, this.wake);
     const { header, readout, strip, caption, notes, spoken } = this.texts;
     this.slots = {
       main: element("div", { class: "np-mains" }),
@@ -38,6 +43,9 @@ export class Player {
       tabindex: "-1",
     };
     this.root = element("div", about, header, top, strip, this.controls.root, caption, notes, this.slots.below, spoken);
+    this.tools = new Tools(this);
+    header.after(this.tools.root);
+    Object.assign(this.controls.keys, this.tools.keys);
     /** @type {Stage[]} */
     this.stages = [];
     /** @type {Scene | undefined} */
@@ -49,12 +57,13 @@ export class Player {
     this.request = 0;
     this.locked = false;
     this.sizes = new ResizeObserver(() => this.measure());
-    this.onKey = (/** @type {KeyboardEvent} */ event) => this.root.isConnected && this.controls.press(event, this.root);
+    this.onKey = (/** @type {KeyboardEvent} */ event) =>
+      this.root.isConnected && !this.root.matches(".np-still") && this.controls.press(event, this.root);
     document.addEventListener("keydown", this.onKey);
     // After a click, the space bar should play, not press that button again.
     this.root.addEventListener("click", ({ detail, target }) => {
       const pressed = /** @type {HTMLElement} */ (target).closest("button");
-      if (detail && pressed && !pressed.form) this.root.focus({ preventScroll: true });
+      if (detail && pressed && !pressed.form && pressed !== this.tools.share) this.root.focus({ preventScroll: true });
     });
   }
 
@@ -65,19 +74,21 @@ export class Player {
     const settings = JSON.parse(header);
     const { scene, palette } = decode(rest);
     const { timeline } = this;
-    const row = settings.token === this.token && this.scene ? this.scene.rows[timeline.target] : settings.row;
+    const row =
+      settings.token === this.token && this.scene ? this.scene.rows[Math.floor(timeline.target)] : settings.row;
     const step = Math.max(
       scene.rows.findLastIndex((own) => own <= row),
       0,
     );
     timeline.last = scene.rows.length - 1;
+    timeline.beats = scene.beats.length > 0;
     timeline.headStart = !scene.beats.length && timeline.last > 30 ? 7 : 0;
-    if (settings.token !== this.token || step !== timeline.target) {
+    if (settings.token !== this.token || step !== Math.floor(timeline.target) || timeline.target > timeline.last) {
       const motion = this.token >= 0 && settings.token !== this.token ? settings.motion : "";
       const arrives = motion === "step";
       timeline.playing &&= settings.token === this.token;
       timeline.go(arrives ? step - 1 : step);
-      if (arrives) timeline.go(step, 1500);
+      if (arrives) timeline.arrive(step, 1500);
       if (motion === "play") {
         timeline.toggle();
         this.root.focus({ preventScroll: true });
@@ -89,7 +100,10 @@ export class Player {
     this.texts.load(scene);
     this.controls.offer(settings.actions, this.send);
     this.editor.load(this.stages[0], scene, settings);
-    this.root.classList.toggle("np-still", !timeline.last && !settings.actions.length);
+    this.guess.load(this.stages[0]);
+    this.layers.load(scene);
+    this.tools.load(settings);
+    this.root.classList.toggle("np-still", !settings.token && !settings.alone);
     this.draw(performance.now());
     this.root.dataset.scene = this.sceneId;
   }
@@ -100,7 +114,7 @@ export class Player {
       this.sizes.disconnect();
       for (const stage of this.stages) stage.remove();
       this.stages = panels.map((panel) => {
-        const stage = new Stage(this.plotly, panel, theme, this.wake);
+        const stage = new Stage(this.plotly, panel, theme, this.wake, this.layers.hidden);
         this.slots[/** @type {"main"} */ (panel.slot)].append(stage.root);
         this.sizes.observe(stage.root);
         stage.onZoom = () => this.lock(true);
@@ -129,6 +143,11 @@ export class Player {
     this.wake();
   }
 
+  /** The rows of data taken in at the step on screen. */
+  get row() {
+    return this.scene?.rows[this.timeline.step] ?? 0;
+  }
+
   wake() {
     if (this.request) return;
     this.timeline.clock = performance.now();
@@ -146,12 +165,16 @@ export class Player {
     const moment = momentAt(timeline.position, timeline.merged || !scene.beats.length);
     const { step } = timeline;
     const settling = this.stages.map((stage, i) =>
-      stage.draw(moment, now, i ? undefined : (frame, out) => editor.draw(frame, out, step)),
+      stage.draw(moment, now, (frame, out) => {
+        if (i) return;
+        editor.draw(frame, out, step);
+        this.guess.draw(frame, out);
+      }),
     );
     // Without beats, words change halfway, when the picture is nearer to the next step.
     this.texts.show(scene, moment, moment.beat < 0 ? Math.round(timeline.position) : step);
     this.controls.show(this.locked, at(scene.headlines, step));
-    const row = scene.rows[step];
+    const { row } = this;
     if (this.root.dataset.step !== String(row)) this.root.dataset.step = String(row);
     if (timeline.moving || settling.includes(true)) this.request ||= requestAnimationFrame((next) => this.draw(next));
     clearTimeout(this.reportTimer);

@@ -16,15 +16,10 @@ export class Plotter {
     /** @param {PointerEvent} event */
     const read = (event) => {
       if (!editor.stage) return null;
-      const { root, frame, shapes } = editor.stage;
-      const box = root.getBoundingClientRect();
-      const [left, top] = [event.clientX - box.left, event.clientY - box.top];
+      const { frame, shapes } = editor.stage;
+      const { x: left, y: top, across, up } = editor.stage.shareAt(event);
       const points = shapes.find(({ key }) => key.startsWith("ink-dots"))?.points ?? [];
       const gaps = points.flatMap((x, i) => (i % 2 ? [] : [Math.hypot(x - left, points[i + 1] - top)]));
-      const [across, up] = [
-        (left - frame.left) / (frame.right - frame.left),
-        (frame.bottom - top) / (frame.bottom - frame.top),
-      ];
       return {
         near: gaps.findIndex((gap) => gap < REACH && gap === Math.min(...gaps)),
         inside: across >= 0 && across <= 1 && up >= 0 && up <= 1,

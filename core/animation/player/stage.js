@@ -2,6 +2,7 @@
 import { layersOf } from "./cues.js";
 import { hoverDrawing } from "./hover.js";
 import { place } from "./labels.js";
+import { layerName } from "./layers.js";
 import { DRAWERS } from "./marks.js";
 import { Painter } from "./painter.js";
 import { at, ease, element, mix, reducedMotion } from "./util.js";
@@ -27,8 +28,9 @@ function approach(from, to, share) {
 }
 
 export class Stage {
-  /** @param {any} plotly @param {Panel} panel @param {Theme} theme @param {() => void} wake */
-  constructor(plotly, panel, theme, wake) {
+  /** @param {any} plotly @param {Panel} panel @param {Theme} theme @param {() => void} wake @param {Set<string>} hidden Layers. */
+  constructor(plotly, panel, theme, wake, hidden) {
+    this.hidden = hidden;
     this.plotly = plotly;
     this.panel = panel;
     this.theme = theme;
@@ -91,6 +93,13 @@ export class Stage {
     const x = (/** @type {number} */ value) => left + (value - xRange[0]) * across;
     const y = (/** @type {number} */ value) => bottom + (value - yRange[0]) * up;
     return { left, right, top, bottom, xRange, yRange, x, y };
+  }
+
+  /** @param {PointerEvent} event How far across and up the axes the pointer is, from 0 to 1 within them. */
+  shareAt(event) {
+    const [box, { left, right, top, bottom }] = [this.root.getBoundingClientRect(), this.frame];
+    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    return { x, y, across: (x - left) / (right - left), up: (bottom - y) / (bottom - top) };
   }
 
   /** @param {boolean} moved Whether the ranges have changed. */
@@ -172,6 +181,8 @@ export class Stage {
         .slice(0, index)
         .filter(({ kind, role }) => kind === mark.kind && role === mark.role);
       for (const layer of layersOf(mark, moment)) {
+        if (this.hidden.has(layerName(mark, layer))) continue;
+        if (this.hidden.has("interval")) layer.shaded = 0;
         const key = `${mark.role}-${mark.kind}${twins.length || ""}.${layer.key}`;
         DRAWERS[mark.kind]({ mark, layer, frame, moment, theme, key, out });
       }
@@ -204,7 +215,7 @@ export class Stage {
     }
     this.shapes = [...out.shapes];
     extras?.(this.frame, out);
-    if (this.pointer !== null && moment.whole)
+    if (this.pointer !== null && moment.whole && !this.hidden.size)
       hoverDrawing(this.panel, this.frame, moment, this.pointer, this.theme, out);
     this.painter.paint(out.shapes, place(out.labels, this.frame, this.size[0], this.theme));
     return morphed < 1 || String(wanted) !== String(this.ranges);

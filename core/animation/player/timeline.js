@@ -1,4 +1,5 @@
 /** Where the player is, and where it is going. */
+import { beatEnds } from "./cues.js";
 import { clamp, reducedMotion } from "./util.js";
 
 /** Steps per second. 0 is slow at first, while the beats are new, and then gathers pace. */
@@ -24,6 +25,9 @@ export class Timeline {
     /** Steps of the slow start that are left out, where there are no beats to learn. */
     this.headStart = 0;
     this.merged = false;
+    this.beats = false;
+    /** Whether a step stops before its posterior, for the class to guess it. */
+    this.guessing = false;
     this.duration = 1;
     this.restUntil = 0;
     this.clock = 0;
@@ -57,10 +61,40 @@ export class Timeline {
     const hurried = this.moving;
     this.playing = false;
     this.position = this.target;
-    this.go(this.target + by, by < 0 || hurried ? 200 : Math.min(this.pace(1) * (1 - REST), 2200));
+    if (by > 0 && this.guessing) this.arrive(this.step + 1, 2200);
+    else
+      this.go(
+        by > 0 ? this.step + 1 : Math.ceil(this.target) - 1,
+        by < 0 || hurried ? 200 : Math.min(this.pace(1) * (1 - REST), 2200),
+      );
+  }
+
+  /** @param {number} step @param {number} duration Stops short of its posterior, if that is still to be guessed. */
+  arrive(step, duration) {
+    const observed = beatEnds(step).at(-2) ?? step;
+    this.go(this.guessing && this.beats && this.target < observed ? observed : step, duration);
+  }
+
+  /** @param {number} by One beat, forward or back, as a presentation clicker asks. */
+  beat(by) {
+    if (!this.beats) return this.nudge(by);
+    this.playing = false;
+    this.position = this.target;
+    const stops = [
+      Math.max(Math.ceil(this.target) - 1, 0),
+      ...beatEnds(Math.ceil(this.target) || 1),
+      ...beatEnds(this.step + 1),
+    ];
+    const next =
+      by > 0
+        ? Math.min(...stops.filter((stop) => stop > this.target))
+        : Math.max(0, ...stops.filter((stop) => stop < this.target));
+    this.go(next, by > 0 ? 2400 : MERGE_BELOW_MS);
+    this.merged = false;
   }
 
   toggle() {
+    if (this.guessing) return this.nudge(1);
     this.playing = !this.playing && this.last > 0;
     if (this.playing && this.position >= this.last) this.go(0);
     this.restUntil = 0;
@@ -73,7 +107,7 @@ export class Timeline {
     this.clock = now;
     if (this.playing && this.position === this.target && now >= this.restUntil) {
       const whole = this.pace(this.target + 1);
-      this.go(this.target + 1, whole < MERGE_BELOW_MS ? whole : whole * (1 - REST));
+      this.go(this.step + 1, whole < MERGE_BELOW_MS ? whole : whole * (1 - REST));
       this.restUntil = this.merged && !reducedMotion() ? 0 : now + Math.max(whole, reducedMotion() ? 250 : 0);
       budget = Math.min(budget, 17);
     }

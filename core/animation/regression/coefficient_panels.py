@@ -107,12 +107,17 @@ def intervals_panel(each: Sequence[Estimates]) -> Panel:
     ]
     marks += [
         Mark(
-            "dots", role, row(places + shift), np.array([getattr(own, role) for own in each]).T / reach, size=column(4)
+            "dots",
+            role,
+            row(places + shift),
+            np.array([getattr(own, role) for own in each]).T / reach,
+            label=role.upper(),
+            size=column(4),
         )
         for role, shift in (("mle", -0.1), ("map", 0.1))
     ]
     names = [html.escape(short(own.parameter.name, 90 // len(each) + 2), quote=False) for own in each]
-    left = axis(f"{each[0].view.interval_name}s", tickvals=[0], ticktext=["0"])
+    left = axis("own scales", tickvals=[0], ticktext=["0"])
     layout = stage(axis("", tickvals=places.tolist(), ticktext=names, tickangle=0), left, t=8, b=26)
     return Panel(layout, row([-0.6, len(each) - 0.4]), row([-1.15, 1.15]), marks, "below")
 

@@ -25,7 +25,25 @@ def _band(x: Floats, low: Floats, high: Floats, role: str, strength: float) -> M
     return Mark("area", role, np.c_[x, x[:, ::-1]], np.c_[low, high[:, ::-1]], strength=column(strength))
 
 
+def points(trajectory: RegressionTrajectory, across: str) -> tuple[Floats, Floats]:
+    design = trajectory.design
+    x: Values = design.predictors.get(across, np.arange(len(design.y)) + 1.0)
+    return x, design.y if trajectory.likelihood.linear else design.y / design.constant
+
+
+def overprints(x: Floats, y: Floats) -> bool:
+    """Whether so many points coincide that their pattern is lost. Data that can be dragged are never that many."""
+    return len(x) > 300 and len(np.unique((x + 1j * y)[:MOST_POINTS])) < min(len(x), MOST_POINTS) / 2
+
+
+def _nudged(values: Floats, seed: int) -> Floats:
+    distinct = np.unique(values[:MOST_POINTS])
+    gap = min(np.median(np.diff(distinct)), np.ptp(distinct) / 10) if len(distinct) > 1 else 0
+    return np.asarray(values + np.random.RandomState(seed).uniform(-0.45, 0.45, len(values)) * gap)
+
+
 def _point_marks(trajectory: RegressionTrajectory, x: Floats, y: Floats) -> list[Mark]:
+    x, y = (_nudged(x, 1), _nudged(y, 2)) if overprints(x, y) else (x, y)
     steps, kept = trajectory.steps, np.unique(np.linspace(0, len(x) - 1, min(len(x), MOST_POINTS)).astype(int))
     shown = np.c_[0 * steps, np.searchsorted(kept, steps)].astype(float)
     newest = np.where(np.diff(steps, prepend=0) == 1, steps, 0)
@@ -55,8 +73,7 @@ def data_panel(
 ) -> Panel:
     """Along the predictor `across`, with any others at their values in `at`, or else at their average."""
     model, design, posterior = trajectory.likelihood, trajectory.design, trajectory.posterior
-    seen_x: Values = design.predictors.get(across, np.arange(len(design.y)) + 1.0)
-    seen_y = design.y if model.linear else design.y / design.constant
+    seen_x, seen_y = points(trajectory, across)
     x_window = _window(seen_x, at.get(across, np.nan))
     y_window = camera.padded(_window(seen_y), 0.08) if model.linear else row([-0.07, 1.07])
     straight = model.linear and all(dict(term.powers).get(across, 0) < 2 for term in model.terms)
@@ -74,7 +91,7 @@ def data_panel(
     tails, marks = np.array([1 - view.level, 1 + view.level]) / 2, []
     if isinstance(posterior, LinearPosterior):
         reach = np.where(np.isinf(posterior.df), ndtri(tails[1]), stdtrit(posterior.df, tails[1]))[:, None]
-        for new, role, name in ((True, "quiet", "a new point"), (False, "posterior", "the mean")):
+        for new, role, name in ((True, "quiet", "band for new points"), (False, "posterior", "for the mean")):
             centre, width = posterior.line(terms, new)
             low, high = shown(centre - reach * width), shown(centre + reach * width)
             place = int(x.size * (0.45 if new else 0.68))

@@ -17,7 +17,7 @@ from ..options import View
 from ..predictive_panel import interval_texts
 from ..scene import Line, Panel, Scene, axis, short, stage
 from .coefficient_panels import degrees_panel, intervals_panel, pair_panel
-from .data_panel import MOST_POINTS, data_panel
+from .data_panel import MOST_POINTS, data_panel, overprints, points
 from .samples import samples_of
 
 
@@ -45,12 +45,19 @@ def _single_panel(own: Estimates) -> Panel:
     )
 
 
+def _roughly(chance: float) -> str:
+    return "almost 1" if chance > 0.995 else "almost 0" if chance < 0.005 else f"{chance:.2f}"
+
+
 def _forecasts(trajectory: RegressionTrajectory, at: dict[str, float], view: View) -> list[str]:
     where = ", ".join(f"{short(name)} = {show(value, 10)}" for name, value in at.items())
     if not trajectory.likelihood.linear:
+        chances = zip(
+            trajectory.chance_at(at).tolist(), trajectory.chance_interval(at, view.level).tolist(), strict=True
+        )
         return [
-            f"At {where}, the chance is {show_chance(own, 2)}." * (own == own)
-            for own in trajectory.chance_at(at).tolist()
+            f"At {where}: chance {show_chance(own, 2)} ({_roughly(low)} to {_roughly(high)})." * (own == own)
+            for own, (low, high) in chances
         ]
     new = trajectory.forecast(at)
     pairs = zip(new.median.tolist(), new.eti(view.level), interval_texts(new.eti(view.level)), strict=True)
@@ -126,6 +133,7 @@ def regression_scene(start: RegressionTrajectory, view: View, framing: Framing) 
         for own in narration.headlines(trajectory, tokens)
     ]
     notes = remarks(trajectory)[trajectory.prior_is_automatic :]
+    notes += ["Points that coincide are nudged apart in the picture."] * overprints(*points(trajectory, across))
     notes += [f"{MOST_POINTS:,} of the points are drawn; all are used."] * (trajectory.data.rows > MOST_POINTS)
     return Scene(
         trajectory.steps,

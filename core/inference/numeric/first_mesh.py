@@ -192,5 +192,7 @@ def mesh_about(shape: Shape, centre: float, width: float, dimensions: int) -> Me
     """For a parameter whose posterior is already known roughly."""
     if isinstance(shape, Listed):
         return Points(np.r_[shape.values, np.inf], ())
+    # A cut that only rounding tells from one of the prior's would leave a sliver.
+    centre = next((mark for mark in (*shape.kinks, *shape.landmarks) if abs(mark - centre) < width / 10), centre)
     hints = Hints(centre + width * np.array([0, -6, -2.5, 2.5, 6]), np.array([width]), np.empty(0))
     return _panels(shape, hints, ONE_PARAMETER if dimensions == 1 else _joint_reach(None), np.empty(0))

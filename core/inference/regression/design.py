@@ -1,8 +1,6 @@
 """The predictors, centred so that raw years and Unix times lose no digits."""
 
-import itertools
 import math
-from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,25 +11,10 @@ from ...data.observations import Observations
 from ...digits import counted
 from ...errors import InputError, listed, quoted
 from ...model.regression import Regression, column_key, value_of
-from ...notation import Term
+from .centring import centring
 
 _INDEPENDENT = 1e-10
 _LARGEST_TERM = 1e100
-
-
-def _expansion(terms: Sequence[Term], shifts: Mapping[str, float]) -> Floats | None:
-    """Column j holds term j of (x + shift), in the terms of x. None if that needs a term that is not there."""
-    place = {frozenset(term.powers): index for index, term in enumerate(terms)}
-    matrix = np.zeros((len(terms), len(terms)))
-    for index, term in enumerate(terms):
-        for lowered in itertools.product(*(range(power + 1) for _, power in term.powers)):
-            pairs = list(zip(term.powers, lowered, strict=True))
-            if (own := frozenset((name, kept) for (name, _), kept in pairs if kept)) not in place:
-                return None
-            matrix[place[own], index] = math.prod(
-                math.comb(power, kept) * shifts[name] ** (power - kept) for (name, power), kept in pairs
-            )
-    return matrix
 
 
 def triangle(rows: Floats) -> Floats:
@@ -49,27 +32,24 @@ class Design:
         self.constant: Values = data.columns.get(own := "sd" if model.linear else "trials", model.known.get(own, 1.0))
         self.predictors = {name: data.columns[column_key(name)] for name in model.predictors}
         self.centres = {name: self.average(column) for name, column in self.predictors.items()}
-        self.has_intercept, opposite = (
-            not model.terms[0].powers,
-            {name: -centre for name, centre in self.centres.items()},
-        )
-        forth, back = _expansion(model.terms, self.centres), _expansion(model.terms, opposite)
-        shifted = (
-            self.predictors
-            if forth is None
-            else {name: own - self.centres[name] for name, own in self.predictors.items()}
-        )
-        self.centred = np.empty((data.rows, self.size), order="F")
-        for index, term in enumerate(model.terms):
-            self.centred[:, index] = value_of(term, shifted)
-        if not np.abs(self.centred).max(initial=0) < _LARGEST_TERM:
+        self.has_intercept = not model.terms[0].powers
+        shifted = {name: own - self.centres[name] for name, own in self.predictors.items()}
+        widths = {name: max(own.max(initial=0), -own.min(initial=0)) or 1.0 for name, own in shifted.items()}
+        if any(
+            math.prod(
+                (np.float64(abs(self.centres[name]) + widths[name]) ** power for name, power in term.powers),
+                start=np.float64(1),
+            )
+            > _LARGEST_TERM
+            for term in model.terms
+        ):
             raise InputError("A term is too large to work with. Lower its power, or rescale its column.")
-        if forth is None or back is None:
-            means = np.array([0, *map(self.average, self.centred.T[1:])]) * self.has_intercept
-            self.centred -= means
-            forth, back = (np.eye(self.size) + sign * np.outer(np.eye(self.size)[0], means) for sign in (1, -1))
-        self.to_centred: Floats = forth
-        self.to_written: Floats = back
+        found = centring(model.terms, self.centres, widths)
+        self.to_centred, self.to_written = found.to_centred, found.to_written
+        self.centred = np.zeros((data.rows, self.size), order="F")
+        for column, polynomial in zip(self.centred.T, found.polynomials, strict=True):
+            for part, size in polynomial.items():
+                column += size * value_of(part, shifted)
         self.level = self.average(data.y) if self.has_intercept and model.linear else model.offset
         self._factors: dict[bytes, Floats] = {}
 

@@ -8,11 +8,11 @@ from scipy.special import gammaln, logsumexp
 
 from ...arrays import Bools, Floats, Ints, quietly
 from ...errors import InputError
-from ...model import Component, Listed
+from ...model import Component, Density, Listed
 from ..log_likelihood import LogLikelihood
 from ..sampling.weighted import Weighted
 from .design import Design
-from .logistic import LogisticPosterior, log_likelihoods, summits
+from .logistic import LogisticPosterior, log_likelihoods
 
 _DF = 8
 _FEWEST_EFFECTIVE = 150
@@ -50,15 +50,33 @@ class LogisticSampled(LogisticPosterior):
         # From the last step back, since a proposal fitted to a step is narrow for those before, and soon shows it.
         while len(steps):
             served = steps[self.ends[steps] >= 0.6 * self.ends[steps[-1]]][-50:]
-            steps = steps[steps < self._serve(served)]
-        self.marginals = tuple(Weighted(partial(self._column, index), len(self.ends)) for index in range(design.size))
+            steps = steps[steps < self._serve(served[self.light_tailed[served] == self.light_tailed[served[-1]]])]
+        self.marginals = tuple(
+            Weighted(partial(self._column, index), self._finite_moments(index)) for index in range(design.size)
+        )
+
+    def _finite_moments(self, index: int) -> Ints:
+        prior = self.priors.get(index)
+        return np.where(self.light_tailed, 2, 2 if prior is None else np.isfinite([prior.mean[0], prior.sd[0]]).sum())
+
+    def _from_prior(self, count: int) -> Floats:
+        columns = []
+        for shape, marginal in zip(self.shapes, self.priors.values(), strict=True):
+            levels, member = self._random.random_sample(count), shape.member if isinstance(shape, Density) else None
+            formula = member[0].ppf if member else None
+            columns.append(
+                formula(levels, *member[1])
+                if formula and member
+                else marginal.quantile(levels, np.zeros(count, np.intp))
+            )
+        return np.stack(columns, 1)
 
     def _propose(self, step: int) -> _Draws:
         """Student's t about the peak, moved and reshaped to match the weighted draws of a few trial runs."""
-        summit, size = self.rough_summit(step), self.design.size
+        summit, size, heavy = self.rough_summit(step), self.design.size, not self.light_tailed[step]
         centre, root, trial = np.zeros(size), 1.1 * np.eye(size), min(self.draws, 2_000)
         for attempt in range(7):
-            settled = attempt == 6 or self.ends[step] > 100 * size
+            settled = attempt == 6 or heavy or self.ends[step] > 100 * size
             count = self.draws if settled else trial
             unit = self._random.standard_normal((count, size)) / np.sqrt(self._random.chisquare(_DF, (count, 1)) / _DF)
             constant = (
@@ -67,10 +85,17 @@ class LogisticSampled(LogisticPosterior):
                 - size / 2 * np.log(_DF * np.pi)
                 - np.log(np.diag(root)).sum()
             )
-            proposal = constant - summit.log_volume - (_DF + size) / 2 * np.log1p((unit**2).sum(1) / _DF)
             scores = centre + unit @ root.T
             points = summit.place + scores @ summit.root.T
-            draws = _Draws(points, self.log_prior(list(points.T)) - proposal)
+            if heavy:
+                # With half the draws from the prior, no weight can be large, however heavy the tails.
+                points[::2] = self._from_prior(len(points[::2]))
+                unit = np.linalg.solve(summit.root @ root, (points - summit.place).T).T
+            proposal = constant - summit.log_volume - (_DF + size) / 2 * np.log1p((unit**2).sum(1) / _DF)
+            prior = self.log_prior(list(points.T))
+            draws = _Draws(
+                points, prior - (np.logaddexp(proposal, prior - self._log_area) - np.log(2) if heavy else proposal)
+            )
             if settled:
                 break
             logs = draws.log_ratios + log_likelihoods(self.design, points, self.ends[[step]])[0]
@@ -107,21 +132,5 @@ class LogisticSampled(LogisticPosterior):
         points, weights = self._clouds[step]
         return points[:, index], weights
 
-    @quietly
-    def _penalty(self, coefficients: Floats) -> tuple[float, Floats]:
-        """Any prior's slope and curvature, by differences. The curvature is kept positive, as a climb needs."""
-        arms = 1e-7 * np.where(np.isfinite(self._widths), self._widths, 1)
-        heights = [
-            own.log_density(x + arm * np.array([-1, 0, 1]))
-            for own, x, arm in zip(self.shapes, coefficients, arms, strict=True)
-        ]
-        behind, centre, ahead = np.array(heights).T
-        # The slope over the distance from the middle keeps a step from leaping over a corner there.
-        secant = np.abs(ahead - behind) / (2 * arms) / np.maximum(np.abs(coefficients - self._middles), arms)
-        root = np.sqrt(np.fmax.reduce([(2 * centre - ahead - behind) / arms**2, secant, 0.05 / self._widths**2]))
-        rows = np.nan_to_num(np.c_[np.diag(root), (ahead - behind) / (2 * arms) / root], posinf=0, neginf=0)
-        return float(self.log_prior(list(coefficients))), rows
-
     def find_peak(self) -> Floats:
-        penalty = self.normal_penalty if self.automatic else self._penalty
-        return summits(self.design, self.ends, self.proper, penalty, self._middles)
+        return self.climbed_peaks(self.proper)

@@ -21,6 +21,7 @@ from .design import Design
 
 AUTO_WIDTH = 2.5
 _AUTO_WORTH = 0.01
+_AUTO_SHAPE, _AUTO_SCALE = 0.5, 0.025
 _SD = replace(
     INVERSE_GAMMA,
     logpdf=lambda x, a, b: INVERSE_GAMMA.logpdf(x**2, a, b) + np.log(2 * x),
@@ -67,13 +68,13 @@ def _auto(design: Design, noisy: bool) -> PriorRows:
         )
     words = (
         f"The line is {centre}, and its height and each term's typical effect are give or take ten noise sds. "
-        f"The variance is inverse_gamma(1, {show(_AUTO_WORTH * spread**2)})."
+        f"The variance is inverse_gamma({_AUTO_SHAPE}, {show(_AUTO_SCALE * spread**2)})."
     )
     return PriorRows(
         np.c_[np.diag(design.spreads) * np.sqrt(_AUTO_WORTH), np.zeros(size)],
         True,
-        1,
-        _AUTO_WORTH * spread**2,
+        _AUTO_SHAPE,
+        _AUTO_SCALE * spread**2,
         words,
         _AUTO_WORTH,
     )

@@ -17,6 +17,7 @@ from ...model import Component, Density, Joint, Listed, Shape
 from ...model.regression import softplus
 from ...model.shapes import of_power
 from ..log_likelihood import LogLikelihood
+from ..marginal import Marginal
 from ..numeric.posterior import prior_alone
 from ..posterior import Posterior
 from .design import Design, triangle
@@ -163,10 +164,12 @@ class LogisticPosterior(Posterior):
             ]
         )
         self._log_area, self._middles, self._widths = 0.0, np.zeros(design.size), np.full(design.size, np.inf)
+        self.priors: dict[int, Marginal] = {}
         for index in np.flatnonzero(~is_flat).tolist():
             marginal, log_area = prior_alone(self.shapes[index], fit, index)
             if marginal is None:
                 raise InputError("The only improper prior that logistic takes is flat.")
+            self.priors[index] = marginal
             low, self._middles[index], high = marginal.quantile(np.array([0.1, 0.5, 0.9]), np.zeros(3, np.intp))
             self._log_area, self._widths[index] = (
                 self._log_area + log_area,
@@ -174,6 +177,15 @@ class LogisticPosterior(Posterior):
             )
         is_flat &= not self.automatic
         self.proper, self.prior_is_proper = overlapping(design, self.ends, is_flat), not is_flat.any()
+        heavy = np.array([index in self.priors and np.isnan(self.priors[index].sd[0]) for index in range(design.size)])
+        self.light_tailed = overlapping(design, self.ends, is_flat | heavy) if heavy.any() else self.proper
+        """Whether a step's data cut off any heavy tail of the prior."""
+        if is_flat.any() and self.proper[-1] and not self.light_tailed[-1]:
+            raise InputError(
+                "These data are separated, and then a flat prior beside a heavy-tailed one may leave no posterior. "
+                "Give every coefficient a proper prior."
+            )
+        self.proper = self.light_tailed if is_flat.any() else self.proper
         self._log_integral = np.full(len(self.ends), np.nan)
 
     @cached_property
@@ -212,6 +224,48 @@ class LogisticPosterior(Posterior):
 
     def log_evidence(self) -> Floats:
         return np.asarray(self._log_integral - self._log_area)
+
+    @quietly
+    def _penalty(self, coefficients: Floats) -> tuple[float, Floats]:
+        """Any prior's slope and curvature, by differences. The curvature is kept positive, as a climb needs."""
+        arms = 1e-7 * np.where(np.isfinite(self._widths), self._widths, 1)
+        heights = [
+            own.log_density(x + arm * np.array([-1, 0, 1]))
+            for own, x, arm in zip(self.shapes, coefficients, arms, strict=True)
+        ]
+        behind, centre, ahead = np.array(heights).T
+        # The slope over the distance from the middle keeps a step from leaping over a corner there.
+        secant = np.abs(ahead - behind) / (2 * arms) / np.maximum(np.abs(coefficients - self._middles), arms)
+        root = np.sqrt(np.fmax.reduce([(2 * centre - ahead - behind) / arms**2, secant, 0.05 / self._widths**2]))
+        rows = np.nan_to_num(np.c_[np.diag(root), (ahead - behind) / (2 * arms) / root], posinf=0, neginf=0)
+        return float(self.log_prior(list(coefficients))), rows
+
+    @quietly
+    def _bounded_peak(self, step: int) -> Floats:
+        """Newton's steps stop at an edge of the prior, where this can slide along it."""
+        from scipy.optimize import minimize  # Slow to import.
+
+        rough, ends = self.rough_summit(step), np.array([[own.lower, own.upper] for own in self.shapes])
+        widths = np.linalg.norm(rough.root, axis=1)
+
+        def depth(scaled: Floats) -> float:
+            point = np.clip(scaled * widths, *ends.T)
+            return -max(
+                float(log_likelihoods(self.design, point[None], self.ends[[step]])[0, 0] + self.log_prior(list(point))),
+                -1e30,
+            )
+
+        found = minimize(depth, self._middles / widths, jac="3-point", bounds=ends / widths[:, None], tol=1e-12)
+        return np.asarray(np.clip(found.x * widths, *ends.T) + (0 if found.success else np.nan))
+
+    def climbed_peaks(self, wanted: Bools) -> Floats:
+        if not np.isfinite([(own.lower, own.upper) for own in self.shapes]).any():
+            return summits(
+                self.design, self.ends, wanted, self.normal_penalty if self.automatic else self._penalty, self._middles
+            )
+        return np.array(
+            [self._bounded_peak(step) if own else np.nan * self._middles for step, own in enumerate(wanted)]
+        )
 
     @abstractmethod
     def cloud(self, step: int) -> tuple[Floats, Floats]:

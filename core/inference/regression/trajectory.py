@@ -9,12 +9,13 @@ from ... import limits
 from ...arrays import Floats, quietly
 from ...digits import show
 from ...errors import InputError, listed, unknown
-from ...model import Joint
+from ...model import Density, Joint
 from ...model.regression import Regression
 from ...model.regression_prior import AUTO
 from ..marginal import Marginal
 from ..mixture import MixturePosterior
 from ..posterior import Posterior
+from ..sampling.weighted import Weighted
 from ..trajectory import Trajectory
 from .design import Design
 from .importance import LogisticSampled
@@ -43,7 +44,11 @@ class RegressionTrajectory(Trajectory):
                 f"A mixture needs at most two coefficients, and at most {limits.INTEGRATED_ROWS:,} different rows."
             )
         parts = [(LogisticQuadrature if integrates else LogisticSampled)(own, design, self.fit) for own in components]
-        return parts[0] if len(parts) == 1 else MixturePosterior(parts, [own.weight for own in components])
+        if len(parts) > 1:
+            return MixturePosterior(parts, [own.weight for own in components])
+        if integrates and not parts[0].resolved.all() and all(isinstance(own, Density) for own in parts[0].shapes):
+            return LogisticSampled(components[0], design, self.fit)
+        return parts[0]
 
     def _distinct_rows(self) -> int:
         rows = np.stack([self.data.y, *self.data.columns.values()], 1)
@@ -100,6 +105,16 @@ class RegressionTrajectory(Trajectory):
             ]
         )
 
+    def chance_interval(self, predictors: dict[str, float], level: float = 0.95) -> Floats:
+        """The same chance's equal-tailed interval, good to about two digits."""
+        terms = self._terms_at(predictors)
+
+        def line(step: int) -> tuple[Floats, Floats] | None:
+            cloud = self.cloud(step)
+            return None if cloud is None else (cloud[0] @ terms + self.likelihood.offset, cloud[1])
+
+        return np.asarray(expit(Weighted(line, 0 * self.steps).eti(level)))
+
     def own_reason(self, what: str, step: int) -> str | None:
         if not self.n[step]:
             return None
@@ -144,8 +159,10 @@ class RegressionTrajectory(Trajectory):
         found = [f"The automatic prior follows the data's units. {self.prior_in_words}"] * self.prior_is_automatic
         if isinstance(posterior, LogisticSampled) and posterior.effective[-1]:
             worth = posterior.effective[-1]
+            errors = [own.error[-1] / own.sd[-1] for own in posterior.marginals if isinstance(own, Weighted)]
+            error = np.fmax.reduce([*errors, 1 / np.sqrt(worth)])
             found.append(
                 f"Sampled: {posterior.draws:,} weighted draws, worth {show(round(worth, -1))} in the end. "
-                f"A mean's error is about {show(100 / np.sqrt(worth), 1)}% of its sd."
+                f"An estimate's error is up to about {show(100 * error, 1)}% of the posterior's spread."
             )
         return found

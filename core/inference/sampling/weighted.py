@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Values
+from ...arrays import Floats, Ints, Values
 from ..highest_density import Pieces
 from ..marginal import Marginal
 
@@ -13,8 +13,9 @@ from ..marginal import Marginal
 class Weighted(Marginal):
     """`cloud(step)` gives the draws and their weights, which add up to 1, or None. Draws give no density or peak."""
 
-    def __init__(self, cloud: Callable[[int], tuple[Floats, Floats] | None], size: int) -> None:
-        self._cloud, self.size = cloud, size
+    def __init__(self, cloud: Callable[[int], tuple[Floats, Floats] | None], finite_moments: Ints) -> None:
+        """Draws cannot show that a mean or a variance is infinite, so each step says how many of the two are not."""
+        self._cloud, self._finite_moments, self.size = cloud, finite_moments, len(finite_moments)
 
     def _each(self, read: Callable[[Floats, Floats, Floats], Values], x: Values, at: Values) -> Floats:
         x, at = np.broadcast_arrays(x, at)
@@ -50,7 +51,7 @@ class Weighted(Marginal):
                 draws, weights = cloud
                 squares = (draws - weights @ draws) ** 2
                 found[:, step] = weights @ draws, weights @ squares, np.sqrt(weights**2 @ squares)
-        return found
+        return np.where(self._finite_moments >= [[1], [2], [2]], found, np.nan)
 
     def moments(self) -> tuple[Floats, Floats]:
         return self._summaries[0], self._summaries[1]

@@ -1,0 +1,66 @@
+/** Parts of the picture that can be switched off, so that it can be built up. */
+
+import { element } from "./util.js";
+
+/** @import {Layer, Mark, Scene} from "./types.js" */
+
+/** @type {Record<string, string>} */
+const NAMES = { mle: "MLE", map: "MAP", truth: "true value", ink: "other marks", quiet: "guides", miss: "misses" };
+
+/** @type {(mark: Mark, layer?: Layer) => string} */
+export function layerName(mark, layer) {
+  if (layer?.ghost && mark.cue === "belief") return "trail";
+  if (layer && /belief|first/.test(mark.cue)) return layer.key;
+  if (mark.kind === "span" || mark.kind === "band") return "interval";
+  return NAMES[mark.role] ?? mark.role;
+}
+
+export class Layers {
+  /** @param {() => void} wake */
+  constructor(wake) {
+    this.wake = wake;
+    this.root = element("div", { class: "np-layers" });
+    /** @type {Set<string>} */
+    this.hidden = new Set();
+    this.shown = "";
+  }
+
+  /** @param {Scene} scene */
+  load({ panels }) {
+    /** @type {Map<string, string>} */
+    const titles = new Map();
+    const marks = panels.flatMap((panel) => panel.marks);
+    if (marks.some(({ cue }) => /belief|first/.test(cue)))
+      for (const name of ["prior", "likelihood", "posterior"]) titles.set(name, name);
+    for (const mark of marks) {
+      const name = layerName(mark);
+      if (!titles.get(name)) titles.set(name, name.startsWith("series") ? mark.label : name);
+    }
+    if (marks.some(({ cue }) => cue === "belief")) titles.set("trail", "trail");
+    if (this.shown === String([...titles])) return;
+    this.shown = String([...titles]);
+    this.hidden.clear();
+    this.root.replaceChildren(
+      ...[...titles].map(([name, title], index) => {
+        const box = element("input", { type: "checkbox", checked: "" });
+        box.onchange = () => {
+          this.hidden[box.checked ? "delete" : "add"](name);
+          this.wake();
+        };
+        const words = title || `series ${Number(name.slice(-1)) + 1}`;
+        return element(
+          "label",
+          {},
+          box,
+          words,
+          element("kbd", { "aria-hidden": "true" }, index < 9 ? String(index + 1) : ""),
+        );
+      }),
+    );
+  }
+
+  /** @param {number} index */
+  toggle(index) {
+    this.root.querySelectorAll("input")[index]?.click();
+  }
+}

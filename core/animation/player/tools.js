@@ -1,0 +1,113 @@
+/** The lecturer's tools: layers, guessing, saving, sharing, and the full screen. */
+
+import { button, icon } from "./controls.js";
+import { record, savePng, saveSvg } from "./exporting.js";
+import { snapshot } from "./snapshot.js";
+import { element } from "./util.js";
+
+/** @import {Player} from "./player.js" */
+
+const IDLE_MS = 2000;
+
+/** @type {(title: string, picture: Node, ...content: Node[]) => HTMLDetailsElement} */
+function menu(title, picture, ...content) {
+  const summary = element("summary", { title, "aria-label": title }, picture);
+  return element("details", { name: "np-menu" }, summary, element("div", { class: "np-menu" }, ...content));
+}
+
+export class Tools {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    const { timeline, layers } = player;
+    const take = () => snapshot(player.root, player.stages[0].theme.paper);
+    this.guess = element("input", { type: "checkbox" });
+    this.guess.onchange = () => {
+      [timeline.guessing, timeline.playing] = [this.guess.checked, false];
+      player.wake();
+    };
+    const video = button(
+      "Plays from the start at the chosen speed, and saves that. Pause to stop early.",
+      async () => {
+        [timeline.guessing, this.guess.checked, video.disabled] = [false, false, true];
+        timeline.go(0);
+        timeline.playing = timeline.last > 0;
+        player.draw(performance.now());
+        this.root.classList.add("np-recording");
+        await record(take, () => timeline.moving);
+        this.root.classList.remove("np-recording");
+        video.disabled = false;
+      },
+      "Record a video",
+    );
+    this.share = button("Share or save", () => player.send("share", player.row), icon("share"));
+    const guessing = element("label", {}, this.guess, "Guess first", element("kbd", { "aria-hidden": "true" }, "G"));
+    const pictures = [
+      button("For slides and print", () => saveSvg(take()), "This frame as SVG"),
+      button("For anywhere", () => savePng(take()), "This frame as PNG"),
+    ];
+    this.root = element(
+      "div",
+      { class: "np-tools" },
+      menu("Layers", icon("layers"), guessing, layers.root),
+      menu("Save a picture or a video", icon("download"), ...pictures, video),
+      this.share,
+      button("Present (F)", () => this.present(!this.presenting), icon("present")),
+    );
+    this.presenting = false;
+    /** Whether it fills its window anyway, as when embedded or exported. */
+    this.alone = false;
+    /** @type {Record<string, () => void>} */
+    this.keys = {
+      f: () => this.present(!this.presenting),
+      g: () => this.guess.click(),
+      Escape: () => (this.closeMenus() ? undefined : this.present(false)),
+      ...Object.fromEntries(Array.from({ length: 9 }, (_, index) => [index + 1, () => layers.toggle(index)])),
+    };
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.present(false));
+    document.addEventListener(
+      "click",
+      ({ target }) => /** @type {Element} */ (target).closest(".np-layers, summary, label") || this.closeMenus(),
+    );
+    let timer = 0;
+    player.root.addEventListener("pointermove", () => {
+      clearTimeout(timer);
+      player.root.classList.add("np-pointing");
+      timer = setTimeout(() => player.root.classList.remove("np-pointing"), IDLE_MS);
+    });
+  }
+
+  closeMenus() {
+    const open = this.root.querySelector("details[open]");
+    open?.removeAttribute("open");
+    return Boolean(open);
+  }
+
+  /** @param {boolean} on */
+  async present(on) {
+    const { root } = this.player;
+    if (on === this.presenting) return;
+    this.presenting = on;
+    root.classList.toggle("np-presenting", on);
+    this.fill(false);
+    // A frame may not be allowed the whole screen; then it fills what it has.
+    if (on) await root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) await document.exitFullscreen();
+    this.fill(!document.fullscreenElement && (on || this.alone));
+    root.focus({ preventScroll: true });
+    this.player.measure();
+  }
+
+  /** @param {boolean} on Lifts it above the rest of the page. */
+  fill(on) {
+    const { root } = this.player;
+    root.popover = on ? "manual" : null;
+    if (on && root.isConnected) root.togglePopover(true);
+  }
+
+  /** @param {import("./types.js").Settings} settings */
+  load({ alone = false }) {
+    [this.alone, this.share.hidden] = [alone, alone];
+    if (!this.presenting) this.fill(alone);
+  }
+}

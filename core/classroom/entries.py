@@ -1,0 +1,70 @@
+"""What a class may send, and what its guesses add up to."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.reader import ReadOptions, read_typed
+from ..data.selection import allowed_values, impossible
+from ..digits import show
+from ..errors import InputError, quoted
+from ..families import FAMILIES
+from ..inference.elicitation import from_moments, written
+from ..model import Likelihood, parse_likelihood
+
+_LONGEST = 40
+
+
+def room_likelihood(text: str) -> Likelihood:
+    likelihood = parse_likelihood(text)
+    if likelihood.columns or not likelihood.names:
+        raise InputError("Each student sends one value, so the likelihood must state its labels and constants itself.")
+    return likelihood
+
+
+def takes_guesses(likelihood: Likelihood) -> bool:
+    return len(likelihood.names) == 1
+
+
+def read_number(text: str) -> float:
+    """A number as it is typed on a phone: 1.7, 1,7 or 70%."""
+    plain = text.strip().removesuffix("%")
+    column = read_typed(plain[: _LONGEST + 1], ReadOptions(separator="none", header="no")).table.columns[0]
+    if column.doubt:
+        raise InputError(f"{quoted(text)} can be read in two ways. Leave out any mark between the thousands.")
+    if len(plain) > _LONGEST or len(column.numbers) != 1 or not np.isfinite(column.numbers[0]):
+        raise InputError(
+            f"{quoted(text)} is not one number. Type digits only, such as 3 or 1.7."
+            if plain
+            else "Type a number first."
+        )
+    return float(column.numbers[0]) / (100 if text.strip().endswith("%") else 1)
+
+
+def check_observation(likelihood: Likelihood, value: float) -> None:
+    if impossible(likelihood, np.array([value]), {})[0]:
+        raise InputError(f"{show(value, 15)} is not possible here. It must be {allowed_values(likelihood)}.")
+
+
+def check_guess(likelihood: Likelihood, value: float) -> None:
+    lower, upper = likelihood.limits(likelihood.open[0])
+    if not (lower <= value <= upper and abs(value) < 1e30):
+        ends = (
+            f"from {show(lower)} to {show(upper)}"
+            if upper - lower < np.inf
+            else f"{show(lower)} or more"
+            if lower > -np.inf
+            else "smaller"
+        )
+        raise InputError(f"{show(value, 15)} is not possible here. A guess must be {ends}.")
+
+
+def pooled_prior(likelihood: Likelihood, guesses: Floats) -> str:
+    """The beta, gamma or normal distribution with the guesses' mean and sd."""
+    if not len(guesses) or not np.ptp(guesses):
+        raise InputError("Pooling needs at least two different guesses.")
+    allowed = likelihood.parameters[0].range
+    family = FAMILIES["beta" if allowed.upper == 1 else "gamma" if allowed.lower >= 0 else "normal"]
+    return (
+        f"{likelihood.names[0]} ~ "
+        f"{written(family, from_moments(family, float(guesses.mean()), float(guesses.std())), 4)}"
+    )

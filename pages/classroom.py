@@ -1,0 +1,171 @@
+"""A class sends guesses and observations from their phones."""
+
+import contextlib
+import json
+
+import streamlit as st
+
+import pages
+from core import InputError
+from core.animation.scene import Scene
+from core.animation.update_scene import update_scene
+from core.classroom.entries import takes_guesses
+from core.classroom.room import Room
+from core.classroom.rooms import Rooms, tidy_code
+from core.notation import Call, Word, write
+from pages.widgets import address, analysis, frame, lecturer, sharing
+from pages.widgets.inputs import acting, button, plain, show_refusal
+from pages.widgets.keeper import keep, kept
+from pages.widgets.likelihood_controls import likelihood_controls
+from pages.widgets.prior_controls import prior_controls
+from pages.widgets.state import OPENING, State
+from pages.widgets.student import student_page
+
+_POLL_SECONDS = 0.5
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _rooms() -> Rooms:
+    return Rooms()
+
+
+def _copy_the_analysis(state: State) -> None:
+    if (own := st.session_state["states"].get("analysis")) and (model := analysis.likelihood(own)):
+        labelled = write(Call("categorical", tuple(map(Word, model.names))))
+        state.set(likelihood=labelled if model.has_labels else own["likelihood"], prior=own["prior"])
+
+
+def _open(state: State, guesses_first: bool) -> None:
+    state.set(added="")
+    analysis.trajectory(state)
+    st.session_state["room"] = _rooms().open(state["likelihood"], state["prior"], guesses_first)
+    state.move(0)
+
+
+def _close(room: Room) -> None:
+    _rooms().close(room.code, room.secret)
+
+
+def _own_room(state: State) -> Room | None:
+    """The room that this session holds, or that its browser kept. One that has expired is opened again."""
+    if "room" not in st.session_state and (text := kept("room")) is not None:
+        st.session_state["room"] = None
+        with contextlib.suppress(json.JSONDecodeError):
+            st.session_state["room"] = room = _rooms().reopen(json.loads(text))
+            state.set(prior=room.prior)
+    held: Room | None = st.session_state.get("room")
+    if held is None or held.closed:
+        return None
+    st.session_state["room"] = held = _rooms().held(held.code, held.secret) or _rooms().reopen(held.record())
+    return held
+
+
+def _follow(state: State, room: Room) -> None:
+    """The room's entries are the analysis's data, and a new one is played as the next step."""
+    if state["prior"] != room.prior:
+        room.change(prior=state["prior"])
+    st.session_state["room version"], values = room.version, room.values()
+    before, added = state["added"].split(), list(map(write, values))
+    state.set(likelihood=room.likelihood, data="", added=" ".join(added))
+    if added != before:
+        state.move(len(added), "step" if len(added) > len(before) else "")
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _watch(room: Room) -> None:
+    _rooms().held(room.code, room.secret)
+    if room.version != st.session_state["room version"]:
+        # As a widget would, so that the address is not taken for a new link.
+        acting(bool)()
+        st.rerun()
+
+
+def _picture(state: State) -> None:
+    def build() -> Scene:
+        return update_scene(analysis.trajectory(state), analysis.view(state))
+
+    frame.picture(state, analysis.key(state, "level"), build)
+
+
+def _in_session(state: State, room: Room) -> None:
+    with frame.toolbar():
+        lecturer.round_controls(state, room)
+        st.space("stretch")
+        enlarged = st.toggle("Show the code large", key="room/large", on_change=acting(bool))
+        button("Close the room", _close, room)
+    with st.container():
+        if warning := sharing.unreachable():
+            st.warning(warning, icon=":material/phonelink_off:")
+    with st.container():
+        if enlarged:
+            with st.container(horizontal=True, vertical_alignment="center", gap="large", key="invitation"):
+                lecturer.invitation(room, 520)
+        else:
+            _picture(state)
+    with st.sidebar:
+        lecturer.invitation(room, 270)
+        lecturer.entry_controls(state, room)
+        st.header("Prior", anchor=False)
+        with st.container(key="prior"):
+            prior_controls(room.model, state["prior"], state.setter("prior"))
+    _watch(room)
+
+
+def _join() -> None:
+    st.query_params.from_dict({"room": tidy_code(st.session_state["join"])})
+
+
+def _lobby(state: State) -> None:
+    model = analysis.likelihood(state)
+    students, teacher = st.columns(2, gap="large", border=True)
+    with students, st.form("joining", border=False):
+        st.subheader("Join a class", anchor=False)
+        st.text_input("The code on the screen", key="join", autocomplete="off")
+        st.form_submit_button("Join", on_click=_join, type="primary")
+    with teacher:
+        st.subheader("Open a room", anchor=False)
+        st.markdown(
+            plain(f"Each student sends an observation for {state['likelihood']}, and it plays as the next step.")
+        )
+        with st.container(horizontal=True):
+            button("Open a room", _open, state, False, type="primary")
+            if model and takes_guesses(model):
+                button("Open it with guesses first", _open, state, True)
+        if warning := sharing.unreachable():
+            st.warning(warning, icon=":material/phonelink_off:")
+    if state["added"]:
+        st.caption("What the last room collected. Save it through the player's Share button: a new room starts empty.")
+        _picture(state)
+    with st.sidebar:
+        st.header("1 · Likelihood", anchor=False)
+        likelihood_controls(state)
+        st.header("2 · Prior", anchor=False)
+        if model and model.names:
+            with st.container(key="prior"):
+                prior_controls(model, state["prior"], state.setter("prior"))
+
+
+def show() -> None:
+    if "room" in st.query_params:
+        student_page(_rooms(), st.query_params["room"])
+        return
+    arriving = st.session_state.get("page", "classroom") != "classroom"
+    state, room = address.enter("classroom", OPENING | {"data": ""}), None
+    state.source = "Type"
+    try:
+        room = _own_room(state)
+    except InputError as error:
+        st.error(plain(str(error)))
+    if room:
+        _follow(state, room)
+    elif arriving and not state["added"]:
+        _copy_the_analysis(state)
+    state.set(data="")
+    keep("room", json.dumps(room.record()) if room else "" if st.session_state.get("room") else None)
+    _in_session(state, room) if room else _lobby(state)
+    show_refusal()
+    address.write(state, ())
+
+
+if __name__ == "__main__":
+    pages.run()

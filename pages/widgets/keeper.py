@@ -1,0 +1,35 @@
+"""Text that the visitor's own browser keeps, through a reload and through a restart of the server."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from .inputs import acting
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _component() -> Callable[..., Any]:
+    return st.components.v2.component("keeper", js=_SCRIPT)
+
+
+def kept(item: str) -> str | None:
+    """What the browser held when this session first asked, or None until it has answered."""
+    # After a restart the browser repeats its old answer, which may be stale. Each session has its own question.
+    question = st.session_state.setdefault(f"question/{item}", secrets.token_hex(8))
+    reply = (st.session_state.get(f"keeper-{item}") or {}).get("reply")
+    if isinstance(reply, dict) and reply.get("question") == question:
+        st.session_state.setdefault(f"answer/{item}", str(reply.get("kept")))
+    found: str | None = st.session_state.get(f"answer/{item}")
+    return found
+
+
+def keep(item: str, text: str | None) -> None:
+    """Asks the browser, and once it has answered, has it hold `text`. Call it once in every run."""
+    write = {} if kept(item) is None or text is None else {"write": text}
+    data = {"item": f"nextprior {item}", "question": st.session_state[f"question/{item}"], **write}
+    _component()(key=f"keeper-{item}", data=data, on_reply_change=acting(bool))

@@ -1,0 +1,80 @@
+"""The lecturer's controls for an open room."""
+
+import numpy as np
+import streamlit as st
+
+from core import limits
+from core.classroom.entries import pooled_prior
+from core.classroom.room import Entry, Room
+from core.digits import counted, show
+
+from . import analysis, sharing
+from .inputs import bound, button, menu
+from .state import State
+
+
+def spaced(code: str) -> str:
+    return f"{code[:4]} {code[4:]}"
+
+
+def invitation(room: Room, width: int) -> None:
+    sharing.qr_code(sharing.link_to("classroom", {"room": [room.code]}), width)
+    with st.container(key="code", width="content"):
+        st.title(spaced(room.code), anchor=False)
+        st.text(sharing.link_to("classroom", {}).partition("://")[2].rstrip("?"))
+
+
+def _next_round(room: Room) -> None:
+    room.change(round=room.rules.round + 1, paused=False)
+
+
+def _pool(state: State, room: Room) -> None:
+    state.set(prior=pooled_prior(room.model, np.array(room.values(guesses=True))))
+    _next_round(room)
+
+
+def round_controls(state: State, room: Room) -> None:
+    rules, guesses = room.rules, room.values(guesses=True)
+    if rules.round:
+        sent = sum(own.round == rules.round for own in room.entries)
+        st.markdown(f"**Round {rules.round}:** {counted(sent, 'entry', 'entries')}")
+        button("Next round", _next_round, room)
+    else:
+        spread = f", from {show(min(guesses))} to {show(max(guesses))}" if guesses else ""
+        st.markdown(f"**{counted(len(guesses), 'guess', 'guesses')}**{spread}")
+        button("Pool them into the prior", _pool, state, room, type="primary")
+        button("Keep my prior", _next_round, room)
+    bound(st.toggle, "Pause", "room/paused", rules.paused, lambda on: room.change(paused=on))
+
+
+def entry_controls(state: State, room: Room) -> None:
+    titles = {
+        str(count): f"{counted(count, 'entry', 'entries')} each a round" for count in range(1, limits.ALLOWANCE + 1)
+    }
+    menu(
+        "Entries from each student",
+        "room/allowance",
+        str(room.rules.allowance),
+        titles,
+        lambda count: room.change(allowance=int(count)),
+        label_visibility="collapsed",
+    )
+    labels = analysis.observations(state)[1].labels
+
+    def title(entry: Entry) -> str:
+        value = labels[int(entry.value)] if labels and entry.round else show(entry.value, 10)
+        return f"{value} ({'entry' if entry.round else 'guess'} {entry.number})"
+
+    latest = {str(own.number): title(own) for own in room.entries[::-1]}
+    # The list keeps its key as entries arrive, so that it stays open while the lecturer looks through it.
+    bound(
+        st.selectbox,
+        "Remove an entry",
+        "room/remove",
+        None,
+        lambda number: room.change(without=int(number or 0)),
+        options=list(latest),
+        format_func=latest.__getitem__,
+        placeholder="Remove an entry…",
+        label_visibility="collapsed",
+    )
