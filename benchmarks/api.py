@@ -63,12 +63,16 @@ def _against_lstsq(effort: Effort) -> Iterator[Row]:
     names = [f"x{index}" for index in range(10)]
 
     def table() -> Floats:
-        return np.asfortranarray(np.c_[np.ones(100_000), np.random.default_rng(fresh_seed()).normal(size=(100_000, 11))])
+        return np.asfortranarray(
+            np.c_[np.ones(100_000), np.random.default_rng(fresh_seed()).normal(size=(100_000, 11))]
+        )
 
     def ours(rows: Floats) -> None:
         columns = dict(zip([*names, "y"], rows.T[1:], strict=True))
         trajectory = update(f"linear({','.join(names)})", "auto", columns, steps=animation_steps(len(rows)).tolist())
-        if not np.isfinite([np.c_[trajectory.mle[own], trajectory.map[own], trajectory[own].eti(0.95)][20:] for own in names]).all():
+        if not np.isfinite(
+            [np.c_[trajectory.mle[own], trajectory.map[own], trajectory[own].eti(0.95)][20:] for own in names]
+        ).all():
             raise RuntimeError("Some steps have no estimates, so their time means nothing.")
 
     mine, theirs = side_by_side(effort, table, ours, lambda rows: np.linalg.lstsq(rows[:, :-1], rows[:, -1]))

@@ -21,6 +21,7 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-sta
 class Server:
     address: str
     pid: int
+    port: int
 
 
 def chromium_path() -> str | None:
@@ -31,11 +32,15 @@ def launch(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=chromium_path())
 
 
-@contextlib.contextmanager
-def serve(script: str, prefix: str = "") -> Iterator[Server]:
+def _free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+@contextlib.contextmanager
+def serve(script: str, prefix: str = "", port: int = 0) -> Iterator[Server]:
+    port = port or _free_port()
     flags = {"address": "127.0.0.1", "port": port, "headless": "true", "baseUrlPath": prefix}
     command = [
         sys.executable,
@@ -55,6 +60,6 @@ def serve(script: str, prefix: str = "") -> Iterator[Server]:
                 ):
                     break
                 time.sleep(0.2)
-            yield Server(address, process.pid)
+            yield Server(address, process.pid, port)
         finally:
             process.kill()

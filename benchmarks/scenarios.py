@@ -58,7 +58,13 @@ SCENARIOS = (
     Scenario("Regression, logistic", "regression", LOGISTIC.query()),
     Scenario("Bayes' rule", "bayes-rule", {"seen": "umbrella, umbrella, no umbrella"}),
     Scenario("Likelihood, two scales", "likelihood", {"show": "scales"}),
-    *(Scenario(f"Frequentist, {view or 'two questions'}", "frequentist", {"show": view}) for view in ("", "coverage", "error", "peeking", "stopping")),
-    *(Scenario(f"Monte Carlo, {name}", "monte-carlo", COIN.query(sampler=name)) for name in ("plain", "importance", "metropolis", "hamiltonian")),
+    *(
+        Scenario(f"Frequentist, {view or 'two questions'}", "frequentist", {"show": view})
+        for view in ("", "coverage", "error", "peeking", "stopping")
+    ),
+    *(
+        Scenario(f"Monte Carlo, {name}", "monte-carlo", COIN.query(sampler=name))
+        for name in ("plain", "importance", "metropolis", "hamiltonian")
+    ),
     Scenario("Monte Carlo, gibbs", "monte-carlo", NORMAL_GAMMA.query(sampler="gibbs")),
 )

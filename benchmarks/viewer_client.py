@@ -1,6 +1,7 @@
-"""A visitor without a browser: it speaks Streamlit's websocket protocol, and knows nothing of any one app."""
+"""A visitor without a browser: it speaks Streamlit's websocket protocol."""
 
 import contextlib
+import json
 from collections.abc import AsyncIterator, Mapping
 from urllib.parse import urlencode
 
@@ -36,6 +37,12 @@ class Viewer:
         state.cached_message_hashes.extend(self._cache)
         await self._socket.send(request.SerializeToString())
         await self.next_run()
+
+    async def answer_as_a_new_browser(self) -> None:
+        """Tells a page that asks what the browser has kept that it has kept nothing."""
+        keeper = self.elements("bidi_component")[0].bidi_component
+        reply = {"question": json.loads(keeper.json)["question"], "kept": ""}
+        await self.rerun(WidgetState(id=keeper.id, json_value=json.dumps({"reply": reply})))
 
     async def next_run(self) -> None:
         """Reads until a run ends, whoever started it."""

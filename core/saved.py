@@ -1,4 +1,4 @@
-"""An analysis as one JSON file. The format is described in docs/teaching.md."""
+"""An analysis as one JSON file. The format is described in docs/pages.md."""
 
 import json
 import math

@@ -154,7 +154,7 @@ def _controls(state: State) -> None:
 
 
 def show() -> None:
-    state = address.enter("bayes_rule", _RAIN)
+    state = address.enter("bayes-rule", _RAIN)
     watch = "Watch an observation rule out part of the square, and the rest stretch to fill it."
     view = View("The chance of A given B is not the chance of B given A.", watch, _scene, _controls, _TRIES, _editor)
     show_lesson(state, "Bayes' rule", {"": view}, **_player_controls(state))

@@ -56,7 +56,7 @@ def _introduction(state: State) -> None:
 
 
 def show() -> None:
-    state = address.enter("monte_carlo")
+    state = address.enter("monte-carlo")
     names: tuple[str, ...] = ()
     with contextlib.suppress(InputError):
         names = analysis.trajectory(state).names

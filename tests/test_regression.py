@@ -60,7 +60,7 @@ def test_improper_priors_give_the_classical_t(prior, df):
 def test_the_automatic_prior_follows_the_units():
     first = update("linear(a, a**2)", "auto", DATA)
     other = update("linear(a, a**2)", "auto", {"a": 1e9 + 1024 * A, "y": 5e6 - 64 * Y})
-    assert other.forecast({"a": 1e9 + 1024}).mean == approx(5e6 - 64 * first.forecast({"a": 1}).mean, abs=0.5)
+    assert other.forecast({"a": 1e9 + 1024}).median == approx(5e6 - 64 * first.forecast({"a": 1}).median, abs=0.5)
     assert other.log_evidence == approx(first.log_evidence - np.log(64) * np.arange(13))
     assert "automatic prior" in summary(first)["notes"][0]
 

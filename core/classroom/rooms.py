@@ -51,7 +51,7 @@ class Rooms:
     def _add(self, room: Room) -> Room:
         self._find(room.code)
         with self._lock:
-            if len(self._rooms) >= limits.ROOMS:
+            if len(self._rooms) >= limits.ROOMS and room.code not in self._rooms:
                 raise InputError(f"This server already has its {limits.ROOMS} rooms open. Try again later.")
             if self._rooms.setdefault(room.code, room).secret != room.secret:
                 raise InputError("That room's code is taken. Open a new room.")

@@ -16,6 +16,7 @@ from core.model import parse_likelihood
 from core.model.regression import Regression
 
 from . import analysis
+from .inputs import settle_echoes
 from .state import ARRANGEMENT, OPENING, READING, SELECTION, State, switch_to
 
 _SHARED = (*OPENING, *SELECTION, *READING, *ARRANGEMENT, "level", "step", "player")
@@ -62,6 +63,7 @@ def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
 
     A page that gives its `opening` settings has a state of its own, apart from the analysis.
     """
+    settle_echoes()
     state = switch_to("analysis" if opening is None else page, opening or OPENING)
     given = {
         name: "\n".join(st.query_params.get_all(name)) if name in _REPEATED else st.query_params[name]

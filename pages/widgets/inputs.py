@@ -50,9 +50,27 @@ def bound(
     change: Callable[[Any], object],
     **settings: Any,
 ) -> None:
-    if key not in st.session_state or st.session_state[key] != value:
+    before = st.session_state.get(key, value)
+    if key not in st.session_state or before != value:
         st.session_state[key] = value
-    widget(label, key=key, on_change=acting(lambda: change(st.session_state[key])), **settings)
+
+    def changed() -> None:
+        act = acting(change, st.session_state[key])
+        st.session_state.setdefault("echoes", []).append(act) if st.session_state[key] == before else act()
+
+    # A browser that missed an interrupted run mounts the widget with its default, so that must be the value too.
+    if widget == st.selectbox:
+        settings["index"] = None if value is None else settings["options"].index(value)
+    else:
+        settings["default" if widget in (st.segmented_control, st.pills, st.multiselect) else "value"] = value
+    widget(label, key=key, on_change=changed, **settings)
+
+
+def settle_echoes() -> None:
+    """A widget that reports the value we just replaced has not yet heard of ours, unless nothing else changed."""
+    echoes = st.session_state.pop("echoes", [])
+    if len(echoes) == 1 and not current().touched:
+        echoes[0]()
 
 
 def menu(
@@ -64,7 +82,6 @@ def menu(
     **settings: Any,
 ) -> None:
     chosen = value if value in titles else None
-    index = {} if chosen is not None else {"index": None}
     # The browser answers with a title, so other titles need another widget.
     key = f"{key}/{hash((*titles.items(), chosen is None))}"
     bound(
@@ -76,7 +93,6 @@ def menu(
         options=list(titles),
         format_func=titles.__getitem__,
         filter_mode=None,
-        **index,
         **settings,
     )
 

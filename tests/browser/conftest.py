@@ -27,7 +27,7 @@ def open_app(browser, server):
     """Opens a page in a browser of its own. No test may cause a script error, a traceback or an outside request."""
     contexts, faults = [], []
 
-    def open_app(path="", settings=None, **query):
+    def open_app(path="", settings=None, server=server, **query):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | (settings or {})))
         page = contexts[-1].new_page()
         page.set_default_timeout(30_000)

@@ -8,6 +8,7 @@ import { svgElement } from "./util.js";
  * @typedef {{items: Item[], width: number, height: number, paper: string}} Snapshot
  */
 
+const MARGIN = 16;
 const LEFT_OUT = ".np-controls, .np-tools, .np-editor, .np-spoken, .np-beats, .np-coming, defs, clipPath, .draglayer";
 
 /** @type {(node: Element, origin: DOMRect) => Omit<Item, "matrix"> & {matrix: DOMMatrix}} */
@@ -61,7 +62,8 @@ function words(node, parent, origin) {
 
 /** @type {(root: HTMLElement, paper: string) => Snapshot} */
 export function snapshot(root, paper) {
-  const origin = root.getBoundingClientRect();
+  const { x, y, width, height } = root.getBoundingClientRect();
+  const origin = new DOMRect(x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN);
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) =>
     node instanceof Element && (node.matches(LEFT_OUT) || getComputedStyle(node).display === "none")
       ? NodeFilter.FILTER_REJECT

@@ -90,7 +90,7 @@ class LogisticSampled(LogisticPosterior):
             if heavy:
                 # With half the draws from the prior, no weight can be large, however heavy the tails.
                 points[::2] = self._from_prior(len(points[::2]))
-                unit = np.linalg.solve(summit.root @ root, (points - summit.place).T).T
+                unit[:] = np.linalg.solve(summit.root @ root, (points - summit.place).T).T
             proposal = constant - summit.log_volume - (_DF + size) / 2 * np.log1p((unit**2).sum(1) / _DF)
             prior = self.log_prior(list(points.T))
             draws = _Draws(

@@ -1,0 +1,83 @@
+import json
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import serve
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+
+
+def code_of(lecturer):
+    return lecturer.page.locator(".st-key-code h1").inner_text()
+
+
+def send(student, text):
+    student.page.get_by_role("textbox").fill(text)
+    student.press("Send")
+
+
+def test_guesses_become_the_prior_and_the_lecturer_is_in_charge(open_app):
+    lecturer = open_app("classroom")
+    expect(lecturer.page.get_by_text("Phones cannot reach this copy")).to_be_visible()
+    lecturer.press("Open it with guesses first")
+    students = [open_app("classroom", PHONE, room=code_of(lecturer)) for _ in range(2)]
+    send(students[0], "1,5")
+    expect(students[0].page.get_by_text("A guess must be from 0 to 1")).to_be_visible()
+    expect(students[0].page.get_by_role("textbox")).to_have_value("1,5")
+    for student, guess in zip(students, ("0,4", "60%"), strict=True):
+        send(student, guess)
+    expect(lecturer.page.get_by_text("2 guesses")).to_be_visible()
+    with lecturer.redrawing():
+        lecturer.press("Pool them into the prior")
+    assert lecturer.query["prior"] == "p ~ beta(12,12)"
+
+    lecturer.pick("Pause")
+    students[0].press("Go to the next round")
+    students[0].press("Heads, or yes")
+    expect(students[0].page.get_by_text("The room is paused")).to_be_visible()
+    lecturer.pick("Pause")
+    students[0].press("Heads, or yes")
+    lecturer.at_step(1)
+    lecturer.choose("Remove an entry", "H (entry 7)")
+    lecturer.at_step(0)
+
+    secret = json.loads(lecturer.page.evaluate("localStorage['nextprior room']"))["secret"]
+    assert all(secret not in app.page.content() + app.page.url for app in (lecturer, *students))
+    assert students[0].page.evaluate("[window.Plotly, document.documentElement.scrollWidth]") == [None, 390]
+    lecturer.press("Close the room")
+    expect(lecturer.page.get_by_text("Join a class")).to_be_visible()
+    students[1].press("Go to the next round")
+    expect(students[1].page.get_by_text("No room with this code")).to_be_visible()
+
+
+def test_a_room_outlives_a_reload_and_a_restart(open_app):
+    with serve("app.py") as first:
+        lecturer = open_app("classroom", server=first.address, likelihood="poisson", prior="gamma(1,1)")
+        lecturer.press("Open a room")
+        code = code_of(lecturer)
+        students = [open_app("classroom", PHONE, first.address, room=code) for _ in range(3)]
+        send(students[0], "2.5")
+        expect(students[0].page.get_by_text("2.5 is not possible here")).to_be_visible()
+        send(students[0], "3")
+        lecturer.at_step(1)
+        students[0].page.reload()
+        expect(students[0].page.get_by_text("Sent. Watch the screen.")).to_be_visible()
+        lecturer.page.reload()
+        lecturer.at_step(1)
+        send(students[1], "5")
+        lecturer.at_step(2)
+        lecturer.page.get_by_label("Speed").select_option("5×")
+    # With the server gone, the player still plays.
+    lecturer.press("Play")
+    lecturer.at_step(1)
+    lecturer.at_step(2)
+    with serve("app.py", port=first.port):
+        lecturer.page.reload()
+        lecturer.at_step(2)
+        assert code_of(lecturer) == code
+        for student in students[1:]:
+            student.page.reload()
+        expect(students[1].page.get_by_text("Sent. Watch the screen.")).to_be_visible()
+        send(students[2], "7")
+        lecturer.at_step(3)
+        lecturer.reads("MAP", "3.75")
