@@ -83,7 +83,7 @@ def _against_lstsq(effort: Effort) -> Iterator[Row]:
 def _update(model: Model, rows: int, effort: Effort) -> Iterator[Row]:
     # These rows are many and have no target, so they get less time each.
     brief = replace(effort, patience=effort.patience / 8)
-    (seconds,) = side_by_side(brief, lambda: model.values(rows), partial(_last_step, model))
+    (seconds,) = side_by_side(brief, lambda: model.columns(rows), partial(_last_step, model))
     yield Row(f"API, update and summary, {model.name}, {rows:,} observations", seconds)
 
 

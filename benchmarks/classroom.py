@@ -14,7 +14,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from .harness import Server, chromium_path, serve
 from .results import Row, Target
 from .timing import Effort
-from .viewer_client import PageError, Viewer, viewing
+from .viewer_client import RefusalError, Viewer, viewing
 
 _SECONDS = 20
 _JOINING = 30
@@ -35,7 +35,7 @@ async def _attend(server: Server, code: str, value: int, start: float) -> float:
         await asyncio.sleep(start + random.uniform(0, _SECONDS) - time.time())
         pressed, entry = time.time(), _entry(viewer, value)
         await viewer.rerun(*entry)
-        with contextlib.suppress(PageError):
+        with contextlib.suppress(RefusalError):
             await viewer.rerun(*entry)
         return pressed
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from core import update
@@ -30,14 +31,17 @@ class Model:
         data = f"simulate({self.truth},n={rows},seed={fresh_seed()})"
         return {"likelihood": self.likelihood, "prior": self.prior, "data": data} | settings
 
-    def values(self, rows: int) -> NDArray[Any]:
+    def columns(self, rows: int) -> dict[str, NDArray[Any]]:
         """A fresh sample as a user would hold it: categories are labels, not their codes."""
         data = update(self.likelihood, self.prior, self.query(rows)["data"]).data
-        return np.array(data.labels)[data.y.astype(int)] if len(data.labels) > 2 else data.y
+        predictors = {name.removeprefix("column "): own for name, own in data.columns.items()}
+        return {**predictors, "y": np.array(data.labels)[data.y.astype(int)] if len(data.labels) > 2 else data.y}
+
+    def values(self, rows: int) -> NDArray[Any]:
+        return self.columns(rows)["y"]
 
     def csv(self, rows: int) -> bytes:
-        cells = (f"{value:.7g}" if isinstance(value, float) else value for value in self.values(rows).tolist())
-        return "\n".join(["y", *cells, ""]).encode()
+        return pd.DataFrame(self.columns(rows)).to_csv(index=False, float_format="%.7g").encode()
 
 
 COIN = Model("coin", "bernoulli", "beta(2,2)", "p=0.7")
@@ -60,7 +64,19 @@ TWO_UNPOOLED = Model(
 
 LINE = Model("linear regression", "linear(x)", "normal_inverse_gamma(0.5,0.1,2,2)", "1+0.8*x")
 LOGISTIC = Model("logistic regression", "logistic(x)", "coefficients ~ normal(0.5,2.5)", "1+0.8*x")
-MODELS = (COIN, COUNTS, MEAN, NORMAL_GAMMA, CATEGORIES, ONE_NUMERIC, ONE_UNPOOLED, TWO_NUMERIC, TWO_UNPOOLED)
+MODELS = (
+    COIN,
+    COUNTS,
+    MEAN,
+    NORMAL_GAMMA,
+    CATEGORIES,
+    ONE_NUMERIC,
+    ONE_UNPOOLED,
+    TWO_NUMERIC,
+    TWO_UNPOOLED,
+    LINE,
+    LOGISTIC,
+)
 
 
 def fresh_values(start: float) -> Iterator[float]:

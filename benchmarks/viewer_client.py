@@ -2,8 +2,8 @@
 
 import contextlib
 import json
-from collections.abc import AsyncIterator, Mapping
-from urllib.parse import urlencode
+from collections.abc import AsyncIterator, Mapping, Sequence
+from urllib.parse import parse_qsl, urlencode
 
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -15,14 +15,25 @@ from websockets.typing import Subprotocol
 
 
 class PageError(Exception):
-    """The page showed a traceback or an error message."""
+    """The page showed a traceback, or did not do what it should."""
+
+
+class RefusalError(PageError):
+    """The page explained what is wrong with its input."""
+
+
+Query = Mapping[str, str] | Sequence[tuple[str, str]]
 
 
 class Viewer:
-    def __init__(self, socket: ClientConnection, path: str, query: Mapping[str, str]) -> None:
+    def __init__(self, socket: ClientConnection, path: str, query: Query) -> None:
         self._socket, self._path, self._query, self._page = socket, path, urlencode(query), ""
         self._cache: dict[str, Element] = {}
         self._elements: dict[tuple[int, ...], Element] = {}
+
+    @property
+    def query(self) -> Query:
+        return parse_qsl(self._query, keep_blank_values=True)
 
     def elements(self, kind: str) -> list[Element]:
         """Those of the last run, in the page's order. `kind` is a field of Element, such as "button"."""
@@ -55,10 +66,11 @@ class Viewer:
                 raise PageError("The script does not compile.")
             elif message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 break
-        faults = [element.exception.message for element in self.elements("exception")]
-        faults += [element.alert.body for element in self.elements("alert") if element.alert.format == Alert.ERROR]
-        if faults:
-            raise PageError(faults[0])
+        for element in self.elements("exception"):
+            raise PageError(element.exception.message, self._query, *element.exception.stack_trace[-3:])
+        for element in self.elements("alert"):
+            if element.alert.format == Alert.ERROR:
+                raise RefusalError(element.alert.body)
 
     def _take(self, message: ForwardMsg, known: Mapping[str, Element]) -> None:
         place = tuple(message.metadata.delta_path)
@@ -79,7 +91,7 @@ class Viewer:
 
 
 @contextlib.asynccontextmanager
-async def viewing(address: str, path: str, query: Mapping[str, str]) -> AsyncIterator[Viewer]:
+async def viewing(address: str, path: str, query: Query) -> AsyncIterator[Viewer]:
     """`address` is that of a server from `harness.serve`. The page is loaded before the viewer is handed over."""
     async with connect(
         f"{address.replace('http', 'ws', 1)}_stcore/stream",

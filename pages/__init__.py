@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from threadpoolctl import threadpool_limits
 
 from core import limits
 
@@ -36,6 +37,8 @@ _STYLE = Path(__file__).parent / "widgets" / "page.css"
 
 # The web server would otherwise spill any upload over 1 MB into a temporary file.
 MultiPartParser.spool_max_size = 2 * limits.SAVED_BYTES
+# Our matrices are small: more threads would only spin on the cores that other visitors need.
+threadpool_limits(1)
 
 
 def page(name: str) -> st.Page:

@@ -59,9 +59,8 @@ def _draw(generators: list[Generator], rows: int, seed: int) -> Floats:
     streams = [np.random.RandomState([seed, index]) for index in range(len(generators) + 1)]
     try:
         draws = [
-            family.draw(stream, rows, *values)
+            family.sample(stream, rows, values)
             for (_, family, values), stream in zip(generators, streams, strict=False)
-            if family.draw
         ]
     except (ValueError, OverflowError):
         raise InputError("These true values are too extreme to simulate from.") from None

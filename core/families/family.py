@@ -87,7 +87,7 @@ class Family:
     variance: Formula
     """Like `mean`, NaN or infinite where it does not exist."""
     ppf: Formula | None = None
-    """(probability, …) → quantile. Without it the cdf is searched."""
+    """(probability, …) → quantile. Without it the cdf is searched, which needs whole values or a bounded support."""
     mode: Formula | None = None
     """NaN where there is no single peak."""
     bounds: Formula | None = None
@@ -104,7 +104,7 @@ class Family:
     """For directions: observations this far apart are the same."""
     aliases: tuple[Alias, ...] = ()
     draw: Formula | None = None
-    """(RandomState, size, …) → a sample."""
+    """(RandomState, size, …) → a sample. Without it, `ppf` is applied to uniform numbers."""
 
     # As a likelihood.
     kind: Kind = "measurements"
@@ -155,6 +155,12 @@ class Family:
     def support(self, *parameters: Values) -> tuple[Values, Values]:
         lower, upper = self.bounds(*parameters) if self.bounds else (self.values.lower, self.values.upper)
         return lower, upper
+
+    def sample(self, random: np.random.RandomState, size: int, parameters: Sequence[Values]) -> Values:
+        if self.draw:
+            return self.draw(random, size, *parameters)
+        assert self.ppf
+        return self.ppf(random.random_sample(size), *parameters)
 
     @quietly
     def log_density(self, x: Values, *parameters: Values) -> Values:

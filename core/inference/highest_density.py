@@ -43,9 +43,31 @@ def _closed_outline(curve: Curve) -> tuple[Floats, Floats]:
     return np.c_[x[:, 0] - curve.whole, x, x[:, -1] + curve.whole], padded
 
 
+def _level_ends(curve: Curve, level: Floats, x: Floats, heights: Floats) -> Floats:
+    """The usual case in one search: an interval whose ends are equally high. NaN where that is not the whole set."""
+
+    def ends(odds: Floats, at: Ints) -> Floats:
+        below = (1 - level[at]) / (1 + np.exp(-odds))
+        return curve.quantile(np.c_[below, below + level[at]], at[:, None])
+
+    def tilt(odds: Floats, at: Ints) -> Floats:
+        return np.asarray(np.diff(curve.logpdf(ends(odds, at), at[:, None]))[:, 0])
+
+    at, reach = np.arange(curve.size), np.full(curve.size, 14.0)
+    found = ends(solve(tilt, -reach, reach, 1e-12), at)
+    low, high = np.sort(curve.logpdf(found, at[:, None])).T[..., None]
+    inside = (x > found[:, :1]) & (x < found[:, 1:])
+    whole_set = np.where(inside, heights > high + 1e-8, heights < low - 1e-8).all(1, keepdims=True)
+    return np.where(whole_set & (high - low < 1e-9) & inside.any(1, keepdims=True), found, np.nan)
+
+
 @quietly
 def of_curve(curve: Curve, level: Floats) -> Pieces:
     x, heights = _closed_outline(curve)
+    usual = np.full((curve.size, 2), np.nan) if curve.whole else _level_ends(curve, level, x, heights)
+    settled = ~np.isnan(usual[:, 0])
+    if settled.all():
+        return usual[:, None]
 
     def pieces_above(height: Floats, at: Ints) -> tuple[Ints, Floats]:
         above = heights[at] >= height[:, None]
@@ -66,7 +88,7 @@ def of_curve(curve: Curve, level: Floats) -> Pieces:
         return np.bincount(owner, np.diff(curve.cdf(ends, at[owner, None]))[:, 0], len(at)) - level[at]
 
     tails = curve.quantile(np.c_[1 - level, 1 + level] / 2, np.arange(curve.size)[:, None])
-    at = np.flatnonzero(np.isfinite(tails).all(1) & np.isfinite(heights).any(1))
+    at = np.flatnonzero(np.isfinite(tails).all(1) & np.isfinite(heights).any(1) & ~settled)
     finite = np.where(np.isfinite(heights[at]), heights[at], np.nan)
     # With one peak, the height lies between those at the ends of the equal-tailed interval.
     guess = np.sort(curve.logpdf(tails[at], at[:, None]), 1) + np.array([-0.01, 0.01])
@@ -82,7 +104,9 @@ def of_curve(curve: Curve, level: Floats) -> Pieces:
     else:
         unique = excess(height - nudge, at) - excess(height + nudge, at) < 1e-5
     owner, ends = pieces_above(height[unique], at[unique])
-    return packed(curve.size, at[unique][owner], ends + curve.whole * np.array([0.5, -0.5]))
+    pieces = packed(curve.size, at[unique][owner], ends + curve.whole * np.array([0.5, -0.5]))
+    pieces[settled, 0] = usual[settled]
+    return pieces
 
 
 @quietly

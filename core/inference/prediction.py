@@ -94,13 +94,12 @@ def predictive_check(trajectory: Trajectory, statistic: str = "minimum", size: i
                 "A frequency table has lost the order of its observations, so it has no switches to count."
             )
         data = data.take(np.repeat(np.arange(data.rows), data.counts.astype(np.intp)))
-    assert family.draw
     random = np.random.RandomState([seed, 1])
     arguments = (
         trajectory.likelihood.arguments(values, data.columns) for values in draw_parameters(trajectory, size, seed)
     )
     try:
-        replicates = np.array([family.draw(random, data.rows, *own) for own in arguments], float)
+        replicates = np.array([family.sample(random, data.rows, own) for own in arguments], float)
     except (ValueError, OverflowError, TypeError):
         raise InputError("This posterior gives parameters that cannot be simulated from.") from None
     return Check(

@@ -4,7 +4,7 @@ import pytest
 from driver import App
 from playwright.sync_api import sync_playwright
 
-from benchmarks.harness import chromium_path, launch, serve
+from benchmarks.harness import chromium_path, launch
 
 
 @pytest.fixture(scope="session")
@@ -13,13 +13,6 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium or Chrome on the PATH.")
     with sync_playwright() as playwright:
         yield launch(playwright)
-
-
-@pytest.fixture(scope="session")
-def server(browser):
-    # Under a prefix, as Community Cloud serves it.
-    with serve("app.py", prefix="some/prefix") as running:
-        yield running.address
 
 
 @pytest.fixture
