@@ -84,7 +84,7 @@ def _picture(state: State) -> None:
     def build() -> Scene:
         return update_scene(analysis.trajectory(state), analysis.view(state))
 
-    frame.picture(state, analysis.key(state, "level"), build)
+    frame.picture(state, ("level",), build)
 
 
 def _in_session(state: State, room: Room) -> None:

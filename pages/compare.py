@@ -131,7 +131,7 @@ def show() -> None:
     build = partial({"": _priors, "strength": _strength, "models": _models, "groups": _groups}[shown], state)
     controls = partial(actions.controls, state) if shown in ("", "models") else dict
     position = "frame" if shown == "strength" else "step"
-    frame.picture(state, analysis.key(state, "level", *_OWN), build, controls, position, shown != "groups")
+    frame.picture(state, ("level", *_OWN), build, controls, position, shown != "groups")
     if shown in ("", "models"):
         sidebar(state, prior=partial(rival_controls, state, shown or "priors"))
     else:

@@ -70,7 +70,7 @@ def show() -> None:
             frame.setting_menu(
                 state, "Step size", "size", {size: own.replace("steps", noun) for size, own in _SIZES.items()}, 190
             )
-    if frame.picture(state, analysis.key(state, *_OWN), lambda: _scene(state), position="frame"):
+    if frame.picture(state, _OWN, lambda: _scene(state), position="frame"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.graphviz_chart(plate_diagram(analysis.trajectory(state)))
             st.markdown(

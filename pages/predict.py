@@ -38,7 +38,7 @@ def _next(state: State) -> None:
         state.set(future="100")
     frame.picture(
         state,
-        analysis.key(state, "level", *_OWN),
+        ("level", *_OWN),
         lambda: next_scene(analysis.trajectory(state), analysis.view(state), analysis.future(state)),
         lambda: actions.controls(state),
     )
@@ -50,7 +50,7 @@ def _mixture(state: State) -> None:
         trajectory = analysis.trajectory(state) if own else update("normal(mean=0)", "precision ~ gamma(2,2)")
         return mixture_scene(trajectory.at(trajectory.data.rows * (state["draws"] == "posterior")), bool(state["log"]))
 
-    frame.picture(state, analysis.key(state, *_OWN), build, position="frame", about_data=bool(state["draws"]))
+    frame.picture(state, _OWN, build, position="frame", about_data=bool(state["draws"]))
     aside = st.expander("A mixture is not a mixed distribution", key="aside", on_change=acting(bool))
     if aside.open:
         with aside:
@@ -59,8 +59,7 @@ def _mixture(state: State) -> None:
 
 
 def _surprise(state: State) -> None:
-    key = analysis.key(state, "show")
-    frame.picture(state, key, lambda: surprise_scene(analysis.trajectory(state)), lambda: actions.controls(state))
+    frame.picture(state, ("show",), lambda: surprise_scene(analysis.trajectory(state)), lambda: actions.controls(state))
 
 
 def _statistic(state: State) -> str:
@@ -70,8 +69,7 @@ def _statistic(state: State) -> str:
 
 
 def _check(state: State) -> None:
-    key = analysis.key(state, *_OWN)
-    frame.picture(state, key, lambda: check_scene(analysis.trajectory(state), _statistic(state)), position="frame")
+    frame.picture(state, _OWN, lambda: check_scene(analysis.trajectory(state), _statistic(state)), position="frame")
 
 
 def _change_view(state: State, view: str) -> None:

@@ -89,9 +89,7 @@ def show() -> None:
         if isinstance(model := analysis.likelihood(state), Regression):
             _tools(state, model)
         frame.level_menu(state)
-    if frame.picture(
-        state, analysis.key(state, "level", *_OWN), lambda: _scene(state), lambda: point_actions.controls(state)
-    ):
+    if frame.picture(state, ("level", *_OWN), lambda: _scene(state), lambda: point_actions.controls(state)):
         details(state, ("Steps", "Ask", "Data", "Python"))
     sidebar(state, partial(prior_controls, state), model=partial(model_controls, state))
     address.write(state, (*_OWN, "ask"))

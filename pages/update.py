@@ -25,8 +25,8 @@ def show() -> None:
     def build() -> Scene:
         return update_scene(analysis.trajectory(state), analysis.view(state), actions.handle_count(state))
 
-    key = analysis.key(state, "view", "level", "interval")
-    if frame.picture(state, key, build, lambda: actions.controls(state) | {"sketch": actions.sketch(state)}):
+    settings = "view", "level", "interval"
+    if frame.picture(state, settings, build, lambda: actions.controls(state) | {"sketch": actions.sketch(state)}):
         details(state)
     sidebar(state)
     address.write(state, ("view", "interval", "ask", "future"))

@@ -1,6 +1,5 @@
 """What the player plays: still Plotly stages, and marks with a row of values for each step."""
 
-import html
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -120,9 +119,9 @@ class Scene:
 
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:
-    """Titles can hold users' labels, and Plotly reads some HTML."""
+    """The player writes the title itself: to place one, Plotly measures every tick label in every frame."""
     powers = {"exponentformat": "power"} if settings.get("type") == "log" else {}
-    return {"title": {"text": html.escape(title, quote=False), "standoff": 6}, **powers, **settings}
+    return {"name": title, **powers, **settings}
 
 
 def stage(x: Mapping[str, Any], y: Mapping[str, Any], **margins: int) -> dict[str, Any]:

@@ -84,6 +84,7 @@ def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
     elif page != st.session_state.get("page", page):
         state.set(**({"frame": ""} if opening is None else {}))
         state.move(state.row)
+    state.dragging = False
     state.acted, state.touched, st.session_state["page"] = state.touched, False, page
     return state
 
@@ -123,8 +124,6 @@ def linked_data(state: State) -> str | None:
 
 def write(state: State, own: Sequence[str]) -> None:
     """`own` names the settings of this page alone."""
-    if state.dragging:
-        return
     data = linked_data(state)
     address = {name: state[name] for name in (*_SHARED, *own) if state[name]} | {"data": data or ""}
     if data is None:

@@ -165,6 +165,6 @@ def details(state: State, titles: Sequence[str] = tuple(_TABS)) -> None:
     )
     tabs = st.tabs(list(titles), key=f"details/{titles[0]}", default=first, on_change=acting(bool))
     for tab, show in zip(tabs, map(_TABS.__getitem__, titles), strict=True):
-        if tab.open and not state.dragging:
+        if tab.open:
             with tab, explained(state):
                 show(state)

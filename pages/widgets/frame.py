@@ -1,6 +1,6 @@
 """What the pages about one analysis share: a toolbar, any trouble with the input, and then the picture."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -8,7 +8,7 @@ import streamlit as st
 from core import InputError
 from core.animation.scene import Scene
 
-from . import player, problems
+from . import analysis, player, problems
 from .data_preview import data_preview
 from .inputs import menu
 from .state import State
@@ -30,23 +30,44 @@ def level_menu(state: State) -> None:
     setting_menu(state, "Interval's level", "level", _LEVELS, 95)
 
 
+@st.fragment
+def _play(
+    state: State, scene: Callable[[], tuple[bytes, str]], controls: Callable[[], dict[str, Any]], position: str
+) -> None:
+    """During a drag this alone runs again."""
+    try:
+        player.play(state, scene(), position=position, **controls())
+    except InputError:
+        if not state.dragging:
+            raise
+        state.dragging = False
+        st.rerun()
+
+
 def picture(
     state: State,
-    key: Hashable,
+    settings: Sequence[str],
     build: Callable[[], Scene],
     controls: Callable[[], dict[str, Any]] = dict,
     position: str = "step",
     about_data: bool = True,
 ) -> bool:
-    """Plays the scene, or says why there is none. `position` names the setting that holds the player's place."""
+    """Plays the scene, or says why there is none.
+
+    `settings` name what the scene depends on besides the analysis, and `position` what holds the player's place.
+    """
+
+    def scene() -> tuple[bytes, str]:
+        return player.encoded(state, "scene", analysis.key(state, *settings), build)
+
     notes, place = st.container(), st.container()
     try:
         with notes:
             if about_data:
                 problems.data_notes(state)
-            scene = player.encoded(state, "scene", key, build)
+            scene()
         with place:
-            player.play(state, scene, position=position, **controls())
+            _play(state, scene, controls, position)
     except InputError as error:
         with notes:
             problems.explain(state, error)

@@ -80,8 +80,8 @@ def show_lesson(state: State, title: str, views: Mapping[str, View], **controls:
         if view.tools:
             st.space("stretch")
             view.tools(state)
-    key = tuple((name, value) for name, value in sorted(state.values.items()) if name not in ("frame", "step"))
-    frame.picture(state, key, lambda: view.scene(state), lambda: controls, "frame", about_data=False)
+    settings = sorted(state.values.keys() - {"frame", "step"})
+    frame.picture(state, settings, lambda: view.scene(state), lambda: controls, "frame", about_data=False)
     with st.sidebar:
         st.header(title, anchor=False)
         st.markdown(view.watch)

@@ -1,5 +1,6 @@
 """The component that hosts the player, and what it reports back."""
 
+import contextlib
 import hashlib
 import itertools
 from collections.abc import Callable, Hashable, Mapping
@@ -45,11 +46,13 @@ def _handle_events(state: State, key: str, handlers: Handlers) -> None:
         if action in handlers:
             state.dragging = action in ("drag", "draw", "move")
             acting(handlers[action], value)()
+    if not state.dragging:
+        st.rerun()
 
 
 def encoded(state: State, name: str, key: Hashable, build: Callable[[], Scene]) -> tuple[bytes, str]:
     def compute() -> tuple[bytes, str]:
-        with st.spinner("Updating…", show_time=True):
+        with contextlib.nullcontext() if state.dragging else st.spinner("Updating…", show_time=True):
             content = encode(build())
         return content, hashlib.blake2b(content, digest_size=8).hexdigest()
 
@@ -82,6 +85,8 @@ def play(
 
     known = {"step": rest_at, "share": share, "settle": bool, **(handlers or {})}
     place = dict(zip(("token", "row", "motion"), fresh, strict=True))
+    # A drag waits for an answer, even to a move that changes nothing.
+    place["answer"] = next(_TOKENS) if state.dragging else 0
     _mount(
         "player",
         scene,

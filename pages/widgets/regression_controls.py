@@ -73,7 +73,7 @@ def suit_the_table(state: State) -> None:
     if not table or len(table.columns) < 2 or not len(table.lines):
         return
     names = [own.name for own in table.columns]
-    if not state.dragging and not state.motion:
+    if not state.motion:
         state.move(len(table.lines))
     wanted = {name.casefold() for own in call.arguments if (term := as_term(own)) for name, _ in term.powers}
     if wanted <= {name.casefold() for name in names} and (state["column"] in names or "y" in names):

@@ -9,7 +9,7 @@ from core.model.regression import Regression
 
 from . import address, analysis
 from .data_controls import data_controls
-from .inputs import bound, show_refusal
+from .inputs import acting, bound, show_refusal
 from .likelihood_controls import likelihood_controls
 from .prior_controls import prior_controls
 from .state import State
@@ -23,7 +23,10 @@ def _write_data(state: State, text: str) -> None:
 
 
 def _notation(state: State) -> None:
-    with st.expander("Notation", icon=":material/code:"):
+    drawer = st.expander("Notation", icon=":material/code:", key="notation", on_change=acting(bool))
+    if not drawer.open:
+        return
+    with drawer:
         bound(st.text_input, "likelihood", "text/likelihood", state["likelihood"], state.setter("likelihood"))
         bound(st.text_input, "prior", "text/prior", state["prior"], state.setter("prior"))
         if state.source != "Upload" and "\n" not in state["data"] and len(state["data"]) < _LONGEST_SHOWN:

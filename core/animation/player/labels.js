@@ -7,6 +7,12 @@ import { clamp } from "./util.js";
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 const GAP = 12;
 
+/** @type {(text: string, font: string) => number} */
+export function widthOf(text, font) {
+  ruler.font = font;
+  return ruler.measureText(text).width;
+}
+
 /** @type {(row: Placed[], left: number, right: number) => void} Neighbours that meet share the push. */
 function spreadSideways(row, left, right) {
   row.sort((a, b) => a.x + a.width / 2 - b.x - b.width / 2);
@@ -35,8 +41,7 @@ export function place(labels, frame, width, theme) {
   /** @type {Placed[]} */
   const sized = labels.map((label) => {
     const size = theme.size * (label.small ? 0.85 : frame.bottom - frame.top < 150 ? 0.9 : 1.06);
-    ruler.font = `600 ${size}px ${theme.font}`;
-    const own = ruler.measureText(label.text).width;
+    const own = widthOf(label.text, `600 ${size}px ${theme.font}`);
     return { ...label, size, width: own, x: clamp(label.x - own * label.align, frame.left + 4, width - own - 2) };
   });
   spreadSideways(

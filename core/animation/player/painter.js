@@ -1,4 +1,5 @@
 /** Puts shapes and labels into an SVG, touching only what changed. */
+import { widthOf } from "./labels.js";
 import { clamp, setText, svgElement } from "./util.js";
 
 /** @import {Frame, Shape} from "./types.js" */
@@ -72,8 +73,9 @@ export class Painter {
     this.clipped = new Pool("path", { "clip-path": `url(#${id})`, ...ends });
     this.free = new Pool("path", ends);
     this.texts = new Pool("text", { "font-weight": 600, "paint-order": "stroke", "stroke-width": 4, ...ends });
+    this.titles = new Pool("text", {});
     this.svg = svgElement("svg", { class: "np-marks", "aria-hidden": "true" });
-    this.svg.append(clip, this.clipped.group, this.free.group, this.texts.group);
+    this.svg.append(clip, this.titles.group, this.clipped.group, this.free.group, this.texts.group);
   }
 
   /** @param {Frame} frame @param {import("./theme.js").Theme} theme */
@@ -84,6 +86,29 @@ export class Painter {
     this.scale = theme.size / 16;
     this.texts.group.setAttribute("stroke", theme.paper);
     this.texts.group.setAttribute("font-family", theme.font);
+  }
+
+  /** @type {(across: string, up: string, frame: Frame, size: number[], theme: import("./theme.js").Theme) => void} */
+  nameAxes(across, up, { left, right, top, bottom }, [width, height], theme) {
+    /** @type {(text: string, middle: number, room: number, place: (start: number, end: number) => string) => {}} */
+    const title = (text, middle, room, place) => {
+      const wanted = widthOf(text, `${theme.size}px ${theme.font}`);
+      const share = Math.min(0.94, room / wanted);
+      const start = clamp(middle - (wanted * share) / 2, 0, room - wanted * share);
+      const transform = place(start, start + wanted * share);
+      return {
+        text,
+        transform,
+        "font-size": theme.size * share,
+        "font-family": theme.font,
+        fill: theme.colour("quiet"),
+      };
+    };
+    const line = Math.min(bottom + 2.5 * theme.size, height - 0.25 * theme.size);
+    this.titles.fill([
+      title(across, (left + right) / 2, width, (start) => `translate(${start} ${line})`),
+      title(up, (top + bottom) / 2, height, (_, end) => `translate(${0.8 * theme.size} ${end}) rotate(-90)`),
+    ]);
   }
 
   /** @param {Shape[]} shapes @param {import("./labels.js").Placed[]} labels */

@@ -112,15 +112,19 @@ export class Stage {
       if (moved) this.plotly.relayout(this.axes, { "xaxis.range": [...x], "yaxis.range": [...y] });
       return;
     }
-    const style = { zeroline: false, exponentformat: "e", minexponent: 5, separatethousands: true, automargin: false };
+    const numbers = { exponentformat: "e", minexponent: 5, separatethousands: true };
+    // Otherwise Plotly measures every label in every frame of a moving axis.
+    const style = { ...numbers, zeroline: false, automargin: false, ticklabeloverflow: "allow" };
     const lines = {
       gridcolor: theme.colour("grid"),
       linecolor: theme.colour("quiet"),
       tickcolor: theme.colour("quiet"),
     };
     const zooms = panel.slot === "main" && panel.stage.xaxis.visible !== false && matchMedia("(pointer: fine)").matches;
-    const { xaxis, yaxis } = structuredClone(panel.stage);
-    for (const axis of [xaxis, yaxis]) axis.title.font = { size: theme.size * 0.94 };
+    const [{ name: across, ...xaxis }, { name: up, ...yaxis }] = structuredClone([
+      panel.stage.xaxis,
+      panel.stage.yaxis,
+    ]);
     const isNew = !this.axes.on;
     this.plotly.react(
       this.axes,
@@ -163,6 +167,13 @@ export class Stage {
     this.layout = layout;
     this.paper = theme.paper;
     this.painter.prepare(this.frame, theme);
+    this.painter.nameAxes(
+      xaxis.visible === false ? "" : across,
+      yaxis.visible === false ? "" : up,
+      this.frame,
+      size,
+      theme,
+    );
   }
 
   /** @param {object} change Plotly names each end apart only when the user has dragged. */
