@@ -32,11 +32,13 @@ async def _attend(server: Server, code: str, value: int, start: float) -> float:
     await asyncio.sleep(random.uniform(0, start - time.time() - 3))
     async with viewing(server.address, "classroom", {"room": code}) as viewer:
         await viewer.answer_as_a_new_browser()
-        await asyncio.sleep(start + random.uniform(0, _SECONDS) - time.time())
+        await viewer.idle(start + random.uniform(0, _SECONDS))
         pressed, entry = time.time(), _entry(viewer, value)
         await viewer.rerun(*entry)
         with contextlib.suppress(RefusalError):
             await viewer.rerun(*entry)
+        await viewer.rerun()
+        await viewer.idle(start + _SECONDS)
         return pressed
 
 

@@ -1,11 +1,14 @@
 """A visitor without a browser: it speaks Streamlit's websocket protocol."""
 
+import asyncio
 import contextlib
 import json
+import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from urllib.parse import parse_qsl, urlencode
 
 from streamlit.proto.Alert_pb2 import Alert
+from streamlit.proto.AutoRerun_pb2 import AutoRerun
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -28,6 +31,7 @@ Query = Mapping[str, str] | Sequence[tuple[str, str]]
 class Viewer:
     def __init__(self, socket: ClientConnection, path: str, query: Query) -> None:
         self._socket, self._path, self._query, self._page = socket, path, urlencode(query), ""
+        self._polled: AutoRerun | None = None
         self._cache: dict[str, Element] = {}
         self._elements: dict[tuple[int, ...], Element] = {}
 
@@ -39,11 +43,19 @@ class Viewer:
         """Those of the last run, in the page's order. `kind` is a field of Element, such as "button"."""
         return [element for _, element in sorted(self._elements.items()) if element.WhichOneof("type") == kind]
 
-    async def rerun(self, *changed: WidgetState) -> None:
+    async def idle(self, until: float) -> None:
+        """Waits for a time on the wall clock, meanwhile rerunning any fragment that asked for it, as a browser does."""
+        while self._polled and time.time() + self._polled.interval < until:
+            await asyncio.sleep(self._polled.interval)
+            await self.rerun(fragment=self._polled.fragment_id)
+        await asyncio.sleep(until - time.time())
+
+    async def rerun(self, *changed: WidgetState, fragment: str = "") -> None:
         """Runs the script to its end. The server keeps the values of the widgets that are left out."""
         request = BackMsg()
         state = request.rerun_script
         state.query_string, state.page_name, state.page_script_hash = self._query, self._path, self._page
+        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         state.widget_states.widgets.extend(changed)
         state.cached_message_hashes.extend(self._cache)
         await self._socket.send(request.SerializeToString())
@@ -77,6 +89,8 @@ class Viewer:
         match message.WhichOneof("type"):
             case "new_session" if not message.metadata.run.fragment_ids:
                 self._elements.clear()
+            case "auto_rerun":
+                self._polled = message.auto_rerun
             case "navigation":
                 self._page = message.navigation.page_script_hash
             case "page_info_changed":

@@ -15,7 +15,8 @@ from .data.sources import Source, read_bytes, table_of
 from .data.table import Table
 from .errors import InputError
 from .inference.trajectory import Trajectory
-from .notation import write
+from .model import parse_likelihood
+from .notation import statements, write
 
 VERSION = 1
 _MARK = "nextprior analysis"
@@ -53,7 +54,9 @@ class Saved:
                 f"This file is of version {found['version']:g}, from a newer NextPrior. Update NextPrior to open it."
             )
         match found:
-            case {"version": 1, "page": str(page), "settings": dict(settings), "upload": upload} if _all_text(settings):
+            case {"version": 1, "page": str(page), "settings": dict(settings), "upload": upload} if _are_whole(
+                settings
+            ):
                 if upload is None:
                     return Saved(page, settings)
                 if (
@@ -95,10 +98,16 @@ def table_of_cells(columns: Columns) -> Table:
     )
 
 
-def _all_text(settings: Mapping[str, Any]) -> bool:
-    return all(
-        isinstance(value, str) and value.encode(errors="replace").decode() == value for value in settings.values()
-    )
+def _are_whole(settings: Mapping[str, Any]) -> bool:
+    if not all(isinstance(text, str) and text.encode(errors="replace").decode() == text for text in settings.values()):
+        return False
+    try:
+        if "likelihood" in settings:
+            parse_likelihood(settings["likelihood"])
+            statements(settings.get("prior", ""), "prior")
+    except InputError:
+        return False
+    return True
 
 
 def _is_table(columns: Any) -> bool:

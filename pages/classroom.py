@@ -7,8 +7,6 @@ import streamlit as st
 
 import pages
 from core import InputError
-from core.animation.scene import Scene
-from core.animation.update_scene import update_scene
 from core.classroom.entries import takes_guesses
 from core.classroom.room import Room
 from core.classroom.rooms import Rooms, tidy_code
@@ -36,7 +34,7 @@ def _copy_the_analysis(state: State) -> None:
 
 
 def _open(state: State, guesses_first: bool) -> None:
-    state.set(added="")
+    state.set(added="", guesses="")
     analysis.trajectory(state)
     st.session_state["room"] = _rooms().open(state["likelihood"], state["prior"], guesses_first)
     state.move(0)
@@ -67,6 +65,7 @@ def _follow(state: State, room: Room) -> None:
     st.session_state["room version"], values = room.version, room.values()
     before, added = state["added"].split(), list(map(write, values))
     state.set(likelihood=room.likelihood, data="", added=" ".join(added))
+    state.set(guesses=" ".join(map(write, room.values(guesses=True))))
     if added != before:
         state.move(len(added), "step" if len(added) > len(before) else "")
 
@@ -80,11 +79,11 @@ def _watch(room: Room) -> None:
         st.rerun()
 
 
-def _picture(state: State) -> None:
-    def build() -> Scene:
-        return update_scene(analysis.trajectory(state), analysis.view(state))
-
-    frame.picture(state, ("level",), build)
+def _picture(state: State, room: Room | None = None) -> None:
+    state.set(code=room.code if room else "")
+    frame.picture(state, ("level", "guesses", "code"), lambda: lecturer.room_scene(state, room))
+    query = state.pick("likelihood", "prior", "added") | {"data": ""}
+    st.page_link(pages.page("update"), label="Take these data to Update, Predict and Compare", query_params=query)
 
 
 def _in_session(state: State, room: Room) -> None:
@@ -99,11 +98,11 @@ def _in_session(state: State, room: Room) -> None:
     with st.container():
         if enlarged:
             with st.container(horizontal=True, vertical_alignment="center", gap="large", key="invitation"):
-                lecturer.invitation(room, 520)
+                lecturer.invitation(room, 520, "large-code")
         else:
-            _picture(state)
+            _picture(state, room)
     with st.sidebar:
-        lecturer.invitation(room, 270)
+        lecturer.invitation(room, 270, "code")
         lecturer.entry_controls(state, room)
         st.header("Prior", anchor=False)
         with st.container(key="prior"):
@@ -164,7 +163,7 @@ def show() -> None:
     keep("room", json.dumps(room.record()) if room else "" if st.session_state.get("room") else None)
     _in_session(state, room) if room else _lobby(state)
     show_refusal()
-    address.write(state, ())
+    address.write(state, ("guesses",))
 
 
 if __name__ == "__main__":

@@ -44,10 +44,11 @@ def test_cells_keep_every_digit_and_text_stays_text():
         (b"[1]", "not an analysis"),
         (WHOLE | {"version": 2}, "newer NextPrior"),
         (WHOLE | {"settings": {"prior": 3}}, "damaged"),
+        (WHOLE | {"settings": WHOLE["settings"] | {"prior": "beta(-1"}}, "damaged"),
         (WHOLE | {"upload": {"name": "a", "columns": {"a": [1], "b": []}}}, "damaged"),
         (WHOLE | {"upload": {"name": "a", "columns": {"a": [None]}}}, "damaged"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_damaged_or_newer_file_is_refused(content, words, tmp_path, capsys):
     path = tmp_path / "analysis.json"

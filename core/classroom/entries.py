@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Floats
 from ..data.reader import ReadOptions, read_typed
 from ..data.selection import allowed_values, impossible
@@ -41,6 +42,8 @@ def read_number(text: str) -> float:
 
 
 def check_observation(likelihood: Likelihood, value: float) -> None:
+    if abs(value) > (limits.LARGEST_COUNT if likelihood.family.discrete else limits.LARGEST_NUMBER):
+        raise InputError(f"{show(value, 15)} is too large.")
     if impossible(likelihood, np.array([value]), {})[0]:
         raise InputError(f"{show(value, 15)} is not possible here. It must be {allowed_values(likelihood)}.")
 

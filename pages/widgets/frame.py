@@ -32,7 +32,7 @@ def level_menu(state: State) -> None:
 
 @st.fragment
 def _play(
-    state: State, scene: Callable[[], tuple[bytes, str]], controls: Callable[[], dict[str, Any]], position: str
+    state: State, scene: Callable[[], player.Encoded], controls: Callable[[], dict[str, Any]], position: str
 ) -> None:
     """During a drag this alone runs again."""
     try:
@@ -57,7 +57,7 @@ def picture(
     `settings` name what the scene depends on besides the analysis, and `position` what holds the player's place.
     """
 
-    def scene() -> tuple[bytes, str]:
+    def scene() -> player.Encoded:
         return player.encoded(state, "scene", analysis.key(state, *settings), build)
 
     notes, place = st.container(), st.container()

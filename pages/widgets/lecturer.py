@@ -1,9 +1,14 @@
 """The lecturer's controls for an open room."""
 
+import itertools
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
 from core import limits
+from core.animation.scene import Mark, Scene, row
+from core.animation.update_scene import update_scene
 from core.classroom.entries import pooled_prior
 from core.classroom.room import Entry, Room
 from core.digits import counted, show
@@ -17,11 +22,28 @@ def spaced(code: str) -> str:
     return f"{code[:4]} {code[4:]}"
 
 
-def invitation(room: Room, width: int) -> None:
+def _door() -> str:
+    return sharing.link_to("classroom", {}).partition("://")[2].rstrip("?")
+
+
+def room_scene(state: State, room: Room | None) -> Scene:
+    """The class's guesses lie along the axis, and the way in stays on show in full screen."""
+    scene = update_scene(analysis.trajectory(state), analysis.view(state))
+    if room is None:
+        return scene
+    main, *others = scene.panels
+    if guesses := room.values(guesses=True):
+        heights = 0.03 + 0.1 * (np.arange(len(guesses)) * 0.618 % 1)
+        dots = Mark("dots", "ink", row(guesses), row(heights), "still", "guesses", relative=True)
+        main = replace(main, marks=[*main.marks, dots])
+    return replace(scene, panels=[main, *others], notes=[*scene.notes, f"Join at {_door()} with {spaced(room.code)}."])
+
+
+def invitation(room: Room, width: int, key: str) -> None:
     sharing.qr_code(sharing.link_to("classroom", {"room": [room.code]}), width)
-    with st.container(key="code", width="content"):
+    with st.container(key=key, width="content"):
         st.title(spaced(room.code), anchor=False)
-        st.text(sharing.link_to("classroom", {}).partition("://")[2].rstrip("?"))
+        st.text(_door())
 
 
 def _next_round(room: Room) -> None:
@@ -61,11 +83,12 @@ def entry_controls(state: State, room: Room) -> None:
     )
     labels = analysis.observations(state)[1].labels
 
-    def title(entry: Entry) -> str:
+    def title(entry: Entry, place: int) -> str:
         value = labels[int(entry.value)] if labels and entry.round else show(entry.value, 10)
-        return f"{value} ({'entry' if entry.round else 'guess'} {entry.number})"
+        return f"{value} ({'step' if entry.round else 'guess'} {place})"
 
-    latest = {str(own.number): title(own) for own in room.entries[::-1]}
+    places = itertools.count(1), itertools.count(1)
+    latest = dict([(str(own.number), title(own, next(places[own.round > 0]))) for own in room.entries][::-1])
     # The list keeps its key as entries arrive, so that it stays open while the lecturer looks through it.
     bound(
         st.selectbox,

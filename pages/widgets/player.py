@@ -3,9 +3,10 @@
 import contextlib
 import hashlib
 import itertools
+import time
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import plotly
 import streamlit as st
@@ -26,6 +27,13 @@ _FOLDERS = {
 }
 _TOKENS = itertools.count(1)
 _HOST = Path(__file__).with_name("host.js").read_text(encoding="utf-8")
+
+
+class Encoded(NamedTuple):
+    content: bytes
+    digest: str
+    seconds: float
+    """How long it took to make, which paces a drag."""
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
@@ -50,31 +58,32 @@ def _handle_events(state: State, key: str, handlers: Handlers) -> None:
         st.rerun()
 
 
-def encoded(state: State, name: str, key: Hashable, build: Callable[[], Scene]) -> tuple[bytes, str]:
-    def compute() -> tuple[bytes, str]:
+def encoded(state: State, name: str, key: Hashable, build: Callable[[], Scene]) -> Encoded:
+    def compute() -> Encoded:
+        start = time.monotonic()
         with contextlib.nullcontext() if state.dragging else st.spinner("Updating…", show_time=True):
             content = encode(build())
-        return content, hashlib.blake2b(content, digest_size=8).hexdigest()
+        return Encoded(content, hashlib.blake2b(content, digest_size=8).hexdigest(), time.monotonic() - start)
 
     return state.memo(name, key, compute)
 
 
-def _mount(key: str, scene: tuple[bytes, str], settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:
-    content, digest = scene
-    _component()(key=key, data=with_settings(content, scene=digest, **settings), on_log_change=on_events)
+def _mount(key: str, scene: Encoded, settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:
+    data = with_settings(scene.content, scene=scene.digest, cost=1000 * scene.seconds, **settings)
+    _component()(key=key, data=data, on_log_change=on_events)
 
 
-def still(scene: tuple[bytes, str], key: str) -> None:
+def still(scene: Encoded, key: str) -> None:
     _mount(key, scene, {}, acting(bool))
 
 
 def play(
-    state: State, scene: tuple[bytes, str], position: str = "step", handlers: Handlers | None = None, **settings: Any
+    state: State, scene: Encoded, position: str = "step", handlers: Handlers | None = None, **settings: Any
 ) -> None:
     """`position` names the setting that holds the player's place."""
     # The place travels only when the page moves it, so that an unchanged message is not sent again.
     fresh = state.memo("place", (state.moves, position), lambda: (next(_TOKENS), state.place(position), state.motion))
-    state.motion, st.session_state["on show"] = "", scene[0]
+    state.motion, st.session_state["on show"] = "", scene.content
 
     def rest_at(row: float) -> None:
         state.set(**{position: str(int(row) or "")})
@@ -85,8 +94,6 @@ def play(
 
     known = {"step": rest_at, "share": share, "settle": bool, **(handlers or {})}
     place = dict(zip(("token", "row", "motion"), fresh, strict=True))
-    # A drag waits for an answer, even to a move that changes nothing.
-    place["answer"] = next(_TOKENS) if state.dragging else 0
     _mount(
         "player",
         scene,

@@ -41,7 +41,8 @@ def unreachable() -> str | None:
     if st.get_option("server.address") in _LOOPBACK and urlsplit(st.context.url or "").hostname in _LOOPBACK:
         return (
             "Phones cannot reach this copy: it listens on this computer only. Start it with "
-            "`nextprior --server.address=0.0.0.0` and open the Network URL that it prints, or use a deployed copy."
+            "`make run FLAGS=--server.address=0.0.0.0` (or give `nextprior` that flag) and open the Network URL "
+            "that it prints, or use a deployed copy."
         )
     if urlsplit(st.context.url or "").hostname in _LOOPBACK:
         return (

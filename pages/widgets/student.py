@@ -1,5 +1,6 @@
 """What a student sees: one question, and no charts."""
 
+import contextlib
 import secrets
 
 import streamlit as st
@@ -14,6 +15,8 @@ from .inputs import plain
 from .keeper import keep, kept
 from .state import switch_to
 
+# Slowly, because a whole hall of phones is asking.
+_POLL_SECONDS = 5
 _STYLE = (
     "<style>[data-testid=stHeader] { display: none; "
     "} .stMainBlockContainer { max-width: 30rem; padding-top: 2rem; }</style>"
@@ -55,6 +58,15 @@ def _ask(rooms: Rooms, code: str, student: str, seat: Seat) -> None:
         st.form_submit_button("Send", on_click=_send, args=sending, width="stretch", type="primary")
 
 
+@st.fragment(run_every=_POLL_SECONDS)
+def _watch(rooms: Rooms, code: str, student: str, shown: Seat) -> None:
+    with contextlib.suppress(InputError):
+        seat = rooms.seat(code, student)
+        if (seat.rules, seat.sent) == (shown.rules, shown.sent):
+            return
+    st.rerun()
+
+
 def student_page(rooms: Rooms, code: str) -> None:
     switch_to("student", {})
     st.html(_STYLE)
@@ -81,4 +93,6 @@ def student_page(rooms: Rooms, code: str) -> None:
     if seat.sent < seat.allowance:
         _ask(rooms, code, student, seat)
     else:
-        st.button("Go to the next round", width="stretch")
+        st.caption("The next question will appear here.")
+        st.button("Check now", width="stretch")
+    _watch(rooms, code, student, seat)

@@ -27,18 +27,21 @@ def test_guesses_become_the_prior_and_the_lecturer_is_in_charge(open_app):
     for student, guess in zip(students, ("0,4", "60%"), strict=True):
         send(student, guess)
     expect(lecturer.page.get_by_text("2 guesses")).to_be_visible()
+    expect(lecturer.player.locator('[data-mark^="ink-dots"]')).to_have_count(1)
+    lecturer.pick("Show the code large")
+    expect(lecturer.page.get_by_text(code_of(lecturer), exact=True)).to_have_count(2)
+    lecturer.pick("Show the code large")
     with lecturer.redrawing():
         lecturer.press("Pool them into the prior")
     assert lecturer.query["prior"] == "p ~ beta(12,12)"
 
     lecturer.pick("Pause")
-    students[0].press("Go to the next round")
     students[0].press("Heads, or yes")
     expect(students[0].page.get_by_text("The room is paused")).to_be_visible()
     lecturer.pick("Pause")
     students[0].press("Heads, or yes")
     lecturer.at_step(1)
-    lecturer.choose("Remove an entry", "H (entry 7)")
+    lecturer.choose("Remove an entry", "H (step 1)")
     lecturer.at_step(0)
 
     secret = json.loads(lecturer.page.evaluate("localStorage['nextprior room']"))["secret"]
@@ -46,7 +49,6 @@ def test_guesses_become_the_prior_and_the_lecturer_is_in_charge(open_app):
     assert students[0].page.evaluate("[window.Plotly, document.documentElement.scrollWidth]") == [None, 390]
     lecturer.press("Close the room")
     expect(lecturer.page.get_by_text("Join a class")).to_be_visible()
-    students[1].press("Go to the next round")
     expect(students[1].page.get_by_text("No room with this code")).to_be_visible()
 
 
@@ -80,4 +82,8 @@ def test_a_room_outlives_a_reload_and_a_restart(open_app):
         expect(students[1].page.get_by_text("Sent. Watch the screen.")).to_be_visible()
         send(students[2], "7")
         lecturer.at_step(3)
+        lecturer.reads("MAP", "3.75")
+        lecturer.pick("Take these data to Update, Predict and Compare")
+        expect(lecturer.page).to_have_title("Update · NextPrior")
+        lecturer.press("Last step")
         lecturer.reads("MAP", "3.75")

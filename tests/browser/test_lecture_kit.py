@@ -24,6 +24,8 @@ def download(app, name):
 
 def test_presenting_by_keyboard(open_app):
     app = open_app(**COIN, step=2)
+    app.pick("First prior × all data so far")
+    app.pick("Last posterior × this observation")
     keys = app.page.keyboard
     keys.press("f")
     app.page.wait_for_function("document.fullscreenElement?.matches('.np-presenting')")

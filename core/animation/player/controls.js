@@ -16,6 +16,14 @@ const ICONS = {
   lock: "M7 10V8a5 5 0 0110 0v2h2v10H5V10zm2 0h6V8a3 3 0 00-6 0z",
 };
 
+/** @type {[RegExp, string][]} The keys that a focused control needs for itself. */
+const KEYS_IN_USE = [
+  [/./, "input:not([type=checkbox], [type=radio], [type=range], [readonly]), textarea, canvas"],
+  [/Arrow|Home|End|Page/, "input[type=range], [role=slider]"],
+  [/Arrow|Home|End/, "select, input:not([type=checkbox]), [role=radio], [role=tab]"],
+  [/ /, "select, input, button, summary, [role=tab]"],
+];
+
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
   const svg = svgElement("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
@@ -120,11 +128,13 @@ export class Controls {
   press(event, player) {
     const target = /** @type {HTMLElement} */ (event.target);
     // A dialog takes the keys, except from a presentation: a lost connection opens one behind it.
-    const free = !player.closest("[inert]") && target.matches("body, [data-testid=stMain]");
-    const ours = free || player.contains(target) || player.matches(".np-presenting");
+    const overlaid = player.closest("[inert]") || target.closest("[role=dialog], [role=listbox], [role=menu]");
+    const presenting = player.matches(".np-presenting") && !player.contains(target);
+    const ours = !overlaid || presenting;
     const busy =
-      target.matches("input[type=text], select, [role=slider]") ||
-      (event.key === " " && player.contains(target) && target.matches("button, summary, input[type=checkbox]"));
+      !presenting &&
+      target !== this.scrubber &&
+      KEYS_IN_USE.some(([keys, controls]) => keys.test(event.key) && target.matches(controls));
     const act = this.keys[event.key === "=" ? "+" : event.key] ?? this.keys[event.key.toLowerCase()];
     if (!ours || busy || !act || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     event.preventDefault();

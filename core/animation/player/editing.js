@@ -6,7 +6,7 @@ import { at, clamp, element, mix } from "./util.js";
 /** @import {Drawing, Frame, Handle, Scene, Send, Settings} from "./types.js" */
 /** @import {Stage} from "./stage.js" */
 
-const PATIENCE_MS = 400;
+const QUICKEST_MS = 70;
 
 export class Editor {
   /** @param {Send} send @param {() => void} wake */
@@ -38,16 +38,18 @@ export class Editor {
     /** @type {[string, unknown] | null} */
     this.waiting = null;
     this.sentAt = -Infinity;
+    this.patience = QUICKEST_MS;
     this.timer = 0;
     this.listenToPad();
   }
 
-  /** One change is on its way at a time, so that the picture follows as fast as the server answers. */
+  /** A change goes once the last is answered, or should have been: any sooner, it would interrupt the server. */
   flush() {
     clearTimeout(this.timer);
     if (!this.waiting) return;
-    if (performance.now() - this.sentAt < PATIENCE_MS) {
-      this.timer = setTimeout(() => this.flush(), 60);
+    const wait = this.sentAt + this.patience - performance.now();
+    if (wait > 0) {
+      this.timer = setTimeout(() => this.flush(), wait);
       return;
     }
     this.send(...this.waiting);
@@ -70,7 +72,8 @@ export class Editor {
   }
 
   /** @param {Stage} stage @param {Scene} scene @param {Settings} settings */
-  load(stage, scene, { sketch, plotting }) {
+  load(stage, scene, { sketch, plotting, cost = 0 }) {
+    this.patience = Math.max(QUICKEST_MS, 20 + 2 * cost);
     this.plotter.pad.hidden = !plotting;
     if (this.root.parentNode !== stage.root) stage.root.append(this.root);
     this.stage = stage;
@@ -178,10 +181,14 @@ export class Editor {
     };
   }
 
-  /** @param {Frame} frame @param {Drawing} out @param {number} step */
-  draw(frame, out, step) {
+  /** @param {Frame} frame @param {Drawing} out @param {number} step @param {boolean} resting */
+  draw(frame, out, step, resting) {
     this.root.hidden = this.plotter.pad.hidden === true && Boolean(this.stage?.hidden.has("prior"));
     if (!this.stage || this.root.hidden) return;
+    // In a drag the vertical axis moves only when it must: that is calmer, and leaves time for more pictures.
+    const top = at(this.stage.panel.y, step)[1];
+    if (this.dragged && !(Math.abs(Math.log(top / (this.stage.held[1]?.[1] ?? 0))) < 0.3))
+      this.stage.held[1] = [0, top];
     const colour = this.stage.theme.colour("prior");
     const belief = this.stage.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
     if (this.knobs.length && step > 1 && belief?.x && belief.y) {
@@ -208,7 +215,7 @@ export class Editor {
       knob.classList.toggle("np-distant", step > 1 && Boolean(belief));
       knob.style.transform = `translate(${x}px, ${clamp(frame.y(handle.y), frame.top, frame.bottom)}px)`;
     }
-    if (this.knobs.length && step === 0 && !this.knobs[0][0].hidden) {
+    if (this.knobs.length && step === 0 && resting && !this.knobs[0][0].hidden) {
       const [{ x, y }] = this.knobs.slice(-1).map(([, handle]) => handle);
       out.labels.push({
         key: "hint",

@@ -7,12 +7,15 @@ import { element } from "./util.js";
 /** @type {Record<string, string>} */
 const NAMES = { mle: "MLE", map: "MAP", truth: "true value", ink: "other marks", quiet: "guides", miss: "misses" };
 
+/** @param {string} role */
+export const layerOf = (role) => NAMES[role] ?? role;
+
 /** @type {(mark: Mark, layer?: Layer) => string} */
 export function layerName(mark, layer) {
   if (layer?.ghost && mark.cue === "belief") return "trail";
   if (layer && /belief|first/.test(mark.cue)) return layer.key;
   if (mark.kind === "span" || mark.kind === "band") return "interval";
-  return NAMES[mark.role] ?? mark.role;
+  return layerOf(mark.role);
 }
 
 export class Layers {

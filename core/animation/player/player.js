@@ -167,12 +167,13 @@ export class Player {
     const settling = this.stages.map((stage, i) =>
       stage.draw(moment, now, (frame, out) => {
         if (i) return;
-        editor.draw(frame, out, step);
+        editor.draw(frame, out, step, moment.whole);
         this.guess.draw(frame, out);
       }),
     );
     // Without beats, words change halfway, when the picture is nearer to the next step.
     this.texts.show(scene, moment, moment.beat < 0 ? Math.round(timeline.position) : step);
+    this.texts.conceal(this.layers.hidden);
     this.controls.show(this.locked, at(scene.headlines, step));
     const { row } = this;
     if (this.root.dataset.step !== String(row)) this.root.dataset.step = String(row);

@@ -1,5 +1,6 @@
 /** What is on screen as a list of paths and words, which becomes an SVG file or a frame of a canvas. */
 
+import { widthOf } from "./labels.js";
 import { svgElement } from "./util.js";
 
 /**
@@ -15,13 +16,14 @@ const LEFT_OUT = ".np-controls, .np-tools, .np-editor, .np-spoken, .np-beats, .n
 function styled(node, origin) {
   const style = getComputedStyle(node);
   const drawn = node instanceof SVGGraphicsElement;
+  const opacity = Number(style.opacity) * Number(getComputedStyle(node.closest("table") ?? document.body).opacity);
   const matrix = new DOMMatrix().translate(-origin.left, -origin.top);
   return {
     matrix: drawn ? matrix.multiply(node.getScreenCTM() ?? undefined) : matrix,
     fill: drawn ? style.fill : style.color,
-    fillOpacity: Number(style.opacity) * Number(style.fillOpacity),
+    fillOpacity: opacity * Number(style.fillOpacity),
     stroke: drawn ? style.stroke : "none",
-    strokeOpacity: Number(style.opacity) * Number(style.strokeOpacity),
+    strokeOpacity: opacity * Number(style.strokeOpacity),
     width: parseFloat(style.strokeWidth),
     dash: style.strokeDasharray.replace(/none|px/g, ""),
     font: `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`,
@@ -110,7 +112,12 @@ export function asSvg({ items, width, height, paper }) {
       "stroke-dasharray": item.dash || "none",
       ...(item.outline ? { d: item.outline } : { style: `font: ${item.font}`, "paint-order": "stroke" }),
     });
-    node.textContent = item.text ?? "";
+    node.textContent = item.text?.trimEnd() ?? "";
+    if (item.text) {
+      // The file's reader may have a wider font.
+      node.setAttribute("textLength", widthOf(node.textContent, item.font ?? "").toFixed(1));
+      node.setAttribute("lengthAdjust", "spacingAndGlyphs");
+    }
     if (item.clip) {
       const { x, y, width, height } = item.clip;
       svg

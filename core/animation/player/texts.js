@@ -1,4 +1,5 @@
 /** The words and numbers around the picture, and the data strip. */
+import { layerOf } from "./layers.js";
 import { at, element, mix, setText } from "./util.js";
 
 /** @import {Moment, Scene} from "./types.js" */
@@ -29,7 +30,7 @@ export class Texts {
   load(scene) {
     /** @type {(tag: "span" | "td", role: string, texts: string[]) => HTMLElement} */
     const cell = (tag, role, texts) => {
-      const made = element(tag, { style: `color: var(--${role})` });
+      const made = element(tag, { style: `color: var(--${role})`, "data-layer": layerOf(role) });
       this.cells.push([made, texts]);
       return made;
     };
@@ -52,6 +53,12 @@ export class Texts {
     this.readout.tabIndex = rows.length > 8 ? 0 : -1;
     this.strip.hidden = !scene.tokens.length && (!scene.beats.length || scene.rows.length > 1);
     setText(this.notes, scene.notes.join(" "));
+  }
+
+  /** @param {Set<string>} layers Those switched off, whose numbers would give them away. */
+  conceal(layers) {
+    for (const [cell] of this.cells) cell.classList.toggle("np-concealed", layers.has(cell.dataset.layer ?? ""));
+    this.caption.classList.toggle("np-concealed", layers.has("MLE") || layers.has("MAP"));
   }
 
   /** @param {Scene} scene @param {number} landed */

@@ -16,7 +16,7 @@
  *
  * @typedef {{label: string, title: string, action: string, value?: number, hint?: string}} Action A button of the page's own.
  * @typedef {{scene: string, token: number, row: number, motion: string, actions: Action[],
- *   plotting?: boolean, alone?: boolean, sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
+ *   plotting?: boolean, alone?: boolean, cost?: number, sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
  * @typedef {(action: string, value?: unknown) => void} Send
  *
  * @typedef {{step: number, before: number, handover: number, land: number, flow: number, whole: boolean,
