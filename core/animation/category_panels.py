@@ -56,11 +56,17 @@ def triangle_panel(each: Sequence[Estimates]) -> Panel:
         1,
     )
     rings = _projected(
-        *ring_rows(_on_triangle(trajectory.posterior.log_density), patches(boxes[:, :2], 64), trajectory.proper)
+        *ring_rows(_on_triangle(trajectory.posterior.log_density), patches(boxes[:, :2], 56), trajectory.proper)
     )
     whole = np.tile([0.0, 1.0], (len(boxes), 2, 1))
-    likelihood = _projected(
-        *ring_rows(_on_triangle(step_likelihood(each[0])), patches(boxes[:, :2] if view.all_data else whole, 56))
+    fit = step_likelihood(each[0])
+
+    def likelihood_within(bounds: Floats) -> tuple[Values, Values]:
+        return _projected(*ring_rows(_on_triangle(fit), patches(bounds, 56)))
+
+    # One observation's contours owe nothing to the prior.
+    likelihood = (
+        likelihood_within(boxes[:, :2]) if view.all_data else fit.totals.once("rings", lambda: likelihood_within(whole))
     )
     marks = [Mark("rings", "quiet", row([0, 1, 0.5, 0]), row([0, 0, _HEIGHT, 0]), "still")]
     for own, (x, y) in zip(each, ((0, 0), (1, 0), (0.5, _HEIGHT)), strict=True):

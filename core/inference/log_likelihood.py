@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..model import Likelihood
 from .condensing import Sample, condensed, distinct_rows
 
-_CELLS_AT_ONCE = 120_000
+_CELLS_AT_ONCE = 60_000
 _CONDENSE_ABOVE = 400
 # Stands for −∞ inside a matrix product, where 0 × −∞ would be NaN.
 _IMPOSSIBLE = -1e280
@@ -97,24 +97,34 @@ class LogLikelihood:
         terms = self.likelihood.family.log_density(sample.y[points], *arguments)
         return np.asarray(terms if terms.min() > _IMPOSSIBLE else np.fmax(terms, _IMPOSSIBLE))
 
+    def _shared_sums(self, sample: Sample, values: Sequence[Floats], at: Ints, grid: tuple[int, ...]) -> Floats:
+        """Values that all steps share are evaluated once, and summed by a matrix product."""
+        weights, found = sample.weights[:, at], np.empty((len(sample.weights), len(at), *grid[1:]))
+        stride = max(_CELLS_AT_ONCE // max(int(np.prod(grid[2:])) * len(sample.y), 1), 1)
+        for start in range(0, grid[1], stride):
+            part = slice(start, start + stride)
+            terms = self._terms(sample, [value[:, part] if value.shape[1] > 1 else value for value in values])
+            sums = weights @ terms.reshape(-1, len(sample.y)).T
+            found[:, :, part] = sums.reshape(*sums.shape[:2], -1, *grid[2:])
+        return found
+
+    def _own_sums(self, sample: Sample, values: Sequence[Floats], at: Values, shape: tuple[int, ...]) -> Floats:
+        found = np.zeros((len(sample.weights), *shape))
+        stride = max(_CELLS_AT_ONCE // max(int(np.prod(shape)), 1), 8)
+        weights = sample.weights[:, np.reshape(at, (1,) * (len(shape) - np.ndim(at)) + np.shape(at))]
+        for start in range(0, len(sample.y), stride):
+            points = slice(start, start + stride)
+            found += np.einsum("w...m,...m->w...", weights[..., points], self._terms(sample, values, points))
+        return found
+
     def _summed(self, sample: Sample, values: Sequence[Values], at: Values) -> Floats:
         shape = np.broadcast(at, *values).shape
         values = [np.reshape(value, (1,) * (len(shape) - np.ndim(value)) + np.shape(value)) for value in values]
         grid = np.broadcast(*values, 0).shape
-        found = np.zeros((len(sample.weights), *shape))
-        # Values shared by all steps are evaluated once, and summed by a matrix product.
-        shared = len(shape) > 1 and grid[0] == 1 and np.shape(at) == (shape[0],) + (1,) * (len(shape) - 1)
-        stride = max(_CELLS_AT_ONCE // max(int(np.prod(grid if shared else shape)), 1), 24 if shared else 8)
-        weights = sample.weights[
-            :, np.ravel(at) if shared else np.reshape(at, (1,) * (len(shape) - np.ndim(at)) + np.shape(at))
-        ]
-        for start in range(0, len(sample.y), stride):
-            points = slice(start, start + stride)
-            terms = self._terms(sample, values, points)
-            if shared:
-                found += (weights[..., points] @ terms.reshape(-1, terms.shape[-1]).T).reshape(found.shape)
-            else:
-                found += np.einsum("w...m,...m->w...", weights[..., points], terms)
+        if len(sample.y) and len(shape) > 1 and grid[0] == 1 and np.shape(at) == (shape[0],) + (1,) * (len(shape) - 1):
+            found = self._shared_sums(sample, values, np.ravel(at), grid)
+        else:
+            found = self._own_sums(sample, values, at, shape)
         # Far from the data the accurate weights, some of them negative, can fail; the rough ones cannot.
         best = (
             found[0] if len(found) == 1 else np.minimum(found[0], found[1] + np.abs(found[1]) / 2 + self.totals[at].n)

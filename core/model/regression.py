@@ -60,7 +60,7 @@ def value_of(term: Term, predictors: Mapping[str, Values]) -> Values:
 
 def softplus(x: Values) -> Values:
     """log(1 + e^x), several times faster than `logaddexp`."""
-    return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
+    return np.maximum(np.log1p(np.exp(np.minimum(x, 40))), x)
 
 
 def _log_density(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -51,4 +53,5 @@ def test_an_upload_follows_from_page_to_page_and_splits_into_groups(open_app):
     app.choose("The groups are in", "arm")
     app.press("Last step")
     app.reads("P(A > B)", "0.95")
-    app.reads("P(new A > new B)", "0.563")
+    # Exactly 3/4 × 3/4 = 0.5625, which may round either way.
+    app.reads("P(new A > new B)", re.compile(r"^0\.56[23]$"))

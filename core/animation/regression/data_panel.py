@@ -106,7 +106,9 @@ def data_panel(
     elif samples.many is not None:
         # Averaged over a few nearby levels, or the separate draws would show as steps.
         levels = tails[:, None] + tails[0] * np.linspace(-0.5, 0.5, 5)
-        low, high = shown(np.quantile(samples.many @ terms.T + model.offset, levels, 1).mean(1))
+        ranks = (levels * samples.many.shape[1]).astype(np.intp)
+        ends = np.array([np.sort(terms @ draws.T)[:, ranks].mean(2) for draws in samples.many])
+        low, high = shown(np.moveaxis(ends, 2, 0) + model.offset)
         marks.append(_band(x, low, high, "posterior", 0.2))
     stops = [0, x.size - 1] if straight else list(range(0, x.size, 1 + (len(trajectory.steps) > 100)))
     lines = np.pad(curve(samples.lines)[..., stops], ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
