@@ -5,9 +5,12 @@ import math
 
 def show(value: float, digits: int = 3) -> str:
     """Rounded to significant digits, but never within the whole part, and with a true minus sign."""
+    size = abs(value)
+    # A scene writes thousands of numbers, nearly all of this kind.
+    if 1e-4 <= size < 999 and digits > 2:
+        return f"{value:.{digits}g}".replace("-", "−")
     if not math.isfinite(value):
         return "—" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    size = abs(value)
     if size and not 1e-4 <= size < 1e12:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
         text = f"{mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}e{int(exponent)}"

@@ -9,6 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from core import limits
 
+from .widgets.turns import Turns
+
 # Each page's file and title. A file is named like its address, which a cold server looks for first.
 # They have no icons, because Streamlit fetches an icon for the tab from Google.
 SECTIONS = {
@@ -33,6 +35,7 @@ _ICON = (
     '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'
     '<path d="M10 28C17 28 16 4 20 4S23 28 31 28" stroke="#C81D5E"/></svg>'
 )
+_TURNS = Turns()
 _STYLE = Path(__file__).parent / "widgets" / "page.css"
 
 # The web server would otherwise spill any upload over 1 MB into a temporary file.
@@ -48,10 +51,15 @@ def page(name: str) -> st.Page:
     return st.Page(show, title=PAGES[name], url_path=name, default=name == "update")
 
 
-def run() -> None:
+def _show() -> None:
     chosen = st.navigation({title: list(map(page, names)) for title, names in SECTIONS.items()}, position="top")
     st.set_page_config(f"{chosen.title} · NextPrior", _ICON, layout="wide", initial_sidebar_state=320)
     st.html(_STYLE)
     chosen.run()
     if "sharing" in st.session_state:
         importlib.import_module(f"{__name__}.widgets.sharing").show_dialog()
+
+
+def run() -> None:
+    with _TURNS.take():
+        _show()

@@ -1,11 +1,11 @@
 """One parameter's numbers at every step, gathered once for the panels and the text."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, quietly
+from ..caching import cached_property
 from ..digits import show_within
 from ..families import Parameter
 from ..inference.marginal import Marginal

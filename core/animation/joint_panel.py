@@ -20,7 +20,7 @@ MASSES = (0.5, 0.8, 0.95)
 CONTOURS = "contours, from inside: 50%, 80%, 95%"
 _LIKELIHOOD_DROPS = (0.35, 1.5)
 _LEAST_AREAS = (0.03, 0.15)
-_GRID = 48
+_GRID = 40
 
 
 @dataclass(frozen=True, eq=False)

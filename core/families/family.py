@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from ..arrays import Values, quietly
+from ..caching import cached_property
 
 # Takes the family's parameters by position, after any leading argument that its field describes.
 Formula: TypeAlias = Callable[..., Values]

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from .. import limits
 from ..arrays import Floats, Ints, Values, quietly
+from ..caching import cached_property
 from ..data.observations import Observations
 from ..errors import InputError
 from ..model import Likelihood
+from ..pacing import checkpoint
 from .condensing import Sample, condensed, distinct_rows
 
 _CELLS_AT_ONCE = 60_000
@@ -66,6 +67,7 @@ class LogLikelihood:
 
     @quietly
     def __call__(self, values: Sequence[Values], at: Values) -> Floats:
+        checkpoint()
         if self._pooled:
             totals = self.totals[at]
             found = self._pooled(totals, *self.likelihood.arguments(values))
@@ -92,6 +94,7 @@ class LogLikelihood:
 
     def _terms(self, sample: Sample, values: Sequence[Floats], points: slice = slice(None)) -> Floats:
         """The log density of each of the sample's points, along a new last axis."""
+        checkpoint()
         columns = {name: column[points] for name, column in sample.columns.items()}
         arguments = self.likelihood.arguments([value[..., None] for value in values], columns)
         terms = self.likelihood.family.log_density(sample.y[points], *arguments)

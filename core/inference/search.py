@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Values, quietly
+from ..pacing import checkpoint
 
 _EPSILON = float(np.finfo(float).eps)
 
@@ -86,6 +87,7 @@ def climb(
     x, arms = start.copy(), np.where(whole, np.ceil(reach), reach)
 
     def height(points: Floats, problems: Ints) -> Floats:
+        checkpoint()
         return np.nan_to_num(f(points, problems), nan=-np.inf, posinf=np.inf, neginf=-np.inf)
 
     top = height(x[:, None], np.arange(len(x)))[:, 0]

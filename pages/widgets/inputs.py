@@ -51,7 +51,7 @@ def bound(
     **settings: Any,
 ) -> None:
     before = st.session_state.get(key, value)
-    if key not in st.session_state or before != value:
+    if before != value or key not in st.session_state:
         st.session_state[key] = value
 
     def changed() -> None:

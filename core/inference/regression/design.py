@@ -1,12 +1,12 @@
 """The predictors, centred so that raw years and Unix times lose no digits."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg.lapack import dgeqrf
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...caching import cached_property
 from ...data.observations import Observations
 from ...digits import counted
 from ...errors import InputError, listed, quoted

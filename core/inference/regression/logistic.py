@@ -4,18 +4,19 @@ import bisect
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...caching import cached_property
 from ...errors import InputError
 from ...families import Power
 from ...families.special import LOG_ROOT_TAU, log_choose
 from ...model import Component, Density, Joint, Listed, Shape
 from ...model.regression import softplus
 from ...model.shapes import of_power
+from ...pacing import checkpoint
 from ..log_likelihood import LogLikelihood
 from ..marginal import Marginal
 from ..numeric.posterior import prior_alone
@@ -92,6 +93,7 @@ def climb_to_summit(design: Design, rows: int, penalty: Penalty, start: Floats) 
     here, gain = design.to_centred @ start, np.float64(np.inf)
     height, line, prior = look(here)
     for _ in range(500):
+        checkpoint()
         chance = expit(line)
         weights = np.sqrt(np.maximum(counts * trials * chance * expit(-line), 1e-30))
         data = np.c_[terms * weights[:, None], counts * (y - trials * chance) / weights]
@@ -139,6 +141,7 @@ def log_likelihoods(design: Design, points: Floats, ends: Ints) -> Floats:
     found, total, done = np.empty((len(ends), len(points))), np.zeros(len(points)), 0
     for step, end in enumerate(ends.tolist()):
         for start in range(done, end, stride := max(_CELLS_AT_ONCE // len(points), 1)):
+            checkpoint()
             rows = slice(start, min(start + stride, end))
             line, y, counts = design.centred[rows] @ centred + design.model.offset, design.y[rows], design.counts[rows]
             total += (

@@ -1,0 +1,54 @@
+"""Visitors' scripts take turns: many threads at once would spend their time handing over Python's global lock."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator
+
+from core import InputError, limits
+from core.pacing import PACER
+
+# After this the next in the queue starts anyway, so that a run without checkpoints holds nobody up.
+_TURN_SECONDS = 0.15
+_LONGEST_PAUSE = 0.6
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._queue = threading.Lock()
+        self._finished, self._deadline = threading.Event(), 0.0
+
+    def _wait(self) -> tuple[threading.Event, float]:
+        with self._queue:
+            self._finished.wait(self._deadline - time.monotonic())
+            self._finished, self._deadline = threading.Event(), time.monotonic() + _TURN_SECONDS
+            return self._finished, self._deadline
+
+    def _give_way(self) -> None:
+        until = time.monotonic() + _LONGEST_PAUSE
+        while self._queue.locked() and time.monotonic() < until:
+            time.sleep(0.02)
+
+    @contextlib.contextmanager
+    def take(self) -> Iterator[None]:
+        """A run that outlasts its turn lets the queue empty before it goes on."""
+        (finished, deadline), started = self._wait(), time.thread_time()
+
+        def pace() -> None:
+            nonlocal finished, deadline
+            if time.thread_time() - started > limits.PAGE_SECONDS:
+                raise InputError(
+                    f"This needs more than the {limits.PAGE_SECONDS} seconds that a page may take. "
+                    "Use fewer observations, or the command, which has no such limit."
+                )
+            if time.monotonic() > deadline - _TURN_SECONDS / 2 and self._queue.locked():
+                finished.set()
+                self._give_way()
+                finished, deadline = self._wait()
+
+        token = PACER.set(pace)
+        try:
+            yield
+        finally:
+            finished.set()
+            PACER.reset(token)
