@@ -16,18 +16,18 @@ from websockets.exceptions import WebSocketException
 
 from .harness import Server, serve
 from .memory import peak_resident, resident
-from .models import COIN, COUNTS, MEAN, MILLION, NORMAL_GAMMA, ONE_NUMERIC, TWO_UNPOOLED, fresh_values
+from .models import COIN, COUNTS, LOGISTIC, MEAN, MILLION, NORMAL_GAMMA, ONE_NUMERIC, fresh_values
 from .results import Row, Target, Yardstick
 from .timing import Effort
 from .viewer_client import PageError, Viewer, viewing
 
 _INTERVAL = 10
 _PROMPT = 1
-_PATIENCE = 120
+_PATIENCE = 300
 # Viewers take these in turn, each with 200 observations of their own.
 _CLASS = (*(COIN,) * 4, *(COUNTS, MEAN) * 2, NORMAL_GAMMA, ONE_NUMERIC)
-# Two numerical parameters, no sufficient statistics, and the most rows that a link may ask for.
-_HEAVY = TWO_UNPOOLED.query(MILLION)
+# The slowest analysis found that stays within the page's time limit: a sampled posterior, on the most rows allowed.
+_HEAVY = LOGISTIC.query(MILLION)
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Student:
     def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
         fields = (element.number_input for element in viewer.elements("number_input"))
-        self._field = next(own for own in fields if "-prior/" in own.id)
+        self._field = next(own for own in fields if "prior/" in own.id)
         self._values = fresh_values(self._field.value if self._field.set_value else self._field.default)
 
     def _picture(self) -> list[bytes]:
@@ -67,8 +67,8 @@ class Student:
 
 
 @contextlib.asynccontextmanager
-async def _seated(server: Server, query: Mapping[str, str]) -> AsyncIterator[Student]:
-    async with asyncio.timeout(_PATIENCE) as arrival, viewing(server.address, "", query) as viewer:
+async def _seated(server: Server, query: Mapping[str, str], page: str = "") -> AsyncIterator[Student]:
+    async with asyncio.timeout(_PATIENCE) as arrival, viewing(server.address, page, query) as viewer:
         arrival.reschedule(None)
         yield Student(viewer)
 
@@ -89,7 +89,7 @@ async def _attend(server: Server, query: Mapping[str, str], changes: int, end: f
 
 async def _hog(server: Server, end: float, tally: Tally) -> None:
     with tally.noting_errors():
-        async with _seated(server, _HEAVY) as student:
+        async with _seated(server, _HEAVY, "regression") as student:
             while not tally.waits or time.monotonic() < end:
                 tally.waits.append(await student.change())
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
+from .. import limits
 from ..arrays import quietly
 from ..errors import InputError, quoted
 from ..families.real import NORMAL
@@ -39,6 +40,10 @@ def simulate_regression(call: Call, model: Regression) -> Observations:
     by_name = {terms[name]: number(node, name) for name, node in given.items() if name != "curve"}
     curve = true_curve(given["curve"]) if "curve" in given else {Term(()): model.offset} | by_name
     names = {*model.predictors, *(name for term in curve for name, _ in term.powers)}
+    if rows * len(names) > limits.SIMULATED_CELLS:
+        raise InputError(
+            f"With {len(names)} predictors, simulate at most {limits.SIMULATED_CELLS // len(names):,} rows."
+        )
     # A stream for each variable, by its name, so that neither n nor the terms change the earlier points.
     columns = {
         name: np.random.RandomState([seed, *name.encode()]).uniform(-REACH, REACH, rows).round(3) for name in names

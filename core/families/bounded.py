@@ -72,7 +72,7 @@ UNIFORM = Family(
 
 
 def _triangular_logpdf(x: Values, lower: Values, mode: Values, upper: Values) -> Values:
-    height = np.select([x < mode, x > mode], [(x - lower) / (mode - lower), (upper - x) / (upper - mode)], 1)
+    height = np.fmin(np.divide(x - lower, mode - lower), np.divide(upper - x, upper - mode))
     return np.log(2 * height / (upper - lower))
 
 

@@ -84,10 +84,12 @@ class LogLikelihood:
     def _sample(self) -> Sample:
         if self._condenses:
             return condensed(self.totals, self.likelihood.family.values.lower == 0, self.fineness)
-        sample = distinct_rows(self.totals, limits.UNPOOLED_VALUES)
+        # Each value of a triangle's data puts a corner in the likelihood of its mode, which needs a panel.
+        kinked = self.likelihood.family.kinks and "mode" in self.likelihood.open
+        sample = distinct_rows(self.totals, most := limits.KINKED_VALUES if kinked else limits.UNPOOLED_VALUES)
         if sample is None:
             raise InputError(
-                f"This {self.likelihood.family.name} likelihood takes at most {limits.UNPOOLED_VALUES:,} "
+                f"This {self.likelihood.family.name} likelihood takes at most {most:,} "
                 "different rows, because its data cannot be pooled. Round the values, or use fewer."
             )
         return sample

@@ -66,7 +66,10 @@ def _integrate(
     """Data that were condensed too coarsely for this model are condensed again, more finely."""
     while True:
         f = _target(shapes, fit, factor)
-        runs = integrate(f, first_meshes(shapes, fit, range(len(shapes)), kinks), np.arange(len(fit.ends)))
+        meshes = first_meshes(shapes, fit, range(len(shapes)), kinks)
+        runs = integrate(
+            f, meshes, np.arange(len(fit.ends)), diagonal=fit.likelihood.open in fit.likelihood.family.ordered
+        )
         distortion = fit.condensing_error(_probes(runs[-1]))
         if distortion < STANDARDS[len(shapes)].promised / 10 or fit.fineness > 1:
             firsts = np.cumsum([0, *(len(run.proper) for run in runs)])

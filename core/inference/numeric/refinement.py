@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
-from .assessment import Assessment, assess
+from .assessment import STANDARDS, Assessment, assess
 from .meshes import Mesh
 
 LogDensity = Callable[[Sequence[Values], Values], Floats]
@@ -14,6 +14,7 @@ _MOST_ROUNDS = 80
 # The steps that a mesh was not fitted to may do this much worse, which is still well inside the promise.
 _SLACK = {1: 30, 2: 4}
 _MOST_CELLS = 6_000_000
+_LARGE = 400_000
 _MOST_PANELS = {1: 12_000, 2: 700}
 
 
@@ -52,7 +53,7 @@ def _unsettled(found: Assessment, active: Sequence[Bools]) -> Bools:
 
 
 def _refine(
-    f: LogDensity, meshes: list[Mesh], steps: Ints, peak_only: bool, active: list[Bools]
+    f: LogDensity, meshes: list[Mesh], steps: Ints, peak_only: bool, active: list[Bools], diagonal: bool
 ) -> tuple[list[Mesh], list[Bools], Assessment, bool]:
     """The mesh that serves these steps, the panels that matter, and whether it stayed within its budget."""
     for _ in range(_MOST_ROUNDS):
@@ -64,6 +65,9 @@ def _refine(
             wanted = [_widened(live[:, parent].sum(0) > 0) for live, parent in zip(found.live, parents, strict=True)]
         if not grown and not any((new & ~old).any() for new, old in zip(wanted, active, strict=True)):
             return meshes, wanted, found, True
+        # Along a diagonal edge the mesh could creep on for ever, long after it is good enough.
+        if diagonal and _cells(meshes, active) > _LARGE and found.error.max() < STANDARDS[2].promised / 2:
+            return meshes, active, found, True
         if not grown:
             wanted = [new | old for new, old in zip(wanted, active, strict=True)]
         if _cells(finer, wanted) * len(steps) > _MOST_CELLS or max(m.panels for m in finer) > _MOST_PANELS[len(meshes)]:
@@ -72,13 +76,18 @@ def _refine(
     return meshes, active, _look(f, meshes, active, steps, peak_only), False
 
 
-def integrate(f: LogDensity, meshes: list[Mesh], steps: Ints, peak_only: bool = False) -> list[Assessment]:
-    """Assessments of runs of the steps, in order. The mesh is fitted to a few of them and checked on all."""
+def integrate(
+    f: LogDensity, meshes: list[Mesh], steps: Ints, peak_only: bool = False, diagonal: bool = False
+) -> list[Assessment]:
+    """Assessments of runs of the steps, in order. The mesh is fitted to a few of them and checked on all.
+
+    `diagonal` says that one of two parameters bounds the other.
+    """
     spread = np.geomspace(1, len(steps), 9 if len(meshes) == 1 else 3).round().astype(int) - 1
     probes = np.unique(steps[spread if len(meshes) == 1 else [0, len(steps) // 2, -1]])
     active = [np.ones(mesh.panels, bool) for mesh in meshes]
     for _ in range(4):
-        meshes, active, found, in_budget = _refine(f, meshes, probes, peak_only, active)
+        meshes, active, found, in_budget = _refine(f, meshes, probes, peak_only, active, diagonal)
         runs = [found]
         if len(probes) < len(steps):
             chunks = np.array_split(steps, min(len(steps), len(steps) * _cells(meshes, active) // 3_000_000 + 1))

@@ -1,0 +1,50 @@
+import threading
+
+import pytest
+
+from core import InputError, limits, update
+from core.caching import cached_property
+from core.pacing import checkpoint
+from pages.widgets.turns import Turns
+
+
+def test_a_long_run_lets_others_in_and_is_stopped_at_the_limit(monkeypatch):
+    turns, served = Turns(), threading.Event()
+
+    def visit():
+        with turns.take():
+            served.set()
+
+    with turns.take():
+        threading.Thread(target=visit).start()
+        while not served.is_set():
+            checkpoint()
+        monkeypatch.setattr(limits, "PAGE_SECONDS", 0)
+        with pytest.raises(InputError, match="seconds that a page may take"):
+            update("cauchy(scale=1)", "normal(0,1)", [1, 2]).log_evidence  # noqa: B018
+    assert update("cauchy(scale=1)", "normal(0,1)", [1, 2]).log_evidence[-1] < 0
+
+
+def test_two_visitors_can_be_inside_one_cached_property():
+    both = threading.Barrier(2, timeout=20)
+
+    class Analysis:
+        @cached_property
+        def place(self):
+            return both.wait()
+
+    other = threading.Thread(target=lambda: Analysis().place)
+    other.start()
+    assert Analysis().place in (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("likelihood", "prior", "data", "words"),
+    [
+        ("triangular(lower=0,upper=5)", "flat", "simulate(mode=2,n=501)", "at most 500 different rows"),
+        ("linear(a,b,c)", "auto", "simulate(1+a,n=1000000)", "at most 666,666 rows"),
+    ],
+)
+def test_analyses_that_would_exhaust_a_server_are_refused(likelihood, prior, data, words):
+    with pytest.raises(InputError, match=words):
+        update(likelihood, prior, data).log_evidence  # noqa: B018
