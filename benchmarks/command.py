@@ -1,17 +1,17 @@
 """`nextprior update`, from the start of its process to the end."""
 
+import itertools
 import subprocess
 import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from .models import COIN, MEAN, MILLION, TWO_NUMERIC, Model
+from .models import COIN, MODELS, SIZES, Model
 from .results import Row, Target, Yardstick, attempt
 from .timing import Effort, side_by_side
-
-_FILES = ((MEAN, 10_000), (MEAN, MILLION), (TWO_NUMERIC, MILLION))
 
 
 def _run(*command: str | Path) -> None:
@@ -42,6 +42,6 @@ def _file(what: str, model: Model, rows: int, effort: Effort) -> Iterator[Row]:
 
 def measure(effort: Effort) -> Iterator[Row]:
     yield from attempt("Command, 10 typed flips", _small_input(effort))
-    for model, rows in _FILES:
+    for model, rows in itertools.product(MODELS, SIZES):
         what = f"Command, {model.name}, CSV of {rows:,} rows"
-        yield from attempt(what, _file(what, model, rows, effort))
+        yield from attempt(what, _file(what, model, rows, replace(effort, patience=0)))

@@ -25,6 +25,9 @@ class Model:
     prior: str
     truth: str
     """What `simulate` needs besides a size and a seed."""
+    parameters: int = 1
+    pooled: bool = True
+    """Whether sufficient statistics exist. Without them every observation has to be visited."""
 
     def query(self, rows: int = CLASS_SIZE, **settings: str) -> dict[str, str]:
         """Address parameters. Each call draws another seed."""
@@ -47,23 +50,24 @@ class Model:
 COIN = Model("coin", "bernoulli", "beta(2,2)", "p=0.7")
 COUNTS = Model("Poisson-gamma", "poisson", "gamma(2,1)", "rate=3")
 MEAN = Model("normal mean", "normal(sd=2)", "normal(1,3)", "mean=2")
-NORMAL_GAMMA = Model("normal-gamma", "normal", "normal_gamma(1,1,2,2)", "mean=2,sd=1.5")
-CATEGORIES = Model("three categories", "categorical(A,B,C)", "dirichlet(2,2,2)", "[0.5,0.3,0.2]")
+NORMAL_GAMMA = Model("normal-gamma", "normal", "normal_gamma(1,1,2,2)", "mean=2,sd=1.5", 2)
+CATEGORIES = Model("three categories", "categorical(A,B,C)", "dirichlet(2,2,2)", "[0.5,0.3,0.2]", 3)
 ONE_NUMERIC = Model("one numerical parameter (Bernoulli)", "bernoulli", "normal(0.5,0.2)", "p=0.7")
 TWO_NUMERIC = Model(
-    "two numerical parameters (normal)", "normal", "mean ~ normal(1,10); sd ~ half_cauchy(5)", "mean=2,sd=1.5"
+    "two numerical parameters (normal)", "normal", "mean ~ normal(1,10); sd ~ half_cauchy(5)", "mean=2,sd=1.5", 2
 )
-# These two have no sufficient statistics, so every observation has to be visited.
-ONE_UNPOOLED = Model("one numerical parameter (Cauchy)", "cauchy(scale=1)", "normal(1,5)", "location=2")
+ONE_UNPOOLED = Model("one numerical parameter (Cauchy)", "cauchy(scale=1)", "normal(1,5)", "location=2", pooled=False)
 TWO_UNPOOLED = Model(
     "two numerical parameters (Student's t)",
     "student_t(df=4)",
     "location ~ normal(1,10); scale ~ half_cauchy(5)",
     "location=2,scale=1.5",
+    2,
+    pooled=False,
 )
 
-LINE = Model("linear regression", "linear(x)", "normal_inverse_gamma(0.5,0.1,2,2)", "1+0.8*x")
-LOGISTIC = Model("logistic regression", "logistic(x)", "coefficients ~ normal(0.5,2.5)", "1+0.8*x")
+LINE = Model("linear regression", "linear(x)", "normal_inverse_gamma(0.5,0.1,2,2)", "1+0.8*x", 3)
+LOGISTIC = Model("logistic regression", "logistic(x)", "coefficients ~ normal(0.5,2.5)", "1+0.8*x", 2, pooled=False)
 MODELS = (
     COIN,
     COUNTS,

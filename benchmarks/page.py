@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, sync_playwright
 from .harness import launch, serve
 from .models import COIN, MILLION
 from .results import Row, Target, Yardstick, attempt
-from .scenarios import SCENARIOS, Scenario
+from .scenarios import Scenario, scenarios
 from .tab import Tab, visit
 from .timing import Effort, fresh_seed, medians
 
@@ -36,10 +36,11 @@ def _scenario(bench: Bench, floor: Tab, scenario: Scenario) -> Iterator[Row]:
     with visit(bench.browser, bench.app + scenario.path, scenario.query) as tab:
         if scenario.upload:
             tab.upload(scenario.upload.csv(MILLION))
-        seconds, size, least, _ = medians(lambda: tab.change(scenario.control) + floor.change(), effort)
-        yield Row(
-            f"{name}: change to picture", seconds, "s", Yardstick("floor", least), Target("within", scenario.ratio)
-        )
+        seconds, size, least, _ = medians(lambda: tab.change() + floor.change(), effort)
+        prompt = Target("within", scenario.ratio) if scenario.ratio else None
+        yield Row(f"{name}: change to picture", seconds, "s", Yardstick("floor", least), prompt)
+        if not scenario.plays:
+            return
         light = Target("at most", scenario.most_bytes) if scenario.most_bytes else None
         yield Row(f"{name}: received per change", size, "B", target=light)
         if tab.can_play:
@@ -87,7 +88,7 @@ def measure(effort: Effort) -> Iterator[Row]:
     with serve("app.py") as app, serve("benchmarks/yardsticks.py") as yardsticks, sync_playwright() as playwright:
         bench = Bench(launch(playwright), app.address, yardsticks.address, effort)
         with bench.yardstick("floor") as floor:
-            for scenario in SCENARIOS:
+            for scenario in scenarios():
                 yield from attempt(scenario.name, _scenario(bench, floor, scenario))
         # By now both servers are warm.
         yield from attempt("First visit", _first_visit(bench))

@@ -1,22 +1,9 @@
-"""What the `page` group opens in the browser: one line for each page, view and kind of model."""
+"""What the `page` group opens in the browser: each page, view and kind of model, at each size."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from .models import (
-    CATEGORIES,
-    COIN,
-    COUNTS,
-    LINE,
-    LOGISTIC,
-    MEAN,
-    MILLION,
-    NORMAL_GAMMA,
-    ONE_NUMERIC,
-    ONE_UNPOOLED,
-    TWO_NUMERIC,
-    Model,
-)
+from .models import CLASS_SIZE, COIN, COUNTS, LINE, LOGISTIC, MEAN, MILLION, MODELS, NORMAL_GAMMA, SIZES, Model
 
 
 @dataclass(frozen=True)
@@ -24,47 +11,39 @@ class Scenario:
     name: str
     path: str
     query: Mapping[str, str]
-    control: str = ""
-    """The start of a number field's label. Left empty, it is the first number among the prior's controls."""
-    ratio: float = 3
+    ratio: float | None = 3
     """The most that a change may take, in redraws of the floor app."""
     most_bytes: int | None = None
+    plays: bool = True
+    """Whether its playback is timed too."""
     upload: Model | None = None
     """A million rows from this model are uploaded first."""
 
 
-SCENARIOS = (
-    Scenario("Update, coin", "", COIN.query(), ratio=1.5, most_bytes=300_000),
-    Scenario("Update, Poisson-gamma", "", COUNTS.query(), ratio=1.5, most_bytes=300_000),
-    Scenario("Update, normal mean", "", MEAN.query(), ratio=1.5, most_bytes=300_000),
-    Scenario("Update, one numerical parameter (Bernoulli)", "", ONE_NUMERIC.query(), most_bytes=300_000),
-    Scenario("Update, one numerical parameter (Cauchy)", "", ONE_UNPOOLED.query(), most_bytes=300_000),
-    Scenario("Update, two numerical parameters", "", TWO_NUMERIC.query(), most_bytes=600_000),
-    Scenario("Update, normal-gamma", "", NORMAL_GAMMA.query(), most_bytes=600_000),
-    Scenario("Update, three categories", "", CATEGORIES.query(), most_bytes=600_000),
-    Scenario("Update, coin, 10 observations", "", COIN.query(10)),
-    Scenario("Update, coin, 10,000 observations", "", COIN.query(10_000)),
-    Scenario("Update, coin, 1,000,000 observations", "", COIN.query(MILLION)),
-    Scenario("Update, normal mean, 1,000,000 uploaded rows", "", MEAN.query(), upload=MEAN),
-    Scenario("Predict, the next value", "predict", COUNTS.query()),
-    Scenario("Predict, mixture", "predict", COUNTS.query(show="mixture", draws="posterior")),
-    Scenario("Predict, surprise", "predict", COUNTS.query(show="surprise")),
-    Scenario("Predict, check", "predict", COUNTS.query(show="check")),
-    Scenario("Compare, priors", "compare", COIN.query()),
-    Scenario("Compare, strength", "compare", COIN.query(compare="strength")),
-    Scenario("Compare, hypotheses", "compare", COIN.query(compare="models")),
-    Scenario("Compare, two groups", "compare", COIN.query(compare="groups")),
-    Scenario("Regression, linear", "regression", LINE.query()),
-    Scenario("Regression, logistic", "regression", LOGISTIC.query()),
-    Scenario("Bayes' rule", "bayes-rule", {"seen": "umbrella, umbrella, no umbrella"}),
-    Scenario("Likelihood, two scales", "likelihood", {"show": "scales"}),
-    *(
-        Scenario(f"Frequentist, {view or 'two questions'}", "frequentist", {"show": view})
-        for view in ("", "coverage", "error", "peeking", "stopping")
-    ),
-    *(
-        Scenario(f"Monte Carlo, {name}", "monte-carlo", COIN.query(sampler=name))
-        for name in ("plain", "importance", "metropolis", "hamiltonian")
-    ),
-    Scenario("Monte Carlo, gibbs", "monte-carlo", NORMAL_GAMMA.query(sampler="gibbs")),
-)
+def _sized(name: str, path: str, model: Model, sizes: tuple[int, ...] = SIZES, **settings: str) -> Iterator[Scenario]:
+    for rows in sizes:
+        usual = rows == CLASS_SIZE
+        conjugate = usual and not path and model in (COIN, COUNTS, MEAN)
+        ratio = 1.5 if conjugate else 3 if model.pooled or rows <= CLASS_SIZE else None
+        most_bytes = None if path or not usual else 300_000 if model.parameters == 1 else 600_000
+        yield Scenario(f"{name}, {rows:,} observations", path, model.query(rows, **settings), ratio, most_bytes, usual)
+
+
+def scenarios() -> Iterator[Scenario]:
+    for model in MODELS:
+        path = "regression" * (model in (LINE, LOGISTIC))
+        yield from _sized(f"{path.capitalize() or 'Update'}, {model.name}", path, model)
+    yield Scenario("Update, normal mean, 1,000,000 uploaded rows", "", MEAN.query(), upload=MEAN)
+    for view in ("", "mixture", "surprise", "check"):
+        sizes = tuple(rows for rows in SIZES if view != "check" or rows < MILLION)
+        yield from _sized(f"Predict, {view or 'next value'}", "predict", COUNTS, sizes, show=view, draws="posterior")
+    for view in ("", "strength", "models", "groups"):
+        yield from _sized(f"Compare, {view or 'priors'}", "compare", COIN, compare=view)
+    yield from _sized("Monte Carlo, metropolis", "monte-carlo", COIN, sampler="metropolis")
+    for name in ("plain", "importance", "hamiltonian", "gibbs"):
+        model = NORMAL_GAMMA if name == "gibbs" else COIN
+        yield from _sized(f"Monte Carlo, {name}", "monte-carlo", model, (CLASS_SIZE,), sampler=name)
+    yield Scenario("Bayes' rule", "bayes-rule", {"seen": "umbrella, umbrella, no umbrella"})
+    yield Scenario("Likelihood, two scales", "likelihood", {"show": "scales"})
+    for view in ("", "coverage", "error", "peeking", "stopping"):
+        yield Scenario(f"Frequentist, {view or 'two questions'}", "frequentist", {"show": view})

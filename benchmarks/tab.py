@@ -1,7 +1,6 @@
 """One visitor's browser tab, and the gestures that are timed in it. The clocks are in probe.js."""
 
 import contextlib
-import json
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -13,7 +12,7 @@ from .models import fresh_values
 
 PLAYER = "[data-testid=player][data-scene]"
 _PROBE = Path(__file__).with_name("probe.js")
-_PATIENCE_MS = 60_000
+_PATIENCE_MS = 90_000
 _DRAG_PIXELS = 200
 
 
@@ -23,7 +22,7 @@ class Tab:
         self.page, self.picture = page, picture
         self.first_visit: float = page.evaluate("(picture) => probe.firstPicture(picture)", picture)
         self._player = page.locator(PLAYER).first
-        self._values: dict[str, Iterator[float]] = {}
+        self._values: Iterator[float] | None = None
         self.rest()
 
     def rest(self) -> None:
@@ -31,13 +30,11 @@ class Tab:
         if faults := self.page.get_by_test_id("stException").all_inner_texts():
             raise RuntimeError(faults[0])
 
-    def change(self, control: str = "") -> list[float]:
+    def change(self) -> list[float]:
         """Enters a value that the field never held. Gives the seconds to the new picture, and the bytes received."""
-        labelled = f"[data-testid=stNumberInput] input[aria-label^={json.dumps(control, ensure_ascii=False)}]"
-        field = self.page.locator(labelled if control else ".st-key-prior [data-testid=stNumberInput] input").first
-        if control not in self._values:
-            self._values[control] = fresh_values(float(field.input_value()))
-        field.fill(str(next(self._values[control])))
+        field = self.page.locator(".st-key-prior [data-testid=stNumberInput] input").first
+        self._values = self._values or fresh_values(float(field.input_value()))
+        field.fill(str(next(self._values)))
         # Typing redraws the field, and that is no part of the answer.
         self.page.evaluate("probe.frames(2)")
         before = self.page.evaluate("(picture) => (probe.timeChange(picture), probe.received())", self.picture)

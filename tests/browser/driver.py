@@ -17,7 +17,9 @@ class App:
 
     def visit(self, path="", **query):
         self.page.goto(f"{self.address}{path}?{urlencode(query)}")
-        self.page.wait_for_selector("[data-scene], [data-testid=stAlert], [data-testid=stPageLink], h3")
+        self.page.wait_for_selector(
+            "[data-scene], [data-testid=stAlert], [data-testid=stPageLink], [data-testid=stForm]"
+        )
         return self.settle()
 
     def settle(self):

@@ -36,8 +36,8 @@ def peeking_scene(prior: str, truth: float, seed: int) -> Scene:
         Mark("path", role, x, row(100 * own), label=name)
         for (role, name), own in zip(_VERDICTS.items(), ever, strict=True)
     ]
-    paths.append(Mark("path", "quiet", x, row(100 * once[0]), label="p < 0.05, looking once"))
-    layout = stage(axis("flips so far"), axis("% of all experiments stopped"), r=130)
+    paths.append(Mark("path", "quiet", x, row(100 * once[0]), label="p < 0.05, one look"))
+    layout = stage(axis("flips so far"), axis("% of all experiments stopped"), r=140)
     panels = [Panel(layout, across, row([0, max(110 * ever.max(), 10)]), paths, title="Stop at the first alarm")]
     for role, title, values, bar in (
         ("series1", "p-value", ours.p_value, SIGNIFICANT),

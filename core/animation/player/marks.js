@@ -57,7 +57,9 @@ function name({ key, mark, layer, moment, theme, out }, x, y, align, gutter = fa
   const settled = mark.values.length && (moment.whole || moment.flow === 0 || !gutter);
   const value = settled ? at(mark.values, layer.mix < 0.5 ? layer.from : layer.to) : "";
   const colour = theme.between(layer.role, layer.becomes, layer.turned);
-  out.labels.push({ key, text: `${text} ${value}`.trim(), x, y, align, colour, opacity: layer.opacity, gutter });
+  // These sit in the thick of the picture.
+  const small = mark.kind === "point" || (mark.kind === "text" && mark.faint);
+  out.labels.push({ key, text: `${text} ${value}`.trim(), x, y, align, colour, opacity: layer.opacity, gutter, small });
 }
 
 /** @type {(job: Job, xs: number[], ys: number[], base: number) => void} On the prior's left, the posterior's right. */
@@ -206,7 +208,8 @@ function point(job) {
   if (!arrow) add(job, "point", [x, y], { symbol, size: layer.role === "quiet" ? 2 : 6.5, fill: 1, free: true });
   const below = layer.role === "mle" || (layer.role === "quiet" && y > frame.top + 60);
   const align = layer.role === "truth" ? 1 : layer.role === "quiet" ? 0.5 : 0;
-  name(job, seenX + 10 - 20 * align, seenY + (below ? 14 : -13), align, false, layer.label && arrow + layer.label);
+  const [across, down] = [(0.55 - 1.1 * align) * theme.size, (below ? 0.9 : -0.9) * theme.size];
+  name(job, seenX + across, seenY + down, align, false, layer.label && arrow + layer.label);
 }
 
 /** @type {(job: Job) => void} */
@@ -214,7 +217,8 @@ function span(job) {
   const { mark, layer, frame, moment } = job;
   const ends = valuesOf(mark.x, layer).map((end) => clamp(frame.x(end), frame.left, frame.right));
   const y = frame.bottom - mark.base;
-  const role = mark.role === "posterior" && moment.step === 0 ? "prior" : mark.role;
+  const role =
+    mark.role === "posterior" && (moment.step === 0 || (moment.step === 1 && !moment.flow)) ? "prior" : mark.role;
   const points = ends.flatMap((x, i) => (i % 2 ? [x, y, NaN, NaN] : [x, y]));
   add({ ...job, layer: { ...layer, role, becomes: role } }, "span", points, { width: 6, free: true });
   if (Number.isFinite(ends[1])) name(job, ends[1] + 10, y - 2, 0);

@@ -94,14 +94,14 @@ def data_panel(
         for new, role, name in ((True, "quiet", "band for new points"), (False, "posterior", "for the mean")):
             centre, width = posterior.line(terms, new)
             low, high = shown(centre - reach * width), shown(centre + reach * width)
-            place = int(x.size * (0.45 if new else 0.68))
+            place = int(x.size * (0.28 if new else 0.8))
             edge = (high if new else low)[:, [place]]
             inside = np.where(
                 (edge > y_window[0, 0]) & (edge < y_window[0, 1]), edge + height * (0.03 if new else -0.035), np.nan
             )
             marks += [
                 _band(x, low, high, role, 0.15 if new else 0.2),
-                Mark("text", role, x[:, [place]], inside, label=name),
+                Mark("text", role, x[:, [place]], inside, label=name, faint=True),
             ]
     elif samples.many is not None:
         # Averaged over a few nearby levels, or the separate draws would show as steps.
