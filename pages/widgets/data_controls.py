@@ -1,8 +1,6 @@
-"""Simulating, typing, uploading or picking data."""
+"""Where the data come from, and which of their columns are used."""
 
 import contextlib
-from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -16,17 +14,14 @@ from core.data.sources import as_form, example_of
 from core.data.suggestions import suitable
 from core.data.table import Table
 from core.digits import counted
-from core.families import FAMILIES
 from core.inference.starting_points import simulation
 from core.model import Likelihood
 from core.model.regression import Regression
-from core.notation import Call, Node, WeightedSum, write
 
 from . import address, analysis
-from .inputs import acting, bound, button, menu, number, plain, slider_with_entry, switch
+from .inputs import acting, bound, button, menu, plain, switch
 from .likelihood_controls import CHOICES, choose_family
-from .prior_controls import Change, family_sliders
-from .regression_controls import simulation_controls
+from .simulation_controls import simulation_controls
 from .state import ARRANGEMENT, READING, SELECTION, State, Upload
 
 _SOURCES = ("Simulate", "Type", "Upload", "Example")
@@ -52,94 +47,6 @@ def change_source(state: State, source: str) -> None:
     old, new = (("data", name, state["likelihood"] * (name == "Simulate")) for name in (state.source, source))
     state.swap(old, new, {"data": data, "omitted": "", **_FILE_CHOICES, **dict.fromkeys(ARRANGEMENT, "")})
     state.source = source
-
-
-def _set_keyword(call: Call, change: Change, name: str, value: float) -> None:
-    change(replace(call, keywords={**call.keywords, name: value}))
-
-
-def _true_values(likelihood: Likelihood, call: Call, change: Change) -> None:
-    source = call.arguments[0] if call.arguments else None
-    if isinstance(source, tuple) and len(source) == len(likelihood.names):
-        text = " ".join(map(write, source))
-
-        def typed(text: str) -> None:
-            try:
-                shares = [float(word) for word in text.replace(",", " ").split()]
-                change(replace(call, arguments=(tuple(round(share / sum(shares), 9) for share in shares),)))
-            except (ValueError, ZeroDivisionError):
-                raise InputError("Give one chance for each label, with spaces between them.") from None
-
-        bound(st.text_input, "True chances", "true/chances", text, typed)
-    elif isinstance(source, Call) and source.name in FAMILIES:
-        family_sliders(source, "true", lambda new: change(replace(call, arguments=(new,))))
-    for name, value in call.keywords.items():
-        if name in likelihood.family.spellings and name not in ("n", "seed") and isinstance(value, float):
-            parameter = likelihood.family.spellings[name].parameter
-            move = partial(_set_keyword, call, change, name)
-            slider_with_entry(parameter, f"true/{likelihood.family.name}/{name}", value, move, plain(f"True {name}"))
-
-
-def _simulate(state: State, likelihood: Likelihood) -> None:
-    call = as_form(state["data"]) or Call("simulate")
-
-    def change(node: Node) -> None:
-        state.set(data=write(node))
-
-    n, seed = (
-        value if isinstance(value := call.keywords.get(name), float) else usual
-        for name, usual in (("n", DEFAULT_ROWS), ("seed", DEFAULT_SEED))
-    )
-    if isinstance(likelihood, Regression):
-        simulation_controls(state, call)
-    else:
-        _true_values(likelihood, call, change)
-    with st.container(horizontal=True, wrap=False):
-        for label, name, value, step in (("Observations", "n", n, 10), ("Seed", "seed", seed, 1)):
-            number(
-                label,
-                f"simulate/{name}",
-                value,
-                partial(_set_keyword, call, change, name),
-                step,
-            )
-
-    def choose_generator(name: str) -> None:
-        truth: Mapping[str, float] = {}
-        with contextlib.suppress(InputError):
-            truth = analysis.observations(state)[1].truth
-        if name in FAMILIES:
-            by_unit = {
-                p.unit: value
-                for p in likelihood.family.parameters
-                if (value := {**likelihood.known, **truth}.get(p.name)) is not None
-            }
-            alike = by_unit if likelihood.family.values is FAMILIES[name].values and not FAMILIES[name].bounds else {}
-            usual = Call(
-                name,
-                tuple(
-                    float(alike.get(p.unit, p.default) if p.unit != 0 else p.default)
-                    for p in FAMILIES[name].parameters
-                    if not p.optional
-                ),
-            )
-            change(Call("simulate", (usual,), {"n": float(n), "seed": float(seed)}))
-        elif not name:
-            state.set(data=simulation(likelihood, n, seed, truth))
-
-    values = likelihood.family.values
-    others = {
-        name: family.title
-        for name, family in FAMILIES.items()
-        if family.values.lower >= values.lower
-        and family.values.upper <= values.upper
-        and family.discrete == values.whole
-    }
-    if len(others) > 1 and not likelihood.has_labels and not isinstance(likelihood, Regression):
-        source = call.arguments[0].name if call.arguments and isinstance(call.arguments[0], Call) else ""
-        if call.arguments and isinstance(call.arguments[0], WeightedSum):
-            source, others["mixture"] = "mixture", "A mixture (see Notation)"
-        menu("Drawn from", "generator", source, {"": "The likelihood itself"} | others, choose_generator)
 
 
 def _type(state: State) -> None:
@@ -272,7 +179,7 @@ def data_controls(state: State, likelihood: Likelihood | None) -> None:
     )
     if state.source == "Simulate" and likelihood:
         with contextlib.suppress(InputError):
-            _simulate(state, likelihood)
+            simulation_controls(state, likelihood)
     elif state.source in ("Type", "Upload"):
         (_type if state.source == "Type" else _upload)(state)
         if likelihood and (table := analysis.table(state)) and len(table.lines):

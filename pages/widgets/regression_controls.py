@@ -17,7 +17,7 @@ from core.notation import Call, Node, Word, as_call, as_term, parse, statements,
 
 from . import analysis
 from .inputs import bound, menu, number, plain, switch
-from .prior_controls import sliders
+from .prior_editor import sliders
 from .state import State
 
 _KINDS = {"linear": "Linear", "logistic": "Logistic"}
@@ -201,7 +201,7 @@ def prior_controls(state: State) -> None:
             st.caption(plain(analysis.regression(state).prior_in_words))
 
 
-def simulation_controls(state: State, call: Call) -> None:
+def curve_controls(state: State, call: Call) -> None:
     def retype(text: str) -> None:
         kept = {name: own for name, own in call.keywords.items() if name in ("sd", "n", "seed")}
         state.set(data=write(Call(call.name, (parse(text, "curve"),), kept)))
