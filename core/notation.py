@@ -90,7 +90,9 @@ def syntax_tree(text: str, what: str) -> ast.expr:
     try:
         return ast.parse(_tidy(text), _SOURCE, "eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        advice = f"Check its commas, quotes and brackets, which may be nested {limits.NOTATION_DEPTH} deep."
+        advice = "Check its commas, quotes and brackets."
+        if text.count("(") + text.count("[") > limits.NOTATION_DEPTH:
+            advice = f"{advice[:-1]}, which may be nested {limits.NOTATION_DEPTH} deep."
         if reserved := next(filter(keyword.iskeyword, re.findall(r"[a-z]+\b", re.sub(_QUOTED, "", text))), None):
             advice = f"Put quotes around the name {quoted(reserved)}."
         raise InputError(f"The {what} {quoted(text)} cannot be read. {advice}") from None

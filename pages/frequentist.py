@@ -103,7 +103,7 @@ def _rule_controls(state: State) -> None:
 _VIEWS = {
     "": View(
         "Two questions",
-        "Watch what varies. On the left it is the data we might have had; on the right, the parameter.",
+        "Watch what varies. In one panel it is the data we might have had; in the other, the parameter.",
         lambda state: two_questions_scene(_experiment(state), _truth(state), *_repeating(state)),
         _experiment_controls,
         {

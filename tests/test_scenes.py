@@ -7,6 +7,7 @@ from scipy import stats
 from test_families import OPEN
 
 from core import update
+from core.animation.histograms import bin_edges, binned
 from core.animation.options import View
 from core.animation.predictive_panel import expectation_scene
 from core.animation.update_scene import update_scene
@@ -150,3 +151,9 @@ def test_categories(size):
             View(highest_density=True),
         )
     )
+
+
+@pytest.mark.parametrize("unit", [1, 1 / 50, 1 / 7])
+def test_evenly_spaced_values_fill_their_bins_evenly(unit):
+    values = unit * np.tile(np.arange(19, 45), 10)
+    assert set(binned(values[None], bin_edges(values, values[:1], 40))[0]) == {10}

@@ -70,7 +70,7 @@ def _running_panel(comparison: Comparison, factors: Floats, threshold: float) ->
                     "ink",
                     column(place),
                     column(np.clip(own[step], low, high)),
-                    label=f"past it at {first.n[step]:,.0f}",
+                    label=f"threshold passed at {first.n[step]:,.0f}",
                 )
             )
     panel = against_n(

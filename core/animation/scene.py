@@ -65,6 +65,8 @@ class Mark:
     """At each step: a line's width or a dot's radius in pixels, or an icon's height on the axis."""
     shown: Floats | None = None
     """For a mark of one long row: the first point on show at each step, and the one after the last."""
+    opens_as: str = ""
+    """Its role before any data, if that differs."""
 
 
 @dataclass(frozen=True, eq=False)

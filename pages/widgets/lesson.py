@@ -66,6 +66,8 @@ def _change_view(state: State, name: str) -> None:
 def show_lesson(state: State, title: str, views: Mapping[str, View], **controls: object) -> View:
     shown = state["show"] if state["show"] in views else next(iter(views))
     view = views[shown]
+    # On a phone the sidebar starts closed.
+    st.container(key="on-phones").markdown(f"**{title}.** {view.watch} Things to try are under ».")
     with frame.toolbar():
         if len(views) > 1:
             switch(

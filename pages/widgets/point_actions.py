@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
+
+import streamlit as st
 
 from core import InputError
 from core.data.reader import read_typed
@@ -16,6 +18,15 @@ from .player import Handlers
 from .state import State
 
 Points = list[tuple[float, float]]
+_MOST_UNDONE = 50
+
+
+class Edit(NamedTuple):
+    before: Points
+    data: str
+    """What it led to."""
+    row: int | None
+    """The row that was dragged."""
 
 
 def _editable(state: State) -> bool:
@@ -28,18 +39,45 @@ def _editable(state: State) -> bool:
     )
 
 
-def _edit(state: State, change: Callable[[Points], Points]) -> int:
-    """Edited points are typed data from then on; a simulation, file or example is set aside as it was."""
+def _rewrite(state: State, change: Callable[[Points], Points]) -> tuple[Points, int]:
+    """Gives the points as they were, and how many there now are.
+
+    Edited points are typed data from then on; a simulation, file or example is set aside as it was.
+    """
     if not _editable(state):
         raise InputError(f"Points can be edited for one predictor and up to {EDITABLE_ROWS} rows.")
     (name,), data = analysis.regression(state).likelihood.predictors, analysis.observations(state)[1]
-    points = change(list(zip(data.columns[column_key(name)].tolist(), data.y.tolist(), strict=True)))
+    before = list(zip(data.columns[column_key(name)].tolist(), data.y.tolist(), strict=True))
+    points = change(before)
     if state.source != "Type":
         change_source(state, "Type")
     observed = data.name if data.rows and data.name != name else "y"
     columns = {name: [x for x, _ in points], observed: [y for _, y in points]}
     state.set(data=table_notation(columns), column=observed * (observed != "y"), shuffle="", success="", skip="")
-    return len(points)
+    return before, len(points)
+
+
+def _history(state: State) -> list[Edit]:
+    """The edits that led to the present data."""
+    edits: list[Edit] = st.session_state.setdefault("point edits", [])
+    if edits and edits[-1].data != state["data"]:
+        edits.clear()
+    return edits
+
+
+def _edit(state: State, change: Callable[[Points], Points], row: int | None = None) -> int:
+    edits = _history(state)
+    before, count = _rewrite(state, change)
+    # A drag is many moves of one row, and is undone at once.
+    if row is not None and edits and edits[-1].row == row:
+        before = edits.pop().before
+    edits[:] = [*edits[-_MOST_UNDONE:], Edit(before, state["data"], row)]
+    return count
+
+
+def _undo(state: State) -> None:
+    edits = _history(state)
+    state.move(_rewrite(state, lambda points: edits.pop().before if edits else points[:-1])[1])
 
 
 def _placed(state: State, place: dict[str, Any]) -> tuple[float, float]:
@@ -65,7 +103,7 @@ def _add_typed(state: State, text: str) -> None:
 
 def _move(state: State, place: dict[str, Any]) -> None:
     point = _placed(state, place)
-    _edit(state, lambda points: [point if row == place["row"] else own for row, own in enumerate(points)])
+    _edit(state, lambda points: [point if row == place["row"] else own for row, own in enumerate(points)], place["row"])
     # These are not new data, so the player stays at its step.
     state.memo("suited", analysis.source_key(state), bool)
 
@@ -78,14 +116,14 @@ def controls(state: State) -> dict[str, Any]:
         "plot": lambda place: _add(state, _placed(state, place)),
         "type": lambda text: _add_typed(state, str(text)),
         "move": lambda place: _move(state, place),
-        "undo": lambda _: state.move(_edit(state, lambda points: points[:-1])),
+        "undo": lambda _: _undo(state),
         "clear": lambda _: state.move(_edit(state, lambda points: [])),
         "shuffle": lambda _: actions.shuffle(state),
     }
     if editable := _editable(state):
         buttons = [
             {"label": "+ add", "title": "Add a point", "action": "add", "hint": "x y"},
-            {"label": "Undo", "title": "Take back the last point", "action": "undo"},
+            {"label": "Undo", "title": "Take back the last edit, or else the last point", "action": "undo"},
             *buttons,
             {"label": "Clear", "title": "Start with no points, and click to add them", "action": "clear"},
         ]

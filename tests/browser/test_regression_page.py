@@ -35,6 +35,9 @@ def test_a_clicked_point_moves_the_line_and_can_be_dragged(open_app):
         mouse.up()
     app.settle()
     assert update("linear(x)", "reference", app.query["data"]).data.y[4] > 3
+    with app.redrawing():
+        app.press("Undo")
+    assert update("linear(x)", "reference", app.query["data"]).data.y.tolist() == data.y.tolist()
     app.press("Undo")
     app.reads("x", "0.9")
 

@@ -88,5 +88,5 @@ def two_scales_scene(start: Trajectory) -> Scene:
     tokens, kinds = narration.tokens(trajectory)
     headlines = narration.headlines(trajectory, tokens)
     return Scene(
-        trajectory.steps, panels, headlines, (), captions, readout, ["Left", f"Right, as {symbol}"], tokens, kinds
+        trajectory.steps, panels, headlines, (), captions, readout, ["First", f"Second, as {symbol}"], tokens, kinds
     )

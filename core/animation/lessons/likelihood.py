@@ -94,8 +94,8 @@ def two_readings_scene(family: ExponentialFamily, data: str) -> Scene:
     ending = ", but only by a quirk of this family" if area == "1" else ": nothing makes it 1"
     caption = (
         f""
-        f"On the left {'the chances add up' if discrete else 'the area comes'} "
-        f"to 1 for every {symbol}. On the right the whole area is {area}{ending}."
+        f"Over y {'the chances add up' if discrete else 'the area comes'} "
+        f"to 1 for every {symbol}. Over {symbol} the whole area is {area}{ending}."
     )
     formula = [
         f"p(y = {seen} | {symbol} = {own}) = {show(height)}"

@@ -71,7 +71,7 @@ def _histogram_panel(target: Target, own: Estimates, run: Run, proposal: tuple[f
                 "text",
                 "map",
                 column(np.interp(0.17, [0, 1], window[0])),
-                column(0.93),
+                column(0.5),
                 "still",
                 "normal approximation" * alone,
                 relative=True,
@@ -93,7 +93,7 @@ def _histogram_panel(target: Target, own: Estimates, run: Run, proposal: tuple[f
     return Panel(
         layout,
         window,
-        camera.headroom(np.clip(np.nan_to_num(bars).max(1), 1.2 * peaks[0], 3 * peaks[0])),
+        row([0, np.clip(1.1 * np.nan_to_num(bars[-1]).max(), 1.5 * peaks[0], 3 * peaks[0])]),
         marks,
         "main" if alone else "side",
     )

@@ -64,7 +64,7 @@ def two_questions_scene(experiment: Experiment, truth: float, method: str, level
         counts = piling(values[:, None], own)
         marks = [
             Mark("bars", role, centres(own), counts),
-            Mark("rule", role, column(np.r_[np.nan, values]), cue="evidence", faint=True),
+            Mark("rule", role, column(np.r_[np.nan, values]), cue="evidence", faint=True, label="latest"),
             Mark("span", "ink", ends, cue="still"),
             Mark("text", "ink", column(ends.mean()), column(0.04), "still", "interval", relative=True),
             *extra,
@@ -84,8 +84,8 @@ def two_questions_scene(experiment: Experiment, truth: float, method: str, level
         Line("posterior", [interval_texts(credible)], f"{share} credible"),
     ]
     caption = (
-        f"Left: the method aims to catch the true {symbol} in {share} of experiments. "
-        f"Right: it is {share} probable that {symbol} is in this one."
+        f"Frequentist: the method aims to catch the true {symbol} in {share} of experiments. "
+        f"Bayesian: it is {share} probable that {symbol} is in this one."
     )
     data = f"{ours[0]:.0f} successes in {n}." if experiment.counts else f"A mean of {show(ours[0] / n)} from {n}."
     counter = [Line("quiet", [["", *(f"Imagined {count + 1} of {_REPEATS}" for count in range(_REPEATS))]])]
@@ -186,7 +186,7 @@ def error_scene(experiment: Experiment, truth: float) -> Scene:
         paths.append(
             Mark("path", role, x, row(np.log10(np.where(errors[name] > 0, errors[name], np.nan))), label=title)
         )
-        readout.append(Line(role, [list(map(show, errors[name].tolist()))], f"{title}'s error"))
+        readout.append(Line(role, [list(map(show, errors[name].tolist()))], f"{title}: squared error"))
     likely = [np.array(list(own.estimates.values()))[:, own.chances > 2e-3 * own.chances.max()] for own in each]
     ranges = np.array(
         [[np.fmin.reduce(own, None, initial=truth), np.fmax.reduce(own, None, initial=truth)] for own in likely]
@@ -206,7 +206,7 @@ def error_scene(experiment: Experiment, truth: float) -> Scene:
                 axis("observations (log scale)", type="log", dtick=1),
                 axis("mean squared error (log scale)", type="log", dtick=1),
                 l=72,
-                r=44,
+                r=120,
             ),
             camera.padded(x[:, [0, -1]], 0.03),
             camera.padded(extent, 0.05),

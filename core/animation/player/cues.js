@@ -96,5 +96,6 @@ export function layersOf(mark, moment) {
   }
   const opacity = mark.strength ? mix(at(mark.strength, before)[0], at(mark.strength, step)[0], flow) : 1;
   const slice = mark.shown && at(mark.shown, flow < 0.5 ? before : step);
-  return opacity > 0 ? [layer(mark, "only", step, { ...gliding, shaded: 1, opacity, slice })] : [];
+  const opening = mark.opens_as && step < 2 ? { role: mark.opens_as, turned: step && flow } : {};
+  return opacity > 0 ? [layer(mark, "only", step, { ...gliding, ...opening, shaded: 1, opacity, slice })] : [];
 }

@@ -6,7 +6,7 @@
  * @typedef {{light: string, dark: string, dash: string, width: number, fill: number, symbol: string}} Look
  * @typedef {{kind: string, role: string, x?: Rows, y?: Rows, cue: string, label: string, values: string[],
  *   relative: boolean, base: number, shade?: Rows, faint: boolean, strength?: Rows, size?: Rows,
- *   shown?: Rows}} Mark
+ *   shown?: Rows, opens_as?: string}} Mark
  * @typedef {{stage: any, x: Rows, y: Rows, marks: Mark[], slot: string, title: string, hover?: [string, string]}} Panel
  * @typedef {{role: string, texts: string[][], label: string, bar?: Rows}} Line
  * @typedef {{name: string, x: number, y: number}} Handle

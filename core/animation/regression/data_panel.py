@@ -22,7 +22,14 @@ def _window(values: Floats, include: float = np.nan) -> Floats:
 
 
 def _band(x: Floats, low: Floats, high: Floats, role: str, strength: float) -> Mark:
-    return Mark("area", role, np.c_[x, x[:, ::-1]], np.c_[low, high[:, ::-1]], strength=column(strength))
+    return Mark(
+        "area",
+        role,
+        np.c_[x, x[:, ::-1]],
+        np.c_[low, high[:, ::-1]],
+        strength=column(strength),
+        opens_as="prior" * (role == "posterior"),
+    )
 
 
 def points(trajectory: RegressionTrajectory, across: str) -> tuple[Floats, Floats]:
@@ -91,7 +98,7 @@ def data_panel(
     tails, marks = np.array([1 - view.level, 1 + view.level]) / 2, []
     if isinstance(posterior, LinearPosterior):
         reach = np.where(np.isinf(posterior.df), ndtri(tails[1]), stdtrit(posterior.df, tails[1]))[:, None]
-        for new, role, name in ((True, "quiet", "band for new points"), (False, "posterior", "for the mean")):
+        for new, role, name in ((True, "quiet", "band for new points"), (False, "posterior", "band for the mean")):
             centre, width = posterior.line(terms, new)
             low, high = shown(centre - reach * width), shown(centre + reach * width)
             place = int(x.size * (0.28 if new else 0.8))
@@ -119,6 +126,7 @@ def data_panel(
             row(np.tile(np.r_[x[0, stops], np.nan], lines.shape[1])),
             lines.reshape(len(lines), -1),
             size=column(1.2),
+            opens_as="prior",
             faint=True,
         )
     )
