@@ -53,6 +53,7 @@ export class Stage {
     this.pointer = null;
     this.onZoom = () => {};
     this.lastTime = 0;
+    this.lastStep = 0;
     this.root.addEventListener("pointermove", (event) => {
       this.pointer = event.buttons ? null : event.clientX - this.root.getBoundingClientRect().left;
       wake();
@@ -209,7 +210,10 @@ export class Stage {
   draw(moment, now, extras) {
     if (Math.min(...this.size) < 40) return false;
     const wanted = [this.held[0] ?? rangeAt(this.panel.x, moment), this.held[1] ?? rangeAt(this.panel.y, moment)];
-    const share = reducedMotion() ? 1 : 1 - Math.exp(-Math.min(now - this.lastTime, 34) / GLIDE_MS);
+    // Gliding axes would lag behind a quick scrub, and be redrawn in its every frame.
+    const scrubbed = moment.whole && moment.step !== this.lastStep && now - this.lastTime < 50;
+    this.lastStep = moment.step;
+    const share = scrubbed || reducedMotion() ? 1 : 1 - Math.exp(-Math.min(now - this.lastTime, 34) / GLIDE_MS);
     const before = this.ranges;
     this.ranges = before ? wanted.map((range, i) => approach(before[i], range, share)) : wanted;
     this.lastTime = now;
