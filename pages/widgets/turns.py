@@ -10,7 +10,9 @@ from core.pacing import PACER
 
 # After this the next in the queue starts anyway, so that a run without checkpoints holds nobody up.
 _TURN_SECONDS = 0.15
-_LONGEST_PAUSE = 0.6
+# A run that has computed for this long is heavy, and gives way to others.
+_HEAVY_SECONDS = 0.25
+_LONGEST_PAUSE = 2
 
 
 class Turns:
@@ -31,17 +33,18 @@ class Turns:
 
     @contextlib.contextmanager
     def take(self) -> Iterator[None]:
-        """A run that outlasts its turn lets the queue empty before it goes on."""
+        """A heavy run lets the queue empty before it goes on."""
         (finished, deadline), started = self._wait(), time.thread_time()
 
         def pace() -> None:
             nonlocal finished, deadline
-            if time.thread_time() - started > limits.PAGE_SECONDS:
+            spent = time.thread_time() - started
+            if spent > limits.PAGE_SECONDS:
                 raise InputError(
                     f"This needs more than the {limits.PAGE_SECONDS} seconds that a page may take. "
                     "Use fewer observations, or the command, which has no such limit."
                 )
-            if time.monotonic() > deadline - _TURN_SECONDS / 2 and self._queue.locked():
+            if spent > _HEAVY_SECONDS and time.monotonic() > deadline - _TURN_SECONDS / 2 and self._queue.locked():
                 finished.set()
                 self._give_way()
                 finished, deadline = self._wait()

@@ -1,9 +1,12 @@
 """The predictors, centred so that raw years and Unix times lose no digits."""
 
+import contextlib
+import functools
 import math
 
 import numpy as np
 from scipy.linalg.lapack import dgeqrf
+from threadpoolctl import ThreadpoolController
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
 from ...caching import cached_property
@@ -15,11 +18,14 @@ from .centring import centring
 
 _INDEPENDENT = 1e-10
 _LARGEST_TERM = 1e100
+_thread_pools = functools.cache(ThreadpoolController)
 
 
 def triangle(rows: Floats) -> Floats:
     """The square R of a QR decomposition, for at least as many rows as columns."""
-    return np.asarray(np.triu(dgeqrf(rows)[0][: rows.shape[1]]))
+    # On so few columns, threads cost several times what they save.
+    with _thread_pools().limit(limits=1) if rows.size > 5_000 else contextlib.nullcontext():
+        return np.asarray(np.triu(dgeqrf(rows)[0][: rows.shape[1]]))
 
 
 class Design:

@@ -26,7 +26,8 @@ from .linear import AUTO_WIDTH
 
 # Coefficients → a prior's log density there, and the rows [slopes, target] of a quadratic that touches it.
 Penalty = Callable[[Floats], tuple[float, Floats]]
-_CELLS_AT_ONCE = 400_000
+_CELLS_AT_ONCE = 100_000
+_ROWS_AT_ONCE = 20_000
 
 
 def _separable(design: Design, rows: int, among: Bools) -> bool:
@@ -83,23 +84,29 @@ class Summit:
 @quietly
 def climb_to_summit(design: Design, rows: int, penalty: Penalty, start: Floats) -> Summit:
     """Newton's method as repeated least squares, halving any step that does not rise."""
-    terms, y, counts = design.centred[:rows], design.y[:rows], design.counts[:rows]
-    trials = design.constant[:rows] if np.ndim(design.constant) else design.constant
+    every = design.centred, design.y, design.counts, np.broadcast_to(design.constant, design.y.shape)
+    # In blocks, so that a million rows need little more memory than they take themselves.
+    blocks = [
+        [own[first : min(first + _ROWS_AT_ONCE, rows)] for own in every] for first in range(0, rows or 1, _ROWS_AT_ONCE)
+    ]
 
-    def look(centred: Floats) -> tuple[float, Floats, Floats]:
-        line, (height, prior) = terms @ centred + design.model.offset, penalty(design.to_written @ centred)
-        return height + counts @ (y * line - trials * softplus(line)), line, prior
+    def look(centred: Floats) -> tuple[float, list[Floats], Floats]:
+        lines = [terms @ centred + design.model.offset for terms, *_ in blocks]
+        height, prior = penalty(design.to_written @ centred)
+        for (_, y, counts, trials), line in zip(blocks, lines, strict=True):
+            height += counts @ (y * line - trials * softplus(line))
+        return height, lines, prior
 
     here, gain = design.to_centred @ start, np.float64(np.inf)
-    height, line, prior = look(here)
+    height, lines, prior = look(here)
     for _ in range(500):
-        checkpoint()
-        chance = expit(line)
-        weights = np.sqrt(np.maximum(counts * trials * chance * expit(-line), 1e-30))
-        data = np.c_[terms * weights[:, None], counts * (y - trials * chance) / weights]
-        factor = triangle(
-            np.vstack([np.c_[prior[:, :-1] @ design.to_written, prior[:, -1]], data, 1e-150 * np.eye(design.size + 1)])
-        )
+        factor = np.c_[prior[:, :-1] @ design.to_written, prior[:, -1]]
+        for (terms, y, counts, trials), line in zip(blocks, lines, strict=True):
+            checkpoint()
+            chance = expit(line)
+            weights = np.sqrt(np.maximum(counts * trials * chance * expit(-line), 1e-30))
+            data = np.c_[terms * weights[:, None], counts * (y - trials * chance) / weights]
+            factor = triangle(np.vstack([factor, data, 1e-150 * np.eye(design.size + 1)]))
         inverse, gain = np.linalg.inv(factor[:-1, :-1]), np.sum(factor[:-1, -1] ** 2)
         step = inverse @ factor[:-1, -1]
         if not gain > 1e-11:
@@ -113,7 +120,7 @@ def climb_to_summit(design: Design, rows: int, penalty: Penalty, start: Floats) 
             break
         # At a corner of the prior the slope never vanishes, but the climb stops gaining.
         cornered = bool(gain < 1e-6 and tried[0] - height < gain / 100)
-        here, (height, line, prior) = here + step, tried
+        here, (height, lines, prior) = here + step, tried
         if cornered:
             break
     volume = float(np.log(np.abs(np.diag(inverse))).sum())
