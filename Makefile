@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/nextprior $(FLAGS)
 
 test: .venv/installed-test
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-test .venv/installed-lint node_modules
 	$(BIN)/ruff check .

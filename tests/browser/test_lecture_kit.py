@@ -130,7 +130,8 @@ def test_the_shared_link_and_the_embed_restore_the_step(page, place, open_app):
     step = app.player.get_attribute("data-step")
     app.press("Share or save")
     expect(app.page.get_by_alt_text("QR code of the link")).to_be_visible()
-    link, embed = (app.page.get_by_role("dialog").locator("code").nth(index).inner_text() for index in (-2, -1))
+    snippets = app.page.get_by_role("dialog").locator("code")
+    link, embed = (snippets.filter(has_text=re.compile(start)).inner_text() for start in ("^http", "^<iframe"))
     assert link.startswith(f"{app.address}{page}?")
     assert parse_qs(urlsplit(link).query)[place] == [step]
     app.page.goto(f"{app.address}_stcore/health")
