@@ -32,6 +32,16 @@ def _effective(logs: Floats) -> Floats:
     return np.asarray(np.nan_to_num(np.exp(2 * logsumexp(logs, -1) - logsumexp(2 * logs, -1))))
 
 
+def _column(
+    clouds: dict[int, tuple[Floats, Floats]], effective: Floats, index: int, step: int
+) -> tuple[Floats, Floats] | None:
+    """Not a method: a marginal that held its posterior would keep a million rows alive until a full collection."""
+    if effective[step] < _FEWEST_EFFECTIVE:
+        return None
+    points, weights = clouds[step]
+    return points[:, index], weights
+
+
 class LogisticSampled(LogisticPosterior):
     method = "sampled"
 
@@ -52,7 +62,8 @@ class LogisticSampled(LogisticPosterior):
             served = steps[self.ends[steps] >= 0.6 * self.ends[steps[-1]]][-50:]
             steps = steps[steps < self._serve(served[self.light_tailed[served] == self.light_tailed[served[-1]]])]
         self.marginals = tuple(
-            Weighted(partial(self._column, index), self._finite_moments(index)) for index in range(design.size)
+            Weighted(partial(_column, self._clouds, self.effective, index), self._finite_moments(index))
+            for index in range(design.size)
         )
 
     def _finite_moments(self, index: int) -> Ints:
@@ -125,12 +136,6 @@ class LogisticSampled(LogisticPosterior):
 
     def cloud(self, step: int) -> tuple[Floats, Floats]:
         return self._clouds[step]
-
-    def _column(self, index: int, step: int) -> tuple[Floats, Floats] | None:
-        if self.effective[step] < _FEWEST_EFFECTIVE:
-            return None
-        points, weights = self._clouds[step]
-        return points[:, index], weights
 
     def find_peak(self) -> Floats:
         return self.climbed_peaks(self.proper)
