@@ -206,7 +206,7 @@ function point(job) {
   const arrow = x < seenX ? "◂ " : x > seenX ? "▸ " : y < seenY ? "▴ " : y > seenY ? "▾ " : "";
   const { symbol } = theme.palette[layer.role];
   if (!arrow) add(job, "point", [x, y], { symbol, size: layer.role === "quiet" ? 2 : 6.5, fill: 1, free: true });
-  const below = layer.role === "mle" || (layer.role === "quiet" && y > frame.top + 60);
+  const below = layer.role === "mle" ? y < frame.bottom - theme.size : layer.role === "quiet" && y > frame.top + 60;
   const align = layer.role === "truth" ? 1 : layer.role === "quiet" ? 0.5 : 0;
   const [across, down] = [(0.55 - 1.1 * align) * theme.size, (below ? 0.9 : -0.9) * theme.size];
   name(job, seenX + across, seenY + down, align, false, layer.label && arrow + layer.label);
