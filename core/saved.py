@@ -1,7 +1,6 @@
 """An analysis as one JSON file. The format is described in docs/pages.md."""
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -11,12 +10,12 @@ from typing import Any
 from . import limits
 from .analysis import update
 from .data.reader import ReadOptions
-from .data.sources import Source, read_bytes, table_of
+from .data.sources import Source, read_bytes, table_of_cells
 from .data.table import Table
 from .errors import InputError
 from .inference.trajectory import Trajectory
 from .model import parse_likelihood
-from .notation import statements, write
+from .notation import statements
 
 VERSION = 1
 _MARK = "nextprior analysis"
@@ -83,19 +82,6 @@ class Saved:
             data,
             options | {"skip": bool(self.settings.get("skip"))},
         )
-
-
-def table_of_cells(columns: Columns) -> Table:
-    """An empty text is a missing cell. Numbers stay numbers beside it, with every digit."""
-    numeric = {name: all(cell == "" or not isinstance(cell, str) for cell in own) for name, own in columns.items()}
-    return table_of(
-        {
-            name: [math.nan if cell == "" else cell for cell in own]
-            if numeric[name]
-            else [cell if isinstance(cell, str) else write(cell) for cell in own]
-            for name, own in columns.items()
-        }
-    )
 
 
 def _are_whole(settings: Mapping[str, Any]) -> bool:

@@ -10,7 +10,8 @@ from core import InputError
 from core.classroom.entries import takes_guesses
 from core.classroom.room import Room
 from core.classroom.rooms import Rooms, tidy_code
-from core.notation import Call, Word, write
+from core.model.likelihood import with_labels
+from core.notation import write
 from pages.widgets import address, analysis, frame, lecturer, sharing
 from pages.widgets.inputs import acting, button, plain, show_refusal
 from pages.widgets.keeper import keep, kept
@@ -29,8 +30,7 @@ def _rooms() -> Rooms:
 
 def _copy_the_analysis(state: State) -> None:
     if (own := st.session_state["states"].get("analysis")) and (model := analysis.likelihood(own)):
-        labelled = write(Call("categorical", tuple(map(Word, model.names))))
-        state.set(likelihood=labelled if model.has_labels else own["likelihood"], prior=own["prior"])
+        state.set(likelihood=with_labels(model.names) if model.has_labels else own["likelihood"], prior=own["prior"])
 
 
 def _open(state: State, guesses_first: bool) -> None:

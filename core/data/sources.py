@@ -1,7 +1,7 @@
 """Every way of giving data, brought to one form."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -57,6 +57,19 @@ def table_of(columns: Mapping[Any, Any], place: str = "row") -> Table:
     if len({len(column.missing) for column in built}) != 1:
         raise InputError("A table needs at least one column, and all its columns the same length.")
     return Table(built, np.arange(len(built[0].missing)) + 1, place)
+
+
+def table_of_cells(columns: Mapping[str, Sequence[float | str]]) -> Table:
+    """An empty text is a missing cell. Numbers stay numbers beside it, with every digit."""
+    numeric = {name: all(cell == "" or not isinstance(cell, str) for cell in own) for name, own in columns.items()}
+    return table_of(
+        {
+            name: [np.nan if cell == "" else cell for cell in own]
+            if numeric[name]
+            else [cell if isinstance(cell, str) else write(cell) for cell in own]
+            for name, own in columns.items()
+        }
+    )
 
 
 def _cells(name: str, node: Node) -> list[float] | list[str]:

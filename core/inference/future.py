@@ -11,7 +11,7 @@ from ..digits import show
 from ..errors import InputError
 from ..families import FAMILIES, Family
 from ..model import Likelihood
-from ..model.regression import Regression
+from ..model.regression import Regression, needs_predictors
 from .marginal import Interval, mass_between
 
 
@@ -22,7 +22,7 @@ def trials_ahead(likelihood: Likelihood, future: float | None) -> float:
     """
     family = likelihood.family
     if isinstance(likelihood, Regression):
-        raise InputError("A regression's next observation depends on its predictors. Ask for a forecast instead.")
+        needs_predictors()
     if others := [name for name in likelihood.columns if name != family.trials]:
         raise InputError(f"next is not defined while {others[0]} comes from a column: it has no value for a new row.")
     per_row = family.spellings[family.trials].parameter if family.trials else None

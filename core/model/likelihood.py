@@ -108,3 +108,8 @@ def _check_open(family: Family, names: Sequence[str]) -> None:
             f"{family.name} has three open parameters, {listed(names, 'and')}, and at most two can be learnt. "
             f"Fix one or more, as in {example}."
         )
+
+
+def with_labels(labels: Sequence[str]) -> str:
+    """A categorical likelihood in the notation, stating its labels so that it needs no data to tell them."""
+    return write(Call("categorical", tuple(map(Word, labels))))

@@ -71,7 +71,7 @@ def _log_density(
     return NORMAL.logpdf(y, line, extra) if linear else y * line - extra * softplus(line) + log_choose(extra, y)
 
 
-def _needs_predictors(*_: Values) -> Values:
+def needs_predictors(*_: Values) -> Values:
     raise InputError("A regression's next observation depends on its predictors. Ask for a forecast instead.")
 
 
@@ -137,10 +137,10 @@ def parse_regression(call: Call) -> Regression:
         values=BERNOULLI.values if known.get("trials") == 1 else base.values,
         caps=() if linear else ("trials",),
         logpdf=partial(_log_density, linear, terms, offset or 0, names),
-        cdf=_needs_predictors,
-        sf=_needs_predictors,
-        mean=_needs_predictors,
-        variance=_needs_predictors,
+        cdf=needs_predictors,
+        sf=needs_predictors,
+        mean=needs_predictors,
+        variance=needs_predictors,
     )
     learnt = [*coefficients, *base.parameters[1:] * (not known and not columns)]
     columns |= {own.name: (Alias(own, own.name, 1), name) for own, name in zip(predictors, names, strict=True)}

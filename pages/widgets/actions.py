@@ -13,7 +13,8 @@ from core.families import FAMILIES, Family
 from core.inference.elicitation import adjustable, dragged, written
 from core.inference.starting_points import SKETCH_POINTS
 from core.model.arguments import all_arguments
-from core.notation import Call, Word, numbers, statements, write
+from core.model.likelihood import with_labels
+from core.notation import Call, numbers, statements, write
 
 from . import analysis
 from .data_controls import change_source
@@ -91,7 +92,7 @@ def _clear(state: State) -> None:
     if state.source != "Type":
         change_source(state, "Type")
     if likelihood.has_labels:
-        state.set(likelihood=write(Call("categorical", tuple(map(Word, likelihood.names)))))
+        state.set(likelihood=with_labels(likelihood.names))
     state.set(data="", added="", shuffle="", column="", counts="", success="")
     state.move(0)
 

@@ -9,11 +9,11 @@ import streamlit as st
 from core import InputError
 from core.data.reader import CHOICES, ENCODINGS, Reading
 from core.data.selection import used_columns
+from core.data.sources import table_of_cells
 from core.data.table import Column, Table
 from core.data.writing import cells, table_notation
 from core.digits import counted
 from core.notation import write
-from core.saved import table_of_cells
 
 from . import analysis
 from .data_controls import change_source

@@ -56,7 +56,10 @@ def bound(
 
     def changed() -> None:
         act = acting(change, st.session_state[key])
-        st.session_state.setdefault("echoes", []).append(act) if st.session_state[key] == before else act()
+        if st.session_state[key] == before:
+            st.session_state.setdefault("echoes", []).append(act)
+        else:
+            act()
 
     # A browser that missed an interrupted run mounts the widget with its default, so that must be the value too.
     if widget == st.selectbox:

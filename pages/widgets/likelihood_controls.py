@@ -20,6 +20,7 @@ from core.inference.starting_points import (
 )
 from core.model import Likelihood, parse_likelihood
 from core.model.arguments import given_arguments
+from core.model.likelihood import with_labels
 from core.notation import Call, Node, Word, as_call, parse, write
 
 from . import analysis
@@ -79,7 +80,7 @@ def choose_family(state: State, name: str) -> None:
     family, table = CHOICES[name], analysis.table(state)
     if family is CATEGORICAL:
         own_labels = table is not None and len(table.lines)
-        change_likelihood(state, name if own_labels else write(Call(name, tuple(map(Word, family.names)))))
+        change_likelihood(state, name if own_labels else with_labels(family.names))
     else:
         # With real data, a spread or a shape that was never measured is better learnt than assumed.
         unknown = tuple(
