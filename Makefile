@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NEEDED := NextPrior needs Python 3.15 or later. Install it, and name it if need be: make run PYTHON=python3.15
 
 .PHONY: run test lint wheel-test benchmark docs
 
@@ -27,7 +28,8 @@ docs: .venv/installed
 	$(BIN)/python -m core.families.reference > docs/families.md
 
 .venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(if $(shell $(PYTHON) -c "import sys; sys.version_info >= (3, 15) and print(1)" 2>/dev/null),,$(error $(NEEDED)))
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install -q -e .
 	touch $@
 

@@ -5,9 +5,6 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
-
-Case = TypeVar("Case")
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,9 @@ def medians(one_round: Callable[[], list[float]], effort: Effort) -> list[float]
     return [statistics.median(figures) for figures in zip(*kept, strict=True)]
 
 
-def side_by_side(effort: Effort, prepare: Callable[[], Case], *contenders: Callable[[Case], object]) -> list[float]:
+def side_by_side[Case](
+    effort: Effort, prepare: Callable[[], Case], *contenders: Callable[[Case], object]
+) -> list[float]:
     """Each contender's median seconds. Every round prepares a new case, untimed, and gives it to all in turn."""
 
     def one_round() -> list[float]:

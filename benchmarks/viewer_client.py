@@ -25,7 +25,7 @@ class RefusalError(PageError):
     """The page explained what is wrong with its input."""
 
 
-Query = Mapping[str, str] | Sequence[tuple[str, str]]
+type Query = Mapping[str, str] | Sequence[tuple[str, str]]
 
 
 class Viewer:

@@ -30,13 +30,13 @@ class Coin:
         heads = int(self.flips[:step].sum())
         return heads, step - heads
 
-    def figure(self, step: int) -> "go.Figure":
+    def figure(self, step: int) -> go.Figure:
         import plotly.graph_objects as go
 
         title = f"Beta({self.a}, {self.b}) after {step} flips"
         return go.Figure(self.marks(step), {"title": {"text": title}, "yaxis": {"range": [0, 14]}})
 
-    def marks(self, step: int) -> list["go.Scatter"]:
+    def marks(self, step: int) -> list[go.Scatter]:
         import plotly.graph_objects as go
         from scipy.stats import beta
 

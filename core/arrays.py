@@ -2,22 +2,19 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.intp]
-Bools: TypeAlias = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.intp]
+type Bools = NDArray[np.bool_]
 # A number or an array of them. Formulas take either and broadcast, which NumPy's stubs cannot follow.
-Values: TypeAlias = Any
-
-P = ParamSpec("P")
-R = TypeVar("R")
+type Values = Any
 
 
-def quietly(function: Callable[P, R]) -> Callable[P, R]:
+def quietly[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Silence NumPy's warnings: log(0) and 0/0 are how "impossible" and "does not exist" arise."""
 
     @functools.wraps(function)

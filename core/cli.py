@@ -19,6 +19,11 @@ from .inference.regression.trajectory import RegressionTrajectory
 from .inference.report import TITLES, as_csv, summary, table
 from .inference.trajectory import Trajectory, animation_steps
 from .saved import read_saved
+lazy from .animation.options import View
+lazy from .animation.regression.scene import Framing, regression_scene
+lazy from .animation.standalone import standalone
+lazy from .animation.update_scene import update_scene
+lazy from .animation.wire import encode
 
 _READING = [field.name for field in dataclasses.fields(ReadOptions)]
 _MOST_NUMERIC_ROWS = 2_000
@@ -92,13 +97,6 @@ def _every_step(final: Trajectory) -> Trajectory:
 
 
 def _write_html(trajectory: Trajectory, given: argparse.Namespace) -> None:
-    # Slow to import, and seldom needed.
-    from .animation.options import View
-    from .animation.regression.scene import Framing, regression_scene
-    from .animation.standalone import standalone
-    from .animation.update_scene import update_scene
-    from .animation.wire import encode
-
     view = View(level=given.level)
     regression = isinstance(trajectory, RegressionTrajectory) and trajectory
     scene = regression_scene(regression, view, Framing()) if regression else update_scene(trajectory, view)

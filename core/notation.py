@@ -10,7 +10,6 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from . import limits
 from .errors import InputError, listed, quoted, unknown
@@ -26,13 +25,13 @@ class Word:
 @dataclass(frozen=True)
 class Call:
     name: str
-    arguments: tuple["Node", ...] = ()
-    keywords: Mapping[str, "Node"] = field(default_factory=dict)
+    arguments: tuple[Node, ...] = ()
+    keywords: Mapping[str, Node] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class WeightedSum:
-    terms: tuple[tuple[float, "Node"], ...]
+    terms: tuple[tuple[float, Node], ...]
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Term:
         return sum(power for _, power in self.powers)
 
 
-Node: TypeAlias = float | Word | Call | WeightedSum | Term | tuple["Node", ...]
+type Node = float | Word | Call | WeightedSum | Term | tuple["Node", ...]
 
 _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
@@ -89,7 +88,7 @@ def syntax_tree(text: str, what: str) -> ast.expr:
     check_length(text, what)
     try:
         return ast.parse(_tidy(text), _SOURCE, "eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         advice = "Check its commas, quotes and brackets."
         if text.count("(") + text.count("[") > limits.NOTATION_DEPTH:
             advice = f"{advice[:-1]}, which may be nested {limits.NOTATION_DEPTH} deep."
@@ -176,7 +175,7 @@ def convert(node: ast.expr, depth: int = 0) -> Node:
 def _source(node: ast.expr) -> str:
     try:
         return ast.unparse(node)
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         return "…"
 
 

@@ -21,7 +21,7 @@ VERSION = 1
 _MARK = "nextprior analysis"
 _OPTIONS = ("column", "counts", "success", "added", "shuffle", *vars(ReadOptions()))
 
-Columns = Mapping[str, Sequence[float | str]]
+type Columns = Mapping[str, Sequence[float | str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +39,12 @@ class Saved:
         return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
     @staticmethod
-    def read(content: bytes) -> "Saved":
+    def read(content: bytes) -> Saved:
         if len(content) > limits.SAVED_BYTES:
             raise InputError(f"A saved analysis can be at most {limits.SAVED_BYTES // 2**20} MB.")
         try:
             found = json.loads(content, parse_int=float)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise InputError("This file is damaged, or is not a saved analysis: it is not whole JSON.") from None
         if not isinstance(found, dict) or found.get("format") != _MARK:
             raise InputError("This file is not an analysis saved by NextPrior.")

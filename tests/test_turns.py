@@ -3,7 +3,6 @@ import threading
 import pytest
 
 from core import InputError, limits, update
-from core.caching import cached_property
 from core.pacing import checkpoint
 from pages.widgets.turns import Turns
 
@@ -23,19 +22,6 @@ def test_a_long_run_lets_others_in_and_is_stopped_at_the_limit(monkeypatch):
         with pytest.raises(InputError, match="seconds that a page may take"):
             update("cauchy(scale=1)", "normal(0,1)", [1, 2]).log_evidence  # noqa: B018
     assert update("cauchy(scale=1)", "normal(0,1)", [1, 2]).log_evidence[-1] < 0
-
-
-def test_two_visitors_can_be_inside_one_cached_property():
-    both = threading.Barrier(2, timeout=20)
-
-    class Analysis:
-        @cached_property
-        def place(self):
-            return both.wait()
-
-    other = threading.Thread(target=lambda: Analysis().place)
-    other.start()
-    assert Analysis().place in (0, 1)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """One parameter's numbers at every step, gathered once for the panels and the text."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, quietly
-from ..caching import cached_property
 from ..digits import show_within
 from ..families import Parameter
 from ..inference.marginal import Marginal
@@ -81,7 +81,7 @@ class Estimates:
     def texts(self, values: Floats) -> list[str]:
         # Where 0 is nothing special, a value this near to it is rounding.
         values = np.where((self.limits[0] < 0) & (np.abs(values) < 1e-7 * np.array(self.widths)), 0, values)
-        return list(map(show_within, values.tolist(), self.widths))
+        return list(map(show_within, values.tolist(), self.widths, strict=False))
 
     @cached_property
     def mle_texts(self) -> list[str]:

@@ -14,7 +14,7 @@ from .estimates import Estimates
 from .options import View
 from .scene import Mark, Panel, axis, column, stage
 
-Surface = Callable[[Sequence[Values], Values], Floats]
+type Surface = Callable[[Sequence[Values], Values], Floats]
 MASSES = (0.5, 0.8, 0.95)
 # An outer one is left out where it would not fit the picture.
 CONTOURS = "contours, from inside: 50%, 80%, 95%"

@@ -131,7 +131,7 @@ def next_scene(start: Trajectory, view: View, future: float | None) -> Scene:
         readout = [
             Line("posterior", [interval_texts(ends)], "Predicted range"),
             Line("posterior", [coverage], "It holds"),
-            Line("posterior", [list(map(show_within, predictive.mean.tolist(), spreads))], "Mean"),
+            Line("posterior", [list(map(show_within, predictive.mean.tolist(), spreads, strict=False))], "Mean"),
             Line("posterior", [list(map(show, predictive.sd.tolist()))], "sd"),
         ]
     captions = _plug_in_sentences(predictive, guesses["mle"], labels, view.level)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Values
 
-Cue = Literal["belief", "first", "evidence", "slide", "still", "pile"]
+type Cue = Literal["belief", "first", "evidence", "slide", "still", "pile"]
 """How a mark moves through a step's beats.
 
 belief: the old row turns into the prior, and flows into the new row, leaving a trail.

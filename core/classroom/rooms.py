@@ -77,7 +77,7 @@ class Rooms:
                 return room
             room = Room(code, record["secret"], str(record["likelihood"]), str(record["prior"]))
             room.restore(record)
-        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        except KeyError, TypeError, ValueError, AttributeError, OverflowError:
             raise InputError("The room that this browser kept is damaged, and cannot be opened again.") from None
         return self._add(room)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from ..arrays import Floats, Ints, Values
 from ..digits import show
 from ..families import SummaryTotals, Totals
 
-T = TypeVar("T")
 _MOST_DERIVED = 8
 
 
@@ -32,7 +31,7 @@ class Observations:
     """The observed column's."""
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def derived[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keeps the last few things worked out from these data, so that a new prior need not go through them again."""
         found: T = self._derived.pop(key) if key in self._derived else compute()
         self._derived[key] = found

@@ -21,7 +21,7 @@ DEFAULT_ROWS = 50
 DEFAULT_SEED = 1
 LARGEST_SEED = 2**32 - 1
 _CENTRES = ("mean", "location")
-Generator = tuple[float, Family, tuple[float, ...]]
+type Generator = tuple[float, Family, tuple[float, ...]]
 
 
 def _whole(node: Node, name: str, most: int) -> int:
@@ -62,7 +62,7 @@ def _draw(generators: list[Generator], rows: int, seed: int) -> Floats:
             family.sample(stream, rows, values)
             for (_, family, values), stream in zip(generators, streams, strict=False)
         ]
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise InputError("These true values are too extreme to simulate from.") from None
     chosen = np.searchsorted(np.cumsum([weight for weight, _, _ in generators])[:-1], streams[-1].random_sample(rows))
     return np.asarray(np.choose(chosen, draws), float)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from .summary import summarise
 from .table import Column, Table, number_column
 
 # Notation or typed values, a path, a table, columns by name (a DataFrame too), or plain values.
-Source: TypeAlias = str | PathLike[str] | Table | Mapping[str, Any] | Iterable[Any]
+type Source = str | PathLike[str] | Table | Mapping[str, Any] | Iterable[Any]
 _FORMS = ("table", "summary", "simulate", "example")
 
 
@@ -41,7 +41,7 @@ def as_form(text: str) -> Call | None:
 def _column(name: str, values: Any) -> Column:
     try:
         cells = np.asarray(values if hasattr(values, "__len__") else list(values))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         cells = np.empty(())
     if cells.ndim != 1:
         raise InputError(f"{quoted(name)} must be a flat list of values.")

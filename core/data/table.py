@@ -21,7 +21,7 @@ class Column:
     doubt: Exception | None = None
     """Set when the cells can be read as numbers in two ways. Raised only if they are used as numbers."""
 
-    def take(self, rows: Ints) -> "Column":
+    def take(self, rows: Ints) -> Column:
         def texts() -> tuple[Ints, Sequence[str]]:
             codes, cells = self.texts()
             return codes[rows], cells

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import special
+lazy from scipy.stats import vonmises
 
 from ..arrays import Values
 from .discrete import ENDS, MLE_OF_ENDS, pooled_between
@@ -111,8 +112,6 @@ TRIANGULAR = Family(
 
 
 def _von_mises_cdf(x: Values, mean: Values, concentration: Values) -> Values:
-    from scipy.stats import vonmises  # Slow to import, and needed only here.
-
     start = vonmises.cdf(-np.pi, concentration, mean)
     return np.clip(vonmises.cdf(x, concentration, mean) - start, 0, 1)
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from ..arrays import Values, quietly
-from ..caching import cached_property
 
 # Takes the family's parameters by position, after any leading argument that its field describes.
-Formula: TypeAlias = Callable[..., Values]
-Kind: TypeAlias = Literal["yes or no", "counts", "waiting times", "measurements", "categories"]
+type Formula = Callable[..., Values]
+type Kind = Literal["yes or no", "counts", "waiting times", "measurements", "categories"]
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,11 @@
 import copy
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Values, quietly
-
-T = TypeVar("T")
 
 
 class Totals:
@@ -41,7 +39,7 @@ class Totals:
         view.at = at
         return view
 
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._known:
             self._known[key] = quietly(compute)()
         value: T = self._known[key]
@@ -136,7 +134,7 @@ class Totals:
         return self.squares + self.n * self.mean_minus(centre) ** 2
 
     @property
-    def logs(self) -> "Totals":
+    def logs(self) -> Totals:
         return self.once("logs", lambda: Totals(np.log(self.y), self.ends, self.counts, {}, self.cumulative))[self.at]
 
 

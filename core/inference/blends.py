@@ -1,11 +1,11 @@
 """Distributions put together from others: weighted side by side, or one run of steps after another."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Values, quietly
-from ..caching import cached_property
 from .atoms import Atoms
 from .highest_density import Pieces, packed
 from .marginal import Interval, Marginal

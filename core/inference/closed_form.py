@@ -1,12 +1,12 @@
 """A family's member at every step."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr
 
 from ..arrays import Bools, Floats, Values, quietly
-from ..caching import cached_property
 from ..families import Family
 from .marginal import Marginal
 from .search import first_whole, solve

@@ -1,12 +1,12 @@
 """Hypotheses and models on the same data, weighed by their evidence."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 from scipy.special import softmax
 
 from ..arrays import Floats, quietly
-from ..caching import cached_property
 from ..errors import InputError, quoted, unknown
 from .marginal import Marginal
 from .mixture import MixturePosterior

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+lazy from scipy.optimize import least_squares
 
 from ..arrays import Floats, quietly
 from ..digits import show
@@ -36,8 +37,6 @@ def written(family: Family, values: Sequence[float], digits: int = _DIGITS) -> s
 def _fit(
     family: Family, start: Sequence[float], misfit: Callable[[Floats], Floats], centre: float, spread: float
 ) -> tuple[float, ...]:
-    from scipy.optimize import least_squares  # Slow to import.
-
     free = range(len(family.parameters))[-adjustable(family) :]
     logged = np.array([family.parameters[i].range is POSITIVE for i in free])
     scale = 1.0 if family.logged else spread

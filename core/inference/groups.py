@@ -1,12 +1,12 @@
 """Two groups learnt apart: their difference, their ratio, and the chance that one exceeds the other."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr, softmax
 
 from ..arrays import Floats, Ints, Values, quietly
-from ..caching import cached_property
 from ..errors import InputError
 from .marginal import Marginal
 from .search import solve

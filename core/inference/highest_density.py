@@ -1,13 +1,13 @@
 """Highest-density sets: everything above the height that leaves the right mass."""
 
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Values, quietly
 from .search import first_whole, solve
 
-Pieces: TypeAlias = Floats
+type Pieces = Floats
 
 
 class Curve(Protocol):

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from .. import limits
 from ..arrays import Floats, Ints, Values, quietly
-from ..caching import cached_property
 from ..data.observations import Observations
 from ..errors import InputError
 from ..model import Likelihood
@@ -32,7 +32,7 @@ class LogLikelihood:
         self.fineness = 1
 
     @staticmethod
-    def of(likelihood: Likelihood, data: Observations, ends: Ints, cumulative: bool = True) -> "LogLikelihood":
+    def of(likelihood: Likelihood, data: Observations, ends: Ints, cumulative: bool = True) -> LogLikelihood:
         """The same object for the same data, whatever the prior, with the statistics that it has gathered."""
         model = (
             likelihood.family,
@@ -46,7 +46,7 @@ class LogLikelihood:
             lambda: LogLikelihood(likelihood, replace(data), ends, cumulative),
         )
 
-    def at(self, steps: Ints) -> "LogLikelihood":
+    def at(self, steps: Ints) -> LogLikelihood:
         """Unless the totals are cumulative, the steps must be consecutive."""
 
         def part() -> LogLikelihood:
@@ -149,7 +149,7 @@ class LogLikelihood:
         errors = exact - self(list(probes.T), np.array(len(self.ends) - 1))
         return float(np.nan_to_num(np.ptp(errors) + np.abs(errors).max() / (1 + np.abs(exact).max()), nan=np.inf))
 
-    def finer(self) -> "LogLikelihood":
+    def finer(self) -> LogLikelihood:
         finer = LogLikelihood(self.likelihood, self.data, self.ends)
         finer.fineness = 12 * self.fineness
         return finer

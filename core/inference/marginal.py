@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Values, quietly
-from ..caching import cached_property
 from . import highest_density
 from .highest_density import Pieces
 from .peaks import outline_peak

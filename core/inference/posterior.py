@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Values
-from ..caching import cached_property
 from ..errors import InputError
 from .marginal import Interval, Marginal
 

@@ -100,7 +100,7 @@ def predictive_check(trajectory: Trajectory, statistic: str = "minimum", size: i
     )
     try:
         replicates = np.array([family.sample(random, data.rows, own) for own in arguments], float)
-    except (ValueError, OverflowError, TypeError):
+    except ValueError, OverflowError, TypeError:
         raise InputError("This posterior gives parameters that cannot be simulated from.") from None
     return Check(
         data.y, replicates, float(STATISTICS[statistic](data.y)), STATISTICS[statistic](replicates).astype(float)

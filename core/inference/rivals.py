@@ -28,7 +28,7 @@ class Rival:
         return f"{self.name}: {self.prior}" + f" | {self.likelihood}" * bool(self.likelihood)
 
     @staticmethod
-    def read(line: str) -> "Rival":
+    def read(line: str) -> Rival:
         name, _, rest = line.rpartition(":")
         prior, _, likelihood = rest.partition("|")
         return Rival(name.strip() or prior.strip(), prior.strip(), likelihood.strip())

@@ -13,7 +13,7 @@ from ..families.positive import GAMMA, INVERSE_GAMMA, PARETO
 from ..families.real import NORMAL, STUDENT_T
 from .compounds import BETA_BINOMIAL, BETA_NEGATIVE_BINOMIAL, BETA_PRIME, GAMMA_POISSON, UNIFORM_PARETO
 
-Known = Mapping[str, Values]
+type Known = Mapping[str, Values]
 
 
 @dataclass(frozen=True, eq=False)

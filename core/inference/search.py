@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable
 
 import numpy as np
+lazy from scipy.optimize.elementwise import find_root
 
 from ..arrays import Bools, Floats, Ints, Values, quietly
 from ..pacing import checkpoint
@@ -23,8 +24,6 @@ def stretch(share: Values, start: Values, stop: Values, growth: Values) -> Value
 @quietly
 def solve(f: Callable[[Floats, Ints], Floats], lower: Floats, upper: Floats, tolerance: float = 1e-13) -> Floats:
     """Where f(x, problem) changes sign within each bracket; without a change, the end nearer to a root."""
-    from scipy.optimize.elementwise import find_root  # Slow to import, and many answers need no search.
-
     growth = np.log(np.maximum(np.abs(upper), 1e-300) / np.maximum(np.abs(lower), 1e-300))
     growth = np.where((lower * upper >= 0) & (np.abs(growth) > 2), np.clip(growth, -690, 690), 0)
     found = find_root(

@@ -2,12 +2,12 @@
 
 import bisect
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, quietly
-from ..caching import cached_property
 from ..data.observations import Observations
 from ..digits import show
 from ..errors import InputError, listed, quoted, unknown

@@ -28,7 +28,7 @@ class Hypothesis:
         return f"{self.name}: {self.prior} | {', '.join(self.chances)}"
 
     @staticmethod
-    def read(line: str) -> "Hypothesis":
+    def read(line: str) -> Hypothesis:
         name, _, rest = line.rpartition(":")
         prior, _, chances = rest.partition("|")
         return Hypothesis(name.strip(), prior.strip(), tuple(split_names(chances)))
@@ -64,7 +64,7 @@ class Problem:
     """Observations, independent of each other given the hypothesis."""
 
     @staticmethod
-    def read(hypotheses: Sequence[Hypothesis], outcomes: Sequence[str], seen: Sequence[str]) -> "Problem":
+    def read(hypotheses: Sequence[Hypothesis], outcomes: Sequence[str], seen: Sequence[str]) -> Problem:
         names = tuple(own.name for own in hypotheses)
         _check_names(names, "hypotheses", MOST_HYPOTHESES)
         _check_names(outcomes, "outcomes", MOST_OUTCOMES)

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from ..arrays import Bools, Floats, quietly
-from ..caching import cached_property
 from ..errors import InputError, unknown
 from ..families.positive import GAMMA, INVERSE_GAMMA
 from ..families.real import NORMAL

@@ -15,7 +15,7 @@ from .arguments import all_arguments, find_family
 from .likelihood import Likelihood
 from .shapes import Density, Listed, Shape
 
-Parts = list[tuple[float, Shape]]
+type Parts = list[tuple[float, Shape]]
 
 
 def weighted_terms(node: Node) -> list[tuple[float, Call]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 from scipy.special import xlog1py, xlogy
@@ -29,7 +28,7 @@ class Density:
     """Set while it is exactly a family's member, so that a conjugate rule may apply."""
     power: Power | None = None
 
-    def cut(self, lower: float, upper: float) -> "Density | None":
+    def cut(self, lower: float, upper: float) -> Density | None:
         """The part between two ends, if any."""
         lower, upper = max(lower, self.lower), min(upper, self.upper)
         if self.whole:
@@ -55,10 +54,10 @@ class Listed:
     def upper(self) -> float:
         return float(self.values[-1])
 
-    def keep(self, kept: Values) -> "Listed | None":
+    def keep(self, kept: Values) -> Listed | None:
         return Listed(self.values[kept], self.weights[kept]) if self.weights[kept].sum() > 0 else None
 
-    def cut(self, lower: float, upper: float) -> "Listed | None":
+    def cut(self, lower: float, upper: float) -> Listed | None:
         return self.keep((self.values >= lower) & (self.values <= upper))
 
     @quietly
@@ -67,7 +66,7 @@ class Listed:
         return np.where(self.values[index] == x, np.log(self.weights[index]), -np.inf)
 
 
-Shape: TypeAlias = Density | Listed
+type Shape = Density | Listed
 
 
 def listed_values(values: Sequence[float], weights: Sequence[float]) -> Listed:

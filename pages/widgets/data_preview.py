@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.data.reader import CHOICES, ENCODINGS, Reading
+from core.data.reader import CHOICES, Reading
 from core.data.selection import used_columns
 from core.data.sources import table_of_cells
 from core.data.table import Column, Table
@@ -22,12 +22,13 @@ from .state import State, Upload
 
 EDITABLE_ROWS = 300
 _SHOWN_COLUMNS = 30
+_ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "shift-jis", "gbk", "euc-kr", "big5")
 
 
 def _reading_menus(state: State, reading: Reading | None) -> None:
     offered: dict[str, tuple[str, ...]] = dict(CHOICES)
     if state.source == "Upload":
-        offered["encoding"] = (*(name.replace("_", "-") for name in ENCODINGS), "cp1251", "cp1250", "euc-jp")
+        offered["encoding"] = _ENCODINGS
     if reading and reading.sheets:
         offered = {"sheet": reading.sheets, "header": CHOICES["header"], "decimal": CHOICES["decimal"]}
     with st.container(horizontal=True):

@@ -15,7 +15,7 @@ from . import address, analysis, frame
 from .inputs import button, number, show_refusal, slider_with_entry, switch
 from .state import State
 
-Tries = Mapping[str, Mapping[str, str]]
+type Tries = Mapping[str, Mapping[str, str]]
 
 
 @dataclass(frozen=True)

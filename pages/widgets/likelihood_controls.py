@@ -29,7 +29,7 @@ from .state import State
 
 CATEGORICAL = categorical(["red", "green", "blue"])
 CHOICES = FAMILIES | {CATEGORICAL.name: CATEGORICAL}
-_KINDS = {kind: kind.capitalize() for kind in get_args(Kind)}
+_KINDS = {kind: kind.capitalize() for kind in get_args(Kind.__value__)}
 _USUAL = {"counts": "poisson", "waiting times": "exponential"}
 
 

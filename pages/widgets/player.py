@@ -19,7 +19,7 @@ from core.animation.wire import encode, with_settings
 from .inputs import acting
 from .state import State
 
-Handlers = Mapping[str, Callable[[Any], object]]
+type Handlers = Mapping[str, Callable[[Any], object]]
 
 _FOLDERS = {
     "player": Path(core.animation.__file__).parent / "player",

@@ -17,7 +17,7 @@ from .data_preview import EDITABLE_ROWS
 from .player import Handlers
 from .state import State
 
-Points = list[tuple[float, float]]
+type Points = list[tuple[float, float]]
 _MOST_UNDONE = 50
 
 

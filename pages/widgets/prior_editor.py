@@ -20,7 +20,7 @@ from core.notation import Call, Node, WeightedSum, as_call, bind, write
 from .belief_form import belief_form
 from .inputs import bound, button, menu, number, plain, slider_with_entry
 
-Change = Callable[[Node], None]
+type Change = Callable[[Node], None]
 EXPLAINED = {
     "flat": "The same density everywhere: improper unless the range is finite.",
     "jeffreys": "The root of Fisher's information: the same belief on every scale. Often improper.",

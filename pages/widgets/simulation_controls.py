@@ -36,7 +36,7 @@ def _true_values(likelihood: Likelihood, call: Call, change: Change) -> None:
             try:
                 shares = [float(word) for word in text.replace(",", " ").split()]
                 change(replace(call, arguments=(tuple(round(share / sum(shares), 9) for share in shares),)))
-            except (ValueError, ZeroDivisionError):
+            except ValueError, ZeroDivisionError:
                 raise InputError("Give one chance for each label, with spaces between them.") from None
 
         bound(st.text_input, "True chances", "true/chances", text, typed)

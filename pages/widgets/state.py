@@ -3,14 +3,12 @@
 import hashlib
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import streamlit as st
 
 from core import InputError
 from core.data.table import Table
-
-T = TypeVar("T")
 
 OPENING = {"likelihood": "bernoulli", "prior": "beta(2,2)", "data": "simulate(p=0.7,n=50,seed=1)"}
 REGRESSION_OPENING = {"likelihood": "linear(x)", "prior": "auto", "data": "simulate(1 + 0.8*x,sd=1,n=30,seed=1)"}
@@ -28,7 +26,7 @@ class Upload:
     """The cells, if they were edited or come from a saved analysis, and so need no reading."""
 
     @staticmethod
-    def of(name: str, content: bytes, table: Table | None = None) -> "Upload":
+    def of(name: str, content: bytes, table: Table | None = None) -> Upload:
         return Upload(name, b"" if table else content, hashlib.blake2b(content).hexdigest(), table)
 
 
@@ -81,7 +79,7 @@ class State:
         self.set_aside[old] = self.pick(*fresh)
         self.set(**self.set_aside.pop(new, fresh))
 
-    def memo(self, name: str, key: Hashable, compute: Callable[[], T]) -> T:
+    def memo[T](self, name: str, key: Hashable, compute: Callable[[], T]) -> T:
         """Only the latest result is kept, and only for this visitor, so memory is bounded and nothing is shared."""
         known = self._memos.get(name)
         if known is None or known[0] != key:

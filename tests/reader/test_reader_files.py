@@ -177,6 +177,8 @@ def test_form_export_counts_lines_as_an_editor_does():
         ("gbk", "实验结果", ["正面", "反面"]),
         ("euc-kr", "실험 결과", ["앞면", "뒷면"]),
         ("big5", "實驗結果", ["正面", "反面"]),
+        ("gbk", "颜色", ["红", "绿"]),
+        ("cp1251", "Ответ", ["да", "нет"]),
     ],
 )
 def test_encodings(encoding, name, labels):
@@ -193,7 +195,7 @@ def test_other_encodings_can_be_chosen(encoding):
 def test_short_files_in_other_encodings():
     windows = read(b"Probe;Gr\xf6\xdfe\r\nK\xe4fer;1,5\r\nM\xfccke;2,5\r\n")
     assert contents(windows) == {"Probe": ["Käfer", "Mücke"], "Größe": [1.5, 2.5]}
-    assert windows.options == ReadOptions("cp1252", "semicolon", "comma", "yes")
+    assert windows.options == ReadOptions("windows-1252", "semicolon", "comma", "yes")
     excel = read("番号\t結果\r\n1\t表\r\n2\t裏\r\n3\t表\r\n".encode("utf-16"))
     assert contents(excel) == {"番号": [1, 2, 3], "結果": ["表", "裏", "表"]}
 

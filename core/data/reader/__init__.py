@@ -5,7 +5,7 @@ from dataclasses import replace
 from ... import limits
 from ...errors import InputError
 from .columns import text_column
-from .decoding import ENCODINGS, decode, tidy
+from .decoding import decode, tidy
 from .dialect import split_text
 from .header import is_only_names, shown
 from .layout import read_grid, read_values, with_notes
@@ -13,7 +13,7 @@ from .options import CHOICES, Reading, ReadOptions
 from .series import split_line, split_runs, wrapped_values
 from .workbook import OLE, ZIP, read_workbook
 
-__all__ = ["CHOICES", "ENCODINGS", "ReadOptions", "Reading", "read_file", "read_typed", "text_column"]
+__all__ = ["CHOICES", "ReadOptions", "Reading", "read_file", "read_typed", "text_column"]
 
 _AUTOMATIC = ReadOptions()
 

@@ -1,7 +1,7 @@
 """Arrow arrays of strings. They cross to NumPy by buffer, since Arrow's own converters import pandas."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Bools, Ints
 
-Cells: TypeAlias = Any
+type Cells = Any
 
 
 def from_strings(strings: Iterable[str]) -> Cells:

@@ -39,7 +39,7 @@ class Grid:
             occupied |= filled(column)
         return occupied
 
-    def keep(self, rows: Ints) -> "Grid":
+    def keep(self, rows: Ints) -> Grid:
         """The given rows, which are in order."""
         if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
             span = slice(int(rows[0]), int(rows[-1]) + 1)

@@ -9,7 +9,7 @@ from .numerals import is_number
 from .words import COLUMN_NAMES, DASHES, FAMILIES, NEARLY_A_NUMBER, PLUSES, REMARK, is_missing, one_family
 
 MOST_TITLES = 30
-Row = list[str]
+type Row = list[str]
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class ReadOptions:
                 raise unknown(f"{option} setting", value, choices)
         try:
             "a".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(
                 f"There is no encoding {quoted(self.encoding)}. Try utf-8, windows-1252 or shift-jis."
             ) from None

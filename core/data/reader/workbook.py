@@ -56,7 +56,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Reading:
 def _check_unpacked_size(content: bytes) -> None:
     try:
         size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except zipfile.BadZipFile, ValueError, NotImplementedError:
         raise InputError(_DAMAGED) from None
     if size > limits.UNPACKED_BYTES:
         raise InputError(f"The workbook unpacks to more than {limits.UNPACKED_BYTES >> 20} MB. Save the sheet as CSV.")

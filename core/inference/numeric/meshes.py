@@ -3,13 +3,13 @@
 import functools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.polynomial import legendre
 
 from ...arrays import Floats, Ints, Values, quietly
-from ...caching import cached_property
 from ..search import stretch
 
 EPSILON = float(np.finfo(float).eps)

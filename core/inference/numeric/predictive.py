@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.interpolate import PchipInterpolator
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
 from ..future import Future
@@ -23,7 +24,7 @@ class Nodes:
     weights: Floats
     """An array (steps, nodes)."""
 
-    def heavier_than(self, weight: float) -> "Nodes":
+    def heavier_than(self, weight: float) -> Nodes:
         kept = self.weights.max(0) > weight
         return Nodes([value[kept] for value in self.values], self.weights[:, kept])
 
@@ -70,8 +71,6 @@ def _first_points(nodes: Nodes, future: Future) -> Floats:
 
 def _table(nodes: Nodes, future: Future) -> tuple[Floats, Floats]:
     """Halves each cell until a monotone cubic through the cdf is right, and the curve is smooth to the eye."""
-    from scipy.interpolate import PchipInterpolator  # Slow to import.
-
     x, whole = _first_points(nodes, future), future.likelihood.family.discrete
     values = nodes.cdf(future, x)
     first, last = (
@@ -106,8 +105,6 @@ class Averaged(Marginal):
 
     @quietly
     def __init__(self, levels: Callable[[float], Nodes], future: Future, usable: Bools) -> None:
-        from scipy.interpolate import PchipInterpolator  # Slow to import.
-
         self._all, self._future = levels(0.4), future
         nodes = self._all.heavier_than(_LIGHTEST)
         if not nodes.weights.size:

@@ -8,7 +8,7 @@ from ...arrays import Bools, Floats, Ints, Values, quietly
 from .assessment import STANDARDS, Assessment, assess
 from .meshes import Mesh
 
-LogDensity = Callable[[Sequence[Values], Values], Floats]
+type LogDensity = Callable[[Sequence[Values], Values], Floats]
 
 _MOST_ROUNDS = 80
 # The steps that a mesh was not fitted to may do this much worse, which is still well inside the promise.

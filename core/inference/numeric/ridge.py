@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, Values, quietly
 from ..search import climb
 
-Height = Callable[[Floats, Ints], Floats]
+type Height = Callable[[Floats, Ints], Floats]
 
 _CORRELATIONS = (0.98, 1.05)
 _RUNGS = np.arange(-24.0, 25, 2)

@@ -1,10 +1,11 @@
 """A distribution known by its log density at a mesh's nodes."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.polynomial import legendre
 
 from ...arrays import Bools, Floats, Values, quietly
-from ...caching import cached_property
 from ..atoms import Atoms
 from ..marginal import Marginal
 from ..search import first_whole

@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Floats
 from ...notation import Term
 
-Polynomial = dict[Term, Fraction]
+type Polynomial = dict[Term, Fraction]
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,13 +3,13 @@
 import contextlib
 import functools
 import math
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg.lapack import dgeqrf
 from threadpoolctl import ThreadpoolController
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
-from ...caching import cached_property
 from ...data.observations import Observations
 from ...digits import counted
 from ...errors import InputError, listed, quoted
@@ -60,7 +60,7 @@ class Design:
         self._factors: dict[bytes, Floats] = {}
 
     @staticmethod
-    def of(model: Regression, data: Observations) -> "Design":
+    def of(model: Regression, data: Observations) -> Design:
         key = (model.family.name, model.terms, model.offset, *model.known.items(), *model.columns)
         return data.derived(key, lambda: Design(model, data))
 

@@ -4,12 +4,13 @@ import bisect
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
+lazy from scipy.optimize import linprog, minimize
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
-from ...caching import cached_property
 from ...errors import InputError
 from ...families import Power
 from ...families.special import LOG_ROOT_TAU, log_choose
@@ -25,15 +26,13 @@ from .design import Design, triangle
 from .linear import AUTO_WIDTH
 
 # Coefficients → a prior's log density there, and the rows [slopes, target] of a quadratic that touches it.
-Penalty = Callable[[Floats], tuple[float, Floats]]
+type Penalty = Callable[[Floats], tuple[float, Floats]]
 _CELLS_AT_ONCE = 100_000
 _ROWS_AT_ONCE = 20_000
 
 
 def _separable(design: Design, rows: int, among: Bools) -> bool:
     """Whether some line has every success on one side and every failure on the other, or on the line."""
-    from scipy.optimize import linprog  # Slow to import.
-
     terms = design.centred[:rows] if among.all() else design.centred[:rows] @ design.to_centred[:, among]
     if among[0] and design.has_intercept:
         terms = np.c_[terms[:, 0], terms[:, 1:] - terms[:, 1:].mean(0)]
@@ -253,8 +252,6 @@ class LogisticPosterior(Posterior):
     @quietly
     def _bounded_peak(self, step: int) -> Floats:
         """Newton's steps stop at an edge of the prior, where this can slide along it."""
-        from scipy.optimize import minimize  # Slow to import.
-
         rough, ends = self.rough_summit(step), np.array([[own.lower, own.upper] for own in self.shapes])
         widths = np.linalg.norm(rough.root, axis=1)
 

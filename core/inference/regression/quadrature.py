@@ -6,11 +6,11 @@ against the other's distance from their ridge.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
-from ...caching import cached_property
 from ...families import Power
 from ...families.real import NORMAL
 from ...model import Component, Density, Listed

@@ -1,11 +1,12 @@
 """A regression's trajectory, and its forecasts."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.special import expit
 
 from ... import limits
 from ...arrays import Floats, quietly
-from ...caching import cached_property
 from ...digits import show
 from ...errors import InputError, listed, unknown
 from ...model import Density, Joint

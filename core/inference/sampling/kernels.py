@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
 from ...arrays import Bools, Floats, quietly
 
-LogDensity: TypeAlias = Callable[[Floats], Floats]
-Random: TypeAlias = np.random.RandomState
+type LogDensity = Callable[[Floats], Floats]
+type Random = np.random.RandomState
 
 _NUDGE = 1e-5
 
@@ -23,7 +22,7 @@ class Move:
     accepted: Bools
 
 
-Kernel: TypeAlias = Callable[[Floats, Random], Move]
+type Kernel = Callable[[Floats, Random], Move]
 
 
 def _decided(here: Floats, route: list[Floats], log_ratio: Floats, random: Random) -> Move:

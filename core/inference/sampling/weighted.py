@@ -1,11 +1,11 @@
 """A distribution known by weighted draws."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats, Ints, Values
-from ...caching import cached_property
 from ..highest_density import Pieces
 from ..marginal import Marginal
 
