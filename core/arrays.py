@@ -23,3 +23,17 @@ def quietly[**P, R](function: Callable[P, R]) -> Callable[P, R]:
             return function(*args, **kwargs)
 
     return quiet
+
+
+def first_float(reached: Callable[[Floats], Values], lower: Values, upper: Values) -> Floats:
+    """The smallest float from lower to upper at which a rising condition holds, however many powers of ten apart."""
+
+    def ranked(bits: Values) -> Values:
+        return np.where(bits < 0, np.iinfo(np.int64).min - bits, bits)
+
+    below, above = (ranked(np.asarray(end, float).view(np.int64)) for end in (lower, upper))
+    for _ in range(64):
+        middle = (below >> 1) + (above >> 1) + (below & above & 1)
+        holds = reached(ranked(middle).view(float))
+        below, above = np.where(holds, below, middle), np.where(holds, middle, above)
+    return np.asarray(ranked(above).view(float))

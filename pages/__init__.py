@@ -7,9 +7,10 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
-from core import limits
+from core import InputError, limits
 
-from .widgets.turns import Turns
+from .widgets.inputs import plain
+from .widgets.turns import TURNS
 
 # Each page's file and title. A file is named like its address, which a cold server looks for first.
 # They have no icons, because Streamlit fetches an icon for the tab from Google.
@@ -35,7 +36,6 @@ _ICON = (
     '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'
     '<path d="M10 28C17 28 16 4 20 4S23 28 31 28" stroke="#C81D5E"/></svg>'
 )
-_TURNS = Turns()
 _STYLE = Path(__file__).parent / "widgets" / "page.css"
 
 # The web server would otherwise spill any upload over 1 MB into a temporary file.
@@ -61,5 +61,9 @@ def _show() -> None:
 
 
 def run() -> None:
-    with _TURNS.take():
-        _show()
+    try:
+        with TURNS.take():
+            _show()
+    except InputError as error:
+        # A run that is out of time is stopped wherever it is.
+        st.error(plain(str(error)), icon=":material/error:")

@@ -30,7 +30,8 @@ def run(capsys):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case(case, run):
     status, out, err = run("--json", **case["args"])
-    if "refuses" in case:
+    # A case with both may be read rightly or be refused with the cause.
+    if "refuses" in case and (status or "expect" not in case):
         assert status == 2 and len(err.splitlines()) == 1
         assert all(word.lower() in err.lower() for word in case["refuses"])
         return

@@ -97,7 +97,7 @@ def test_normals_with_gamma_precision_average_to_students_t():
     exact = mark(scene, "curve", "truth")
     assert exact.y[0] == approx(stats.t.pdf(exact.x[0], 4))
     assert mark(scene, "curve", "posterior").y[-1] == approx(exact.y[0], abs=0.03)
-    assert stats.kstest(draw_parameters(start, 2000)[:, 0], stats.gamma(2, scale=0.5).cdf).pvalue > 0.01
+    assert stats.kstest(draw_parameters(start, 2000, 1)[:, 0], stats.gamma(2, scale=0.5).cdf).pvalue > 0.01
 
 
 def test_newcombs_minimum_fails_under_a_normal_model_and_his_mean_does_not():

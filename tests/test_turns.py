@@ -1,9 +1,11 @@
+import sys
 import threading
 
 import pytest
 
 from core import InputError, limits, update
-from core.pacing import checkpoint
+from core.digits import show
+from core.pacing import budgeted, checkpoint
 from pages.widgets.turns import Turns
 
 
@@ -18,10 +20,20 @@ def test_a_long_run_lets_others_in_and_is_stopped_at_the_limit(monkeypatch):
         threading.Thread(target=visit).start()
         while not served.is_set():
             checkpoint()
-        monkeypatch.setattr(limits, "PAGE_SECONDS", 0)
-        with pytest.raises(InputError, match="seconds that a page may take"):
-            update("cauchy(scale=1)", "normal(0,1)", [1, 2]).log_evidence  # noqa: B018
+    monkeypatch.setattr(limits, "PAGE_SECONDS", 0)
+    with pytest.raises(InputError, match="seconds that a page may take"), turns.take():
+        update("cauchy(scale=1)", "normal(0,1)", [1, 2]).log_evidence  # noqa: B018
     assert update("cauchy(scale=1)", "normal(0,1)", [1, 2]).log_evidence[-1] < 0
+
+
+def test_the_limit_stops_work_that_has_no_checkpoint(monkeypatch):
+    monkeypatch.setattr(limits, "PAGE_SECONDS", 0.05)
+    with budgeted():
+        with pytest.raises(InputError, match="seconds that a page may take"):
+            while True:
+                show(1.5)
+        assert show(2.5) == "2.5"
+    assert sys.monitoring.get_tool(4) is None
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
 """Two groups, learnt side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
 
 import numpy as np
 
 from ..arrays import Floats, quietly
-from ..digits import show_chance
+from ..digits import counted, show, show_chance
 from ..errors import InputError
-from ..inference.groups import Contrast, Groups
+from ..inference.contrast import Contrast
+from ..inference.groups import Groups
 from ..inference.trajectory import MOST_STEPS, Trajectory, animation_steps
 from . import camera, curves
 from .belief_panel import distribution_marks
@@ -18,12 +20,29 @@ from .palette import series
 from .predictive_panel import interval_texts
 from .scene import Line, Mark, Panel, Scene, axis, column, row, short, stage
 
+_SURE = 1e-6
+
+
+def _short_names(labels: Iterable[str]) -> list[str]:
+    """A label that is a number is called a group, so that "P(1 > 2)" is never shown."""
+    names = [f"group {own}" if not any(map(str.isalpha, own)) else own for own in labels]
+    cut = [short(own, 12) for own in names]
+    shared = len(list(takewhile(bool, map(str.__eq__, *names, strict=False))))
+    return cut if cut[0] != cut[1] else [f"…{own[shared - 4 : shared + 7]}" for own in names]
+
+
+def _chance(chance: float) -> str:
+    """The integration does not reach further into the tails."""
+    return f"< {_SURE:f}" if chance < _SURE else f"> {1 - _SURE:f}" if chance > 1 - _SURE else show_chance(chance)
+
 
 @quietly
 def _contrast_panel(contrast: Contrast, ends: Floats, title: str) -> Panel:
     even = float(contrast.ratio)
     ranges = contrast.rough_range(2.4)
-    ranges[:, 1] = np.minimum(ranges[:, 1], 3 * contrast.rough_range(1)[:, 1]) if contrast.ratio else ranges[:, 1]
+    if contrast.ratio:
+        furthest: Floats = 3 * contrast.rough_range(1)[:, 1]
+        ranges[:, 1] = np.minimum(ranges[:, 1], furthest)
     windows = camera.follow(
         ranges,
         (0 if contrast.ratio else -np.inf, np.inf),
@@ -31,12 +50,8 @@ def _contrast_panel(contrast: Contrast, ends: Floats, title: str) -> Panel:
         np.full((len(ends), 1), even),
         fill=0.36,
     )
-    x = curves.evenly(
-        np.clip(
-            camera.padded(ranges, 0.2), np.maximum(windows[:, :1], 1e-9 if contrast.ratio else -np.inf), windows[:, 1:]
-        ),
-        44,
-    )
+    lowest = np.maximum(windows[:, :1], 1e-9 if contrast.ratio else -np.inf)
+    x = curves.evenly(camera.padded(ranges, 0.2).clip(lowest, windows[:, 1:]), 44)
     heights = np.exp(contrast.logpdf(x, contrast.steps[:, None]))
     marks = [
         Mark("curve", "posterior", x, heights, shade=ends),
@@ -54,7 +69,8 @@ def _contrast_panel(contrast: Contrast, ends: Floats, title: str) -> Panel:
 
 @quietly
 def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, future: float | None) -> Scene:
-    (a, b), names = named.values(), [short(name) for name in named]
+    (a, b), names = named.values(), _short_names(named)
+    first, second = names
     steps = animation_steps(max(a.data.rows, b.data.rows))
     groups = Groups(a, b, parameter, steps)
     like = Estimates(groups.trajectories[0], a.names.index(parameter), view)
@@ -67,7 +83,7 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, fu
             known,
             series(index),
             "slide",
-            label=f"{'AB'[index]}: {names[index]}" if names[index] != "AB"[index] else names[index],
+            label=names[index],
         )
         marks += drawn
         peaks.append(peak)
@@ -84,16 +100,19 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, fu
     above = groups.a_exceeds_b
     try:
         new_above = np.full(len(steps), np.nan) if a.likelihood.has_labels else groups.new_a_exceeds_new_b(future)
-        caption = f"P(A > B) is about {parameter}, and can reach certainty. Whether a new A exceeds a new B stays open."
+        caption = (
+            f"P({first} > {second}) is about {parameter}, and can reach certainty. "
+            f"Whether a new {first} exceeds a new {second} stays open."
+        )
     except InputError as error:
         new_above, caption = np.full(len(steps), np.nan), str(error)
     readout = [
-        Line("posterior", [list(map(show_chance, above.tolist()))], "P(A > B)"),
-        Line("likelihood", [list(map(show_chance, new_above.tolist()))], "P(new A > new B)"),
+        Line("posterior", [list(map(_chance, above.tolist()))], f"P({first} > {second})"),
+        Line("likelihood", [list(map(_chance, new_above.tolist()))], f"P(new {first} > new {second})"),
     ]
-    for title, exists in (("A − B", groups.continuous), ("A / B", groups.has_ratio)):
+    for sign, exists in (("−", groups.continuous), ("/", groups.has_ratio)):
         if exists:
-            contrast = groups.ratio if "/" in title else groups.difference
+            contrast, title = groups.ratio if sign == "/" else groups.difference, f"{first} {sign} {second}"
             ends = contrast.eti(view.level)
             panels.append(_contrast_panel(contrast, ends, title))
             readout.append(Line("ink", [interval_texts(ends)], f"{title}, {view.interval_name}"))
@@ -103,8 +122,8 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, fu
         **({"type": "log", "dtick": 1} if steps[-1] > MOST_STEPS else {"dtick": 1} if steps[-1] < 8 else {}),
     )
     paths = [
-        Mark("path", "posterior", x, row(above), label="A > B"),
-        Mark("path", "likelihood", x, row(new_above), label="new A > new B"),
+        Mark("path", "posterior", x, row(above), label=f"{first} > {second}"),
+        Mark("path", "likelihood", x, row(new_above), label=f"new {first} > new {second}"),
     ]
     panels.append(
         Panel(
@@ -116,7 +135,10 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, fu
         )
     )
     counts = [own.n[picked].tolist() for own, picked in zip(groups.trajectories, groups.picked, strict=True)]
-    headlines = [f"{first:,.0f} observations of A, {second:,.0f} of B." for first, second in zip(*counts, strict=True)]
+    headlines = [
+        f"{counted(own, 'observation')} of {first}, {show(other)} of {second}."
+        for own, other in zip(*counts, strict=True)
+    ]
     notes = (
         []
         if groups.continuous

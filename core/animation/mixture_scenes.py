@@ -40,7 +40,7 @@ def _draws_panel(final: Trajectory, drawn: Floats) -> Panel:
 @quietly
 def mixture_scene(final: Trajectory, log_scale: bool) -> Scene:
     """For a trajectory of one step."""
-    drawn, predictive = draw_parameters(final, DRAWS), final.predictive()
+    drawn, predictive = draw_parameters(final, DRAWS, 1), final.predictive()
     given = given_parameters(final, list(drawn.T))
     windows = outcome_windows(final, predictive, None)
     if log_scale and not predictive.whole and not final.data.labels:

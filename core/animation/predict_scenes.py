@@ -98,7 +98,8 @@ def next_scene(start: Trajectory, view: View, future: float | None) -> Scene:
         for mark in before
     ]
     marks = as_kind(marks, "bars") + before
-    peaks = np.fmax(peaks, np.fmin(peaks[0], 3 * peaks))
+    prior_peak: Floats = np.fmin(3 * peaks, float(peaks[0]))
+    peaks = np.fmax(peaks, prior_peak)
     for name, guess in guesses.items():
         own, own_peaks, _ = distribution_marks(
             guess, windows, known, name, "slide", 56, label=f"{name.upper()} plug-in"

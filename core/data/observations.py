@@ -29,6 +29,8 @@ class Observations:
     notes: tuple[str, ...] = ()
     name: str = "y"
     """The observed column's."""
+    anchor: Observations | None = None
+    """The rows as they were before a drag. A prior that follows the data follows these, and so holds still."""
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived[T](self, key: Hashable, compute: Callable[[], T]) -> T:

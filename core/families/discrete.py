@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import betainc, betaincc, gammainc, gammaincc, xlog1py, xlogy
+from scipy.special import betainc, betaincc, xlog1py, xlogy
 
 from ..arrays import Values
 from .family import (
@@ -18,7 +18,7 @@ from .family import (
     Power,
     Range,
 )
-from .special import log_binomial, log_choose, log_poisson, log_ratio
+from .special import gamma_above, gamma_below, log_binomial, log_choose, log_poisson, log_ratio
 from .summation import summed_tails
 from .totals import Totals
 
@@ -163,8 +163,8 @@ POISSON = Family(
     trials="exposure",
     values=COUNT,
     logpdf=lambda x, rate, exposure: log_poisson(x, rate * exposure),
-    cdf=lambda x, rate, exposure: gammaincc(x + 1, rate * exposure),
-    sf=lambda x, rate, exposure: gammainc(x + 1, rate * exposure),
+    cdf=lambda x, rate, exposure: gamma_above(x + 1, rate * exposure),
+    sf=lambda x, rate, exposure: gamma_below(x + 1, rate * exposure),
     mean=lambda rate, exposure: rate * exposure,
     variance=lambda rate, exposure: rate * exposure,
     draw=lambda random, size, rate, exposure: random.poisson(rate * exposure, size),
@@ -230,7 +230,15 @@ def _hypergeometric_kinks(t: Totals, *parameters: Values) -> Values:
     return np.r_[t.largest, np.abs(marked + draws - population - t.smallest)]
 
 
-_HYPERGEOMETRIC_TAILS = summed_tails(_hypergeometric_logpdf, _hypergeometric_bounds)
+def _hypergeometric_variance(n: Values, k: Values, m: Values) -> Values:
+    return m * (k / n) * (1 - k / n) * (n - m) / np.maximum(n - 1, 1)
+
+
+def _hypergeometric_bulk(n: Values, k: Values, m: Values) -> tuple[Values, Values]:
+    return m * k / n, np.sqrt(_hypergeometric_variance(n, k, m))
+
+
+_HYPERGEOMETRIC_TAILS = summed_tails(_hypergeometric_logpdf, _hypergeometric_bulk, _hypergeometric_bounds)
 
 HYPERGEOMETRIC = Family(
     name="hypergeometric",
@@ -249,11 +257,11 @@ HYPERGEOMETRIC = Family(
     ordered=(("marked", "population"), ("draws", "population")),
     caps=("population", "marked", "draws"),
     logpdf=_hypergeometric_logpdf,
-    summed=True,
+    bulk=_hypergeometric_bulk,
     cdf=_HYPERGEOMETRIC_TAILS[0],
     sf=_HYPERGEOMETRIC_TAILS[1],
     mean=lambda n, k, m: m * k / n,
-    variance=lambda n, k, m: m * (k / n) * (1 - k / n) * (n - m) / np.maximum(n - 1, 1),
+    variance=_hypergeometric_variance,
     draw=lambda random, size, n, k, m: random.hypergeometric(int(k), int(n - k), int(m), size),
     kinks=_hypergeometric_kinks,
 )

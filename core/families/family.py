@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Values, quietly
+from ..arrays import Values, first_float, quietly
 
 # Takes the family's parameters by position, after any leading argument that its field describes.
 type Formula = Callable[..., Values]
@@ -96,8 +96,8 @@ class Family:
     """A condition that ties parameters together, and the same in words."""
     ordered: tuple[tuple[str, str], ...] = ()
     """Pairs (smaller, larger): knowing one narrows the range of the other."""
-    summed: bool = False
-    """Whether the cdf is a sum of masses from 0, and so worth keeping."""
+    bulk: Formula | None = None
+    """Where the cdf is a sum of masses, and so worth keeping: about where they peak, and how wide that peak is."""
     caps: tuple[str, ...] = ()
     """Parameters that no observation can exceed, where `bounds` needs others to tell."""
     period: float | None = None
@@ -160,7 +160,7 @@ class Family:
         if self.draw:
             return self.draw(random, size, *parameters)
         assert self.ppf
-        return self.ppf(random.random_sample(size), *parameters)
+        return self.quantile(random.random_sample(size), parameters)
 
     @quietly
     def log_density(self, x: Values, *parameters: Values) -> Values:
@@ -180,3 +180,24 @@ class Family:
         before, after = (x < first) | (x == -np.inf), x >= last
         tail = (self.sf if upper else self.cdf)(np.where(before | after, np.nan, x), *parameters)
         return np.select([before, after], [float(upper), float(not upper)], tail)
+
+    @quietly
+    def quantile(self, q: Values, parameters: Sequence[Values]) -> Values:
+        """`ppf`, checked against the cdf and searched for where they disagree: SciPy's inverses can be far off."""
+        assert self.ppf
+        x = np.array(self.ppf(q, *parameters), float)
+        allowed = 1e-8 * np.minimum(q, 1 - q) + 5e-16
+        doubtful = np.array(~(np.abs(self.cdf(x, *parameters) - q) <= allowed) & (q > 0) & (q < 1))
+        if not doubtful.any():
+            return x
+        q, allowed, *own = (np.broadcast_to(each, x.shape)[doubtful] for each in (q, allowed, *parameters))
+        found = x[doubtful]
+        # Where the cdf leaps between neighbouring floats, none of them can match it.
+        grain = 1e-14 * np.abs(found) + 1e-300
+        below, above = (self.tail(np.nan_to_num(found + side, nan=np.nan), own, False) for side in (-grain, grain))
+        wrong = ~((below <= q + allowed) & (above >= q - allowed)) & np.isfinite(own).all(0)
+        if wrong.any():
+            q, own = q[wrong], [each[wrong] for each in own]
+            found[wrong] = first_float(lambda at: self.tail(at, own, False) >= q, *self.support(*own))
+            x[doubtful] = found
+        return x

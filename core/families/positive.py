@@ -6,7 +6,7 @@ from scipy import special
 from ..arrays import Values
 from .family import NOT_NEGATIVE, POSITIVE, REAL, Alias, Family, Parameter, Power
 from .real import NORMAL, normal_mle, normal_pooled
-from .special import LOG_ROOT_TAU, log_poisson
+from .special import LOG_ROOT_TAU, gamma_above, gamma_below, log_poisson
 from .totals import Totals
 
 _RECIPROCAL = (Power(-1),)
@@ -75,8 +75,8 @@ GAMMA = Family(
     learns=("rate",),
     values=POSITIVE,
     logpdf=lambda x, shape, rate: log_poisson(shape - 1, rate * x) + np.log(rate),
-    cdf=lambda x, shape, rate: special.gammainc(shape, rate * x),
-    sf=lambda x, shape, rate: special.gammaincc(shape, rate * x),
+    cdf=lambda x, shape, rate: gamma_below(shape, rate * x),
+    sf=lambda x, shape, rate: gamma_above(shape, rate * x),
     ppf=lambda q, shape, rate: special.gammaincinv(shape, q) / rate,
     mean=lambda shape, rate: shape / rate,
     variance=lambda shape, rate: shape / rate**2,
@@ -111,8 +111,8 @@ INVERSE_GAMMA = Family(
     learns=("scale",),
     values=POSITIVE,
     logpdf=lambda x, shape, scale: log_poisson(shape + 1, scale / x) + np.log(shape * (shape + 1) / scale),
-    cdf=lambda x, shape, scale: special.gammaincc(shape, scale / x),
-    sf=lambda x, shape, scale: special.gammainc(shape, scale / x),
+    cdf=lambda x, shape, scale: gamma_above(shape, scale / x),
+    sf=lambda x, shape, scale: gamma_below(shape, scale / x),
     ppf=lambda q, shape, scale: scale / special.gammainccinv(shape, q),
     mean=lambda shape, scale: scale / np.maximum(shape - 1, 0),
     variance=lambda shape, scale: (scale / (shape - 1)) ** 2 / np.maximum(shape - 2, 0),

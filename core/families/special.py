@@ -1,13 +1,18 @@
-"""Logarithms of factorial ratios that keep their digits for huge arguments."""
+"""Special functions that keep their digits for huge arguments."""
 
 import numpy as np
-from scipy.special import betaln, gammaln, xlog1py, xlogy
+from numpy.polynomial.polynomial import polyval
+from scipy.special import betaln, gammainc, gammaincc, gammaln, ndtr, xlog1py, xlogy
 
 from ..arrays import Values
 
 LOG_ROOT_TAU = 0.5 * np.log(2 * np.pi)
 # Above this, differences of gammaln lose more digits than two terms of Stirling's series do.
 _LARGE = 1e4
+# Above this shape, SciPy's series for the gamma's tails stops before it has converged.
+_HUGE_SHAPE = 1e5
+_LOG_SERIES = (-1.0) ** np.arange(20) / np.arange(2, 22)
+_TEMME = ((-1 / 3, 1 / 12, -2 / 135, 1 / 864, 1 / 2835, -139 / 777600), (-1 / 540, -1 / 288, 1 / 378))
 
 
 def _stirling_error(x: Values) -> Values:
@@ -63,3 +68,25 @@ def log_beta_density(x: Values, a: Values, b: Values) -> Values:
     if not np.any(large):
         return direct
     return np.where(large, log_binomial(a - 1, a + b - 2, x) + np.log(a + b - 1), direct)
+
+
+def _gamma_tail(shape: Values, x: Values, upper: bool) -> Values:
+    """For huge shapes, by Temme's uniform expansion (DLMF 8.12)."""
+    direct, huge = gammaincc if upper else gammainc, shape > _HUGE_SHAPE
+    if not np.any(huge):
+        return direct(shape, x)
+    # Further out the tail is below the smallest float.
+    excess = np.clip((x - shape) / shape, -0.2, 0.2)
+    eta = excess * np.sqrt(2 * polyval(excess, _LOG_SERIES))
+    score, sign = eta * np.sqrt(shape), 1 if upper else -1
+    series = polyval(eta, _TEMME[0]) + polyval(eta, _TEMME[1]) / shape
+    tail = ndtr(-sign * score) + sign * np.exp(-(score**2) / 2 - LOG_ROOT_TAU) / np.sqrt(shape) * series
+    return np.where(huge, np.maximum(tail, 0), direct(np.where(huge, 1, shape), x))
+
+
+def gamma_below(shape: Values, x: Values) -> Values:
+    return _gamma_tail(shape, x, False)
+
+
+def gamma_above(shape: Values, x: Values) -> Values:
+    return _gamma_tail(shape, x, True)

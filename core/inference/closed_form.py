@@ -1,18 +1,19 @@
 """A family's member at every step."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import ndtr
 
 from ..arrays import Bools, Floats, Values, quietly
 from ..families import Family
-from .marginal import Marginal
+from ..families.summation import LAST_WHOLE, RunningSums
+from .marginal import Interval, Marginal, mass_between
 from .search import first_whole, solve
 
 _KNOTS = ndtr([-7, -4.4, -2.8, -1.4, 0, 1.4, 2.8, 4.4, 7])
-_MOST_SUMMED = 2_500_000
+_MOST_KEPT = 20_000
 _BETWEEN = np.linspace(0, 1, 14, endpoint=False)
 
 
@@ -39,18 +40,25 @@ class ClosedForm(Marginal):
 
     @cached_property
     @quietly
-    def _running_sums(self) -> Floats | None:
-        """The cdf at −1, 0, 1, …, where it has no formula and the support is short enough to sum once."""
-        last = np.nanmax(self.family.support(*self.parameters)[1], initial=0) if self.family.summed else np.inf
-        if last * self.size > _MOST_SUMMED:
-            return None
-        masses = np.exp(self.logpdf(np.arange(-1, last + 1), self.steps[:, None]))
-        return np.asarray(np.minimum(np.cumsum(masses, 1), 1))
+    def _running_sums(self) -> RunningSums:
+        assert self.family.bulk
+        first, last = (end + 0 * self.parameters[0] for end in self.family.support(*self.parameters))
+        return RunningSums(self.family.logpdf, self.family.bulk, first, np.minimum(last, LAST_WHOLE), self.parameters)
 
     def cdf(self, x: Values, at: Values) -> Floats:
-        if (sums := self._running_sums) is None:
+        if not self.family.bulk or self.size > _MOST_KEPT:
             return self._tail(x, at, False)
-        return np.asarray(sums[at, np.clip(np.nan_to_num(np.floor(x)) + 1, 0, sums.shape[1] - 1).astype(np.intp)])
+        found = np.where(self.proper[at], self._running_sums.up_to(x - self.offset, at), np.nan)
+        far = x - self.offset >= LAST_WHOLE
+        return np.where(far, self._tail(np.where(far, x, np.nan), at, False), found) if np.any(far) else found
+
+    def probability(self, interval: Interval) -> Floats:
+        if not self.whole:
+            return super().probability(interval)
+        # Not from the running sums, so that a tiny probability has all its digits.
+        first, last = interval.whole_ends()
+        below, above = (partial(self._tail, at=self.steps, upper=upper) for upper in (False, True))
+        return np.asarray(quietly(mass_between)(below, above, first - 1, last))
 
     def sf(self, x: Values, at: Values) -> Floats:
         return self._tail(x, at, True)
@@ -58,7 +66,7 @@ class ClosedForm(Marginal):
     @quietly
     def quantile(self, q: Values, at: Values) -> Floats:
         if self.family.ppf:
-            return np.asarray(self.family.ppf(q, *self._at(at)) + self.offset)
+            return np.asarray(self.family.quantile(q, self._at(at)) + self.offset)
         q, at = np.broadcast_arrays(q, at)
         lower, upper = (
             np.where(self.proper[at], end + self.offset, np.nan) for end in self.family.support(*self._at(at))
@@ -67,7 +75,7 @@ class ClosedForm(Marginal):
             found = solve(lambda x, i: self.cdf(x, at.flat[i]) - q.flat[i], lower.ravel(), upper.ravel())
             return found.reshape(q.shape)
         reach = np.minimum(lower + 16, upper)
-        while np.any(short := self.cdf(reach, at) < q - 1e-13):
+        while np.any(short := (self.cdf(reach, at) < q - 1e-13) & (reach < upper)):
             reach = np.where(short, np.minimum(lower + (reach - lower) * 16, upper), reach)
         return first_whole(lambda x: self.cdf(x, at) >= q - 1e-13, lower, reach)
 

@@ -1,14 +1,13 @@
 """The predictive distributions that conjugate pairs compound to."""
 
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss
 from scipy import special
 
 from ..arrays import Values
 from ..families.discrete import log_orderings
 from ..families.family import COUNT, NOT_NEGATIVE, POSITIVE, Family, Parameter
-from ..families.special import log_beta_density, log_binomial
-from ..families.summation import sum_masses, summed_tails
+from ..families.special import log_beta_density, log_beta_function, log_binomial, log_rising
+from ..families.summation import LAST_WHOLE, sum_masses, summed_tails
 
 
 def _positive(*names: str) -> tuple[Parameter, ...]:
@@ -21,7 +20,15 @@ def _beta_binomial_logpdf(x: Values, a: Values, b: Values, trials: Values) -> Va
     return log_binomial(x, trials, p) + log_beta_density(p, a, b) - log_beta_density(p, a + x, b + (trials - x))
 
 
-_BETA_BINOMIAL_TAILS = summed_tails(_beta_binomial_logpdf, lambda a, b, trials: (0, trials))
+def _beta_binomial_variance(a: Values, b: Values, n: Values) -> Values:
+    return n * a * b * (a + b + n) / ((a + b) ** 2 * (a + b + 1))
+
+
+def _beta_binomial_bulk(a: Values, b: Values, n: Values) -> tuple[Values, Values]:
+    return n * a / (a + b), np.sqrt(_beta_binomial_variance(a, b, n))
+
+
+_BETA_BINOMIAL_TAILS = summed_tails(_beta_binomial_logpdf, _beta_binomial_bulk, lambda a, b, trials: (0, trials))
 
 BETA_BINOMIAL = Family(
     name="beta_binomial",
@@ -31,47 +38,39 @@ BETA_BINOMIAL = Family(
     values=COUNT,
     bounds=lambda a, b, trials: (0, trials),
     logpdf=_beta_binomial_logpdf,
-    summed=True,
+    bulk=_beta_binomial_bulk,
     cdf=_BETA_BINOMIAL_TAILS[0],
     sf=_BETA_BINOMIAL_TAILS[1],
     mean=lambda a, b, n: n * a / (a + b),
-    variance=lambda a, b, n: n * a * b * (a + b + n) / ((a + b) ** 2 * (a + b + 1)),
+    variance=_beta_binomial_variance,
 )
 
 
 def _beta_waiting_logpdf(x: Values, a: Values, b: Values, r: Values) -> Values:
-    return _beta_binomial_logpdf(r, a, b, x + r) + np.log(r / (x + r))
+    p = np.clip((a + r) / (a + b + r + x), 0, 1 - 1e-15)
+    return (
+        log_binomial(r, x + r, p) + np.log(r / (x + r)) + log_beta_density(p, a, b) - log_beta_density(p, a + r, b + x)
+    )
 
 
-def _chance_one_beta_is_below(a: Values, b: Values, c: Values, d: Values) -> Values:
-    """P(beta(a, b) < beta(c, d)), averaged over whichever is the narrower in its logarithm."""
-    scores, weights = hermegauss(120)
-    q, (a, b, c, d) = special.ndtr(scores), (value[:, None] for value in (a, b, c, d))
-    over_second = special.betainc(a, b, special.betaincinv(c, d, q))
-    over_first = special.betaincc(c, d, special.betaincinv(a, b, q))
-    return np.where(d / (c * (c + d)) < b / (a * (a + b)), over_second, over_first) @ (weights / weights.sum())
+def _beta_waiting_bulk(a: Values, b: Values, r: Values) -> tuple[Values, Values]:
+    centre = r * b / (a + 1)
+    return centre, centre * np.sqrt((1 + (a + 1) / b) / r + 1 / (a + 1) + 1 / b)
 
 
 def _beta_waiting_sf(x: Values, a: Values, b: Values, r: Values) -> Values:
-    x, a, b, r = np.broadcast_arrays(x, a, b, r)
-    # More than x failures means fewer than r successes in x + r trials: only r terms, however heavy the tail.
-    by_trials = (r == np.round(r)) & (r <= 2_000)
-    by_terms = ~by_trials & (x <= 2_000)
-    tail = np.where(
-        by_trials,
-        sum_masses(_beta_binomial_logpdf, 0, np.where(by_trials & (x >= 0), r - 1, -1), a, b, x + r),
-        1 - sum_masses(_beta_waiting_logpdf, 0, np.where(by_terms, x, -1), a, b, r),
-    )
-    far = ~by_trials & ((x > 2_000) | (tail < 1e-7))
-    if far.any():
-        tail[far] = _chance_one_beta_is_below(a[far], b[far], r[far], x[far] + 1)
-    return tail
+    # So far out, the failures are a gamma over p, and their tail is that of p near 0.
+    far = np.maximum(x, LAST_WHOLE)
+    power = np.exp(log_rising(r, a) - a * np.log(far) - np.log(a) - log_beta_function(a, b))
+    either = special.betainc(a, np.minimum(r, b), np.maximum(r, b) / (np.maximum(r, b) + far))
+    beyond = np.where(r * (a + b) < 1e-6 * far, power, either)
+    return beyond + sum_masses(_beta_waiting_logpdf, _beta_waiting_bulk, x + 1, LAST_WHOLE, a, b, r)
 
 
 def _beta_waiting_cdf(x: Values, a: Values, b: Values, r: Values) -> Values:
-    rest = 1 - _beta_waiting_sf(x, a, b, r)
-    small = rest < 1e-6
-    return np.where(small, sum_masses(_beta_waiting_logpdf, 0, np.where(small, x, -1), a, b, r), rest)
+    summed = x < LAST_WHOLE
+    below = sum_masses(_beta_waiting_logpdf, _beta_waiting_bulk, 0, np.where(summed, x, np.nan), a, b, r)
+    return np.where(summed, below, 1 - _beta_waiting_sf(np.where(summed, np.nan, x), a, b, r))
 
 
 BETA_NEGATIVE_BINOMIAL = Family(
@@ -81,6 +80,7 @@ BETA_NEGATIVE_BINOMIAL = Family(
     parameters=_positive("a", "b", "successes"),
     values=COUNT,
     logpdf=_beta_waiting_logpdf,
+    bulk=_beta_waiting_bulk,
     cdf=_beta_waiting_cdf,
     sf=_beta_waiting_sf,
     mean=lambda a, b, r: r * b / np.maximum(a - 1, 0),

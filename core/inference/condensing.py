@@ -8,9 +8,11 @@ from numpy.polynomial import chebyshev
 
 from ..arrays import Floats, Ints
 from ..families import Totals
+from ..pacing import afford
 
 _ORDER = 8
-_BIN_WIDTH = 0.4
+_BIN_WIDTH = 0.3
+_QUANTILES = np.linspace(0, 1, 17)
 _NODES = chebyshev.chebpts1(_ORDER)
 _TO_NODES = np.linalg.inv(chebyshev.chebvander(_NODES, _ORDER - 1))
 
@@ -25,6 +27,7 @@ class Sample:
 
 def _by_step(t: Totals, point: Ints, points: int, terms: Floats | float = 1.0) -> Floats:
     """The sum of the terms for each step and point."""
+    afford(4 * len(t.ends) * points)
     step = np.repeat(np.arange(len(t.ends)), np.diff(t.ends, prepend=0))
     weights = np.broadcast_to(terms * (1.0 if t.counts is None else t.counts), point.shape)
     batches = np.bincount(step * points + point, weights, len(t.ends) * points).reshape(len(t.ends), points)
@@ -45,21 +48,31 @@ def distinct_rows(t: Totals, most: int) -> Sample | None:
     return Sample(t.y[first], columns, _by_step(t, point, len(first))[None])
 
 
+def _bin_edges(x: Floats, fineness: int) -> Floats:
+    """Narrow wherever the data are dense, in each of their clusters, and wider with the distance from there."""
+    quantiles = np.unique(np.quantile(x[:: max(len(x) // 20_000, 1)], _QUANTILES, method="lower"))
+    gaps = np.diff(quantiles) if len(quantiles) > 1 else np.ptp(x, keepdims=True)
+    widths = 4 * np.minimum(np.r_[gaps[0], gaps], np.r_[gaps, gaps[-1]])[: len(quantiles)]
+    edges, last = [float(x.min())], x.max()
+    while edges[-1] <= last:
+        step = _BIN_WIDTH * (widths + np.abs(quantiles - edges[-1])).min()
+        edges.append(edges[-1] + max(step, 1e-12 * abs(edges[-1])))
+    return np.interp(np.arange(fineness * (len(edges) - 1) + 1) / fineness, np.arange(len(edges)), edges)
+
+
 def condensed(t: Totals, positive: bool, fineness: int) -> Sample:
     """Each observation shares its weight among 8 nodes of its bin, by polynomial interpolation.
 
     Any function that is smooth across a bin then has the same sum over the nodes as over the data.
-    Bins are narrow where the data are dense, and widen in the tails.
     """
     if few := distinct_rows(t, 300) if len(np.unique(t.y[:2000])) <= 300 else None:
         return few
     x = np.log(np.maximum(t.y, 1e-300)) if positive else t.y
-    low, centre, high = np.quantile(x[:: max(len(x) // 20_000, 1)], [0.25, 0.5, 0.75])
-    spread = (high - low) / 2 or float(np.std(x))
-    position = np.arcsinh((x - centre) / spread) * (fineness / _BIN_WIDTH)
-    whole = np.floor(position).astype(np.intp)
-    occupied = np.flatnonzero(np.bincount(whole - whole.min())) + whole.min()
-    bin_of, within = np.searchsorted(occupied, whole), 2 * (position - whole) - 1
+    edges = _bin_edges(x, fineness)
+    place, widths = np.searchsorted(edges, x, "right") - 1, np.diff(edges)
+    seen = np.bincount(place) > 0
+    occupied, bin_of = np.flatnonzero(seen), (np.cumsum(seen) - 1)[place]
+    within = 2 * (x - edges[place]) / widths[place] - 1
 
     moments, earlier, current = [], within, np.ones_like(within)
     for _ in range(_ORDER):
@@ -67,5 +80,5 @@ def condensed(t: Totals, positive: bool, fineness: int) -> Sample:
         earlier, current = current, 2 * within * current - earlier
     accurate = (np.stack(moments, -1) @ _TO_NODES).reshape(len(t.ends), -1)
     rough = np.repeat(moments[0] / _ORDER, _ORDER, 1)
-    nodes = centre + spread * np.sinh((occupied[:, None] + (_NODES + 1) / 2).ravel() * (_BIN_WIDTH / fineness))
+    nodes = (edges[occupied, None] + widths[occupied, None] * (_NODES + 1) / 2).ravel()
     return Sample(np.exp(nodes) if positive else nodes, {}, np.stack([accurate, rough]))

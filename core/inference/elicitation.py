@@ -140,7 +140,7 @@ def dragged(family: Family, values: Sequence[float], handle: str, x: float) -> t
     """The member after one of HANDLES has moved to x. The median carries the other along."""
     assert family.ppf
     (middle, high), levels = (
-        family.ppf(np.array(list(HANDLES.values())), *np.array(values)),
+        family.quantile(np.array(list(HANDLES.values())), list(np.array(values))),
         list(HANDLES.values()),
     )
     lowest, highest = family.values.lower, family.values.upper

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats, Values, quietly
+from ..arrays import Floats, Values, first_float, quietly
 from ..digits import show
 from ..errors import InputError
 from ..families import FAMILIES, Family
-from ..model import Likelihood
+from ..model import Density, Likelihood
 from ..model.regression import Regression, needs_predictors
 from .marginal import Interval, mass_between
+
+_TURNS = np.array([1e-14, 1e-3, 0.5, 1 - 1e-3, 1 - 1e-14])
 
 
 def trials_ahead(likelihood: Likelihood, future: float | None) -> float:
@@ -54,6 +56,17 @@ class Future:
         return FAMILIES[name], parameters, offset
 
     @quietly
+    def whereabouts(self, values: Sequence[Values]) -> tuple[Floats, Floats]:
+        """Roughly the data's centre, and the width of their middle half."""
+        family, parameters, offset = self.given(values)
+        centre, width = family.mean(*parameters), 1.35 * np.sqrt(family.variance(*parameters))
+        if family.ppf and not np.isfinite(centre + width).all():
+            low, centre, high = (family.ppf(q, *parameters) for q in (0.25, 0.5, 0.75))
+            width = high - low
+        centre, width, *_ = np.broadcast_arrays(centre + offset, np.maximum(width, family.discrete), *values)
+        return centre, width
+
+    @quietly
     def probability(self, interval: Interval, values: Sequence[Values]) -> Floats:
         family, parameters, offset = self.given(values)
         below, above = interval.lower, interval.upper
@@ -69,3 +82,21 @@ class Future:
             above,
         )
         return np.asarray(np.nan_to_num(chance))
+
+    @quietly
+    def turning_points(self, interval: Interval, typical: Sequence[float], index: int, allowed: Density) -> Floats:
+        """Values of one parameter, the others being typical, across which the data pass an end of the interval."""
+        ends = np.array([end for end in (interval.lower, interval.upper) if np.isfinite(end)])
+        x, levels = np.repeat(ends, len(_TURNS)), np.tile(_TURNS, len(ends))
+
+        def below(value: Values) -> Values:
+            family, parameters, offset = self.given([value if i == index else own for i, own in enumerate(typical)])
+            return family.tail(x - offset, parameters, False)
+
+        reach = limits.LARGEST_COUNT if allowed.whole else limits.LARGEST_NUMBER
+        lower, upper = (
+            np.full(len(x), np.clip(end or 1 / reach, -reach, reach)) for end in (allowed.lower, allowed.upper)
+        )
+        at_lower, at_upper = below(lower) > levels, below(upper) > levels
+        found = first_float(lambda value: (below(value) > levels) == at_upper, lower, upper)
+        return np.asarray(found[at_lower != at_upper])

@@ -95,15 +95,20 @@ def of_curve(curve: Curve, level: Floats) -> Pieces:
     guess = np.where(np.isfinite(guess), guess, 0)
     low = np.where(excess(guess[:, 0], at) > 0, guess[:, 0], np.nanmin(finite, 1) - 1)
     high = np.where(excess(guess[:, 1], at) < 0, guess[:, 1], np.nanmax(finite, 1) + 1)
-    height = low + solve(lambda rise, i: excess(low[i] + rise - 1e-9, at[i]), 0 * low, high - low, 1e-14) - 1e-9
+    # Measured down from the top, since the lowest height can be so far below that it has no digits to spare.
+    height = high + 1 - solve(lambda depth, i: excess(high[i] + 1 - depth, at[i]), 1 + 0 * low, 1 + high - low, 1e-15)
 
     nudge = 1e-10 * (1 + np.abs(height))
     if curve.whole:
         height -= nudge
-        unique = excess(height, at) < np.exp(height) * (1 - 1e-8) + 1e-8
+        spare = excess(height, at)
+        unique = (spare > -1e-6) & (spare < np.exp(height) * (1 - 1e-8) + 1e-8)
     else:
-        unique = excess(height - nudge, at) - excess(height + nudge, at) < 1e-5
+        unique = np.maximum(*(np.abs(excess(height + side, at)) for side in (-nudge, nudge))) < 1e-5
     owner, ends = pieces_above(height[unique], at[unique])
+    # Rounding beside a jump can leave a piece without width or mass.
+    real = np.diff(curve.cdf(ends, at[unique][owner, None]))[:, 0] > 1e-12
+    owner, ends = owner[real], ends[real]
     pieces = packed(curve.size, at[unique][owner], ends + curve.whole * np.array([0.5, -0.5]))
     pieces[settled, 0] = usual[settled]
     return pieces

@@ -1,6 +1,6 @@
 """The log likelihood of the data so far, for many steps and parameter values at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from ..pacing import checkpoint
 from .condensing import Sample, condensed, distinct_rows
 
 _CELLS_AT_ONCE = 60_000
-_CONDENSE_ABOVE = 400
+CONDENSE_ABOVE = 400
 # Stands for −∞ inside a matrix product, where 0 × −∞ would be NaN.
 _IMPOSSIBLE = -1e280
 
@@ -75,18 +75,19 @@ class LogLikelihood:
         return self._summed(self._sample, values, at)
 
     @property
-    def _condenses(self) -> bool:
+    def condenses(self) -> bool:
         family, rows = self.likelihood.family, len(self.totals.y)
         smooth = not (self._pooled or family.discrete or family.bounds or self.likelihood.columns)
-        return smooth and rows > _CONDENSE_ABOVE * self.fineness
+        return smooth and rows > CONDENSE_ABOVE * self.fineness
 
     @cached_property
     def _sample(self) -> Sample:
-        if self._condenses:
+        if self.condenses:
             return condensed(self.totals, self.likelihood.family.values.lower == 0, self.fineness)
         # Each value of a triangle's data puts a corner in the likelihood of its mode, which needs a panel.
         kinked = self.likelihood.family.kinks and "mode" in self.likelihood.open
-        sample = distinct_rows(self.totals, most := limits.KINKED_VALUES if kinked else limits.UNPOOLED_VALUES)
+        most = limits.KINKED_VALUES if kinked else max(limits.UNPOOLED_VALUES, CONDENSE_ABOVE * self.fineness)
+        sample = distinct_rows(self.totals, most)
         if sample is None:
             raise InputError(
                 f"This {self.likelihood.family.name} likelihood takes at most {most:,} "
@@ -137,19 +138,25 @@ class LogLikelihood:
         return np.where(best > _IMPOSSIBLE / 1e20, best, -np.inf)
 
     @quietly
-    def condensing_error(self, probes: Floats) -> float:
-        """How much condensing the data distorts the last step, among these points (points, parameters)."""
-        if not self._condenses:
+    def condensing_error(self, probes: Floats, step: int) -> float:
+        """How much condensing the data distorts a step, among these points (points, parameters)."""
+        if not self.condenses or not np.isfinite(probes).all():
             return 0.0
-        counts = 1.0 if self.totals.counts is None else self.totals.counts
-        family, y = self.likelihood.family, self.totals.y
+        rows = slice(int(self.ends[step]))
+        counts = 1.0 if self.totals.counts is None else self.totals.counts[rows]
+        family, y = self.likelihood.family, self.totals.y[rows]
         exact = np.array(
             [np.sum(counts * family.log_density(y, *self.likelihood.arguments(point))) for point in probes]
         )
-        errors = exact - self(list(probes.T), np.array(len(self.ends) - 1))
+        errors = exact - self(list(probes.T), np.array(step))
         return float(np.nan_to_num(np.ptp(errors) + np.abs(errors).max() / (1 + np.abs(exact).max()), nan=np.inf))
 
-    def finer(self) -> LogLikelihood:
-        finer = LogLikelihood(self.likelihood, self.data, self.ends)
-        finer.fineness = 12 * self.fineness
-        return finer
+    def ever_finer(self) -> Iterator[LogLikelihood]:
+        """Itself, and then the same with narrower bins or with none, for as long as that can be afforded."""
+        yield self
+        for fineness in (12, 60) if self.condenses else ():
+            finer = self.totals.once(("finer", fineness), lambda: LogLikelihood(self.likelihood, self.data, self.ends))
+            finer.fineness = fineness
+            yield finer
+            if not finer.condenses:
+                return

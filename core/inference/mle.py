@@ -13,6 +13,7 @@ from .numeric.joint_peak import Starts, joint_peak
 from .numeric.posterior import step_groups
 from .numeric.refinement import integrate
 from .numeric.tabulated import tabulate
+from .peaks import best_summits
 
 
 def _whole_ranges(fit: LogLikelihood) -> list[Density]:
@@ -36,16 +37,45 @@ def _search_one(fit: LogLikelihood) -> Floats:
 
 
 def _search_two(fit: LogLikelihood) -> Floats:
-    """Climbs from the best point of a coarse grid, which takes in every kink."""
+    """Climbs from the best points of a coarse grid."""
     meshes, steps = first_meshes(_whole_ranges(fit), fit, [0, 1]), np.arange(len(fit.ends))
     grids = [np.union1d(mesh.nodes[1::3], data_hints(fit, index).kinks[:300]) for index, mesh in enumerate(meshes)]
     heights = np.fmax(fit([grids[0][None, :, None], grids[1][None, None, :]], steps[:, None, None]), -np.inf)
-    best = np.unravel_index(heights.reshape(len(steps), -1).argmax(1), heights.shape[1:])
+    # With the scale known, each cluster of the data can hold a peak of its own.
+    along = int(fit.likelihood.parameters[1].unit is None)
+    rivals = (
+        4 if [own.unit for own in fit.likelihood.parameters] == [0, None] and not fit.likelihood.family.kinks else 1
+    )
+    steps, own = best_summits(heights.max(2 - along), rivals, np.inf)
+    other = (heights[steps, :, own] if along else heights[steps, own]).argmax(1)
+    best = (other, own) if along else (own, other)
     places = np.stack([grid[index] for grid, index in zip(grids, best, strict=True)], 1)
     gaps = np.stack([np.gradient(grid)[index] for grid, index in zip(grids, best, strict=True)], 1)
     # Equal observations say nothing about a spread, unless the likelihood is bounded, as a count's is.
     varied = (fit.totals.largest > fit.totals.smallest) | (fit.likelihood.family.discrete & (fit.totals.n > 0))
-    return joint_peak(fit, meshes, Starts(steps[varied], places[varied], gaps[varied] / 2), len(steps))
+    kept = varied[steps]
+    return joint_peak(fit, meshes, Starts(steps[kept], places[kept], gaps[kept] / 2), len(varied))
+
+
+def _checked_search(start: LogLikelihood) -> Floats:
+    """A peak of condensed data stands only if the sum over every row agrees about it."""
+    search = _search_one if len(start.likelihood.open) == 1 else _search_two
+    for fit in start.ever_finer():
+        found = search(fit)
+        if all(fit.condensing_error(_around(fit, found, step), step) < 1e-5 for step in {0, len(found) - 1}):
+            return found
+    return np.nan * found
+
+
+def _around(fit: LogLikelihood, peaks: Floats, step: int) -> Floats:
+    """A step's peak, and a point about a standard error to either side."""
+    if not fit.condenses:
+        return peaks[[step]]
+    sizes = [
+        abs(peak) if parameter.unit is not None else data_hints(fit, index).widths[0]
+        for index, (parameter, peak) in enumerate(zip(fit.likelihood.parameters, peaks[step], strict=True))
+    ]
+    return np.asarray(peaks[step] + np.outer([-0.5, 0, 0.5], sizes) / np.sqrt(fit.totals.n[step]))
 
 
 @quietly
@@ -58,9 +88,8 @@ def maximum_likelihood(fit: LogLikelihood) -> Floats:
     elif not fit.ends.any():
         found = np.full((len(fit.ends), len(likelihood.open)), np.nan)
     else:
-        search = _search_one if len(likelihood.open) == 1 else _search_two
         groups = step_groups(fit, 1)
-        found = np.vstack([search(fit if len(groups) == 1 else fit.at(group)) for group in groups])
+        found = np.vstack([_checked_search(fit if len(groups) == 1 else fit.at(group)) for group in groups])
     for index, (scale, column) in enumerate(zip(likelihood.scales, found.T, strict=True)):
         if family.period and scale.parameter.unit is None:
             column = (column + np.pi) % family.period - np.pi

@@ -49,8 +49,8 @@ def surprises(trajectory: Trajectory) -> Floats:
     return -np.diff(trajectory.log_evidence)
 
 
-def draw_parameters(trajectory: Trajectory, size: int, seed: int = 1) -> Floats:
-    """From the last step's posterior, as an array (size, parameters)."""
+def draw_parameters(trajectory: Trajectory, size: int, seed: int | None = None) -> Floats:
+    """From the last step's posterior, as an array (size, parameters). Calls without a seed are independent."""
     final = trajectory.at(int(trajectory.steps[-1]))
     if reason := no_posterior(final, 0):
         raise InputError(f"There is nothing to draw parameters from: {reason}.")

@@ -94,7 +94,7 @@ def of_family(family: Family, parameters: tuple[float, ...]) -> Density:
     if family.period:
         lower, upper = lower + parameters[0], upper + parameters[0]
     if family.ppf:
-        landmarks = family.ppf(_LANDMARKS, *values)
+        landmarks = family.quantile(_LANDMARKS, list(values))
     else:
         landmarks = family.mean(*values) + np.sqrt(family.variance(*values)) * np.array([-5, -2, 0, 2, 5])
     peak = [float(family.mode(*values))] if family.mode else []

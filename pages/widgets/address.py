@@ -84,7 +84,7 @@ def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
     elif page != st.session_state.get("page", page):
         state.set(**({"frame": ""} if opening is None else {}))
         state.move(state.row)
-    state.dragging = False
+    state.dragging, state.anchor = False, None
     state.acted, state.touched, st.session_state["page"] = state.touched, False, page
     return state
 

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Hashable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -69,7 +70,7 @@ def table(state: State) -> Table | None:
 
 
 def data_key(state: State) -> Hashable:
-    return state["likelihood"], source_key(state), *state.pick(*SELECTION, *ARRANGEMENT).values()
+    return state["likelihood"], source_key(state), state.anchor, *state.pick(*SELECTION, *ARRANGEMENT).values()
 
 
 def selection(state: State) -> Selection:
@@ -90,7 +91,7 @@ def observations(state: State) -> tuple[Likelihood, Observations]:
         likelihood, found = parse_likelihood(state["likelihood"]), reading(state)
         written = state.source != "Upload" and as_form(state["data"])
         likelihood, data = load(found.table if found and not written else state["data"], likelihood, selection(state))
-        return likelihood, arranged(likelihood, data, **state.pick(*ARRANGEMENT))
+        return likelihood, replace(arranged(likelihood, data, **state.pick(*ARRANGEMENT)), anchor=state.anchor)
 
     return state.memo("observations", data_key(state), observe)
 

@@ -12,6 +12,7 @@ from . import analysis, player, problems
 from .data_preview import data_preview
 from .inputs import menu
 from .state import State
+from .turns import TURNS
 
 _LEVELS = {"0.5": "50%", "0.8": "80%", "0.89": "89%", "0.9": "90%", "": "95%", "0.99": "99%"}
 
@@ -36,7 +37,8 @@ def _play(
 ) -> None:
     """During a drag this alone runs again."""
     try:
-        player.play(state, scene(), position=position, **controls())
+        with TURNS.take():
+            player.play(state, scene(), position=position, **controls())
     except InputError:
         if not state.dragging:
             raise

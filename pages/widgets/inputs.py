@@ -11,6 +11,7 @@ import streamlit as st
 from core import InputError
 from core.digits import show
 from core.families import Parameter
+from core.pacing import budgeted
 
 from .state import current
 
@@ -30,7 +31,8 @@ def acting(act: Callable[..., object], *arguments: Any) -> Callable[[], None]:
     def callback() -> None:
         current().touched = True
         try:
-            act(*arguments)
+            with budgeted():
+                act(*arguments)
         except InputError as error:
             st.session_state["refusal"] = str(error)
 

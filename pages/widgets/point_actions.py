@@ -102,7 +102,8 @@ def _add_typed(state: State, text: str) -> None:
 
 
 def _move(state: State, place: dict[str, Any]) -> None:
-    point = _placed(state, place)
+    point, data = _placed(state, place), analysis.observations(state)[1]
+    state.anchor = data.anchor or data
     _edit(state, lambda points: [point if row == place["row"] else own for row, own in enumerate(points)], place["row"])
     # These are not new data, so the player stays at its step.
     state.memo("suited", analysis.source_key(state), bool)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from core import InputError
+from core.data.observations import Observations
 from core.data.table import Table
 
 OPENING = {"likelihood": "bernoulli", "prior": "beta(2,2)", "data": "simulate(p=0.7,n=50,seed=1)"}
@@ -48,6 +49,8 @@ class State:
     acted: bool = False
     """The same, still set once the address has been read."""
     dragging: bool = False
+    anchor: Observations | None = None
+    """A regression's rows from before the drag that is going on."""
     address: dict[str, str] | None = None
     _memos: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 

@@ -5,8 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 
-from core import InputError, limits
-from core.pacing import PACER
+from core.pacing import budgeted, is_budgeted
 
 # After this the next in the queue starts anyway, so that a run without checkpoints holds nobody up.
 _TURN_SECONDS = 0.15
@@ -34,24 +33,23 @@ class Turns:
     @contextlib.contextmanager
     def take(self) -> Iterator[None]:
         """A heavy run lets the queue empty before it goes on."""
-        (finished, deadline), started = self._wait(), time.thread_time()
+        if is_budgeted():
+            yield
+            return
+        finished, deadline = self._wait()
 
-        def pace() -> None:
+        def pause(spent: float) -> None:
             nonlocal finished, deadline
-            spent = time.thread_time() - started
-            if spent > limits.PAGE_SECONDS:
-                raise InputError(
-                    f"This needs more than the {limits.PAGE_SECONDS} seconds that a page may take. "
-                    "Use fewer observations, or the command, which has no such limit."
-                )
             if spent > _HEAVY_SECONDS and time.monotonic() > deadline - _TURN_SECONDS / 2 and self._queue.locked():
                 finished.set()
                 self._give_way()
                 finished, deadline = self._wait()
 
-        token = PACER.set(pace)
         try:
-            yield
+            with budgeted(pause):
+                yield
         finally:
             finished.set()
-            PACER.reset(token)
+
+
+TURNS = Turns()

@@ -77,7 +77,9 @@ def pair_panel(trajectory: RegressionTrajectory, samples: Samples, both: Sequenc
         and samples.many is not None
         and not any(len(own.marginal.atoms()[0]) for own in both)
     ):
-        x, y = _true_contours(trajectory, samples, samples.many)[:: 1 if pair == [0, 1] else -1]
+        x, y = _true_contours(trajectory, samples, samples.many @ trajectory.design.to_written.T)[
+            :: 1 if pair == [0, 1] else -1
+        ]
     else:
         df = posterior.df if isinstance(posterior, LinearPosterior) else np.inf
         x, y = ellipses(samples.centre[:, pair], samples.covariance[:, pair][:, :, pair], MASSES, df)

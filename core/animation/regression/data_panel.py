@@ -85,15 +85,15 @@ def data_panel(
     y_window = camera.padded(_window(seen_y), 0.08) if model.linear else row([-0.07, 1.07])
     straight = model.linear and all(dict(term.powers).get(across, 0) < 2 for term in model.terms)
     x = curves.evenly(x_window, 25 if straight else 49)
-    terms, height = model.design(design.centres | at | {across: x[0]}), float(np.ptp(y_window))
+    terms, height = design.terms_at(design.centres | at | {across: x[0]}, x.size), float(np.ptp(y_window))
 
     def shown(line: Values) -> Floats:
         return np.asarray(
             np.clip(line, y_window[0, 0] - 40 * height, y_window[0, 1] + 40 * height) if model.linear else expit(line)
         )
 
-    def curve(coefficients: Floats) -> Floats:
-        return shown(coefficients[..., : design.size] @ terms.T + model.offset)
+    def curve(centred: Floats) -> Floats:
+        return shown(centred @ terms.T + model.offset)
 
     tails, marks = np.array([1 - view.level, 1 + view.level]) / 2, []
     if isinstance(posterior, LinearPosterior):
@@ -131,9 +131,11 @@ def data_panel(
         )
     )
     if truth := [trajectory.truth[name] for name in model.names[: design.size] if name in trajectory.truth]:
-        marks.append(Mark("lines", "truth", x, curve(row(truth)), "still", "true"))
-    for role, name in (("mle", "least squares" if model.linear else "MLE"), ("map", "MAP")):
-        marks.append(Mark("lines", role, x, curve(np.stack(list(getattr(trajectory, role).values()), 1)), label=name))
+        marks.append(Mark("lines", "truth", x, curve(row(truth) @ design.to_centred.T), "still", "true"))
+    marks += [
+        Mark("lines", "mle", x, curve(trajectory.centred_mle), label="least squares" if model.linear else "MLE"),
+        Mark("lines", "map", x, curve(trajectory.centred_map), label="MAP"),
+    ]
     if across in at:
         marks.append(Mark("rule", "ink", column(at[across]), cue="still", label="forecast"))
     name = (

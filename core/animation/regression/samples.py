@@ -20,9 +20,9 @@ class Samples:
     centre: Floats
     covariance: Floats
     lines: Floats
-    """(steps, LINES, coefficients). Each keeps its place within the posterior, and so moves smoothly."""
+    """(steps, LINES, centred coefficients). Each keeps its place within the posterior, and so moves smoothly."""
     many: Floats | None = None
-    """(steps, draws, coefficients), for a posterior without a formula."""
+    """(steps, draws, centred coefficients), for a posterior without a formula."""
 
 
 def _levels(random: np.random.RandomState, columns: int) -> Floats:
@@ -34,10 +34,9 @@ def _exact(posterior: LinearPosterior) -> Samples:
     size, df = posterior.design.size, posterior.df[:, None]
     levels = _levels(np.random.RandomState(3), size + 1)
     stretch = np.where(np.isinf(df), 1, np.sqrt(df / (2 * gammaincinv(df / 2, levels[:, -1]))))
-    # The signs of a QR decomposition's rows flip from step to step.
-    root = posterior.root * posterior.signs[:, None]
-    lines = posterior.centre[:, None] + stretch[..., None] * (ndtri(levels[:, :size]) @ root.swapaxes(1, 2))
-    return Samples(posterior.centre, root @ root.swapaxes(1, 2), lines)
+    gaps = ndtri(levels[:, :size]) @ posterior.centred_root.swapaxes(1, 2)
+    lines = posterior.centred[:, None] + stretch[..., None] * gaps
+    return Samples(posterior.centre, posterior.root @ posterior.root.swapaxes(1, 2), lines)
 
 
 @quietly
@@ -53,8 +52,8 @@ def samples_of(trajectory: RegressionTrajectory) -> Samples:
         points, weights = cloud
         many[step] = drawn = points[np.searchsorted(np.cumsum(weights), (np.arange(count) + 0.5) / count)]
         # One line from each slab of the last coefficient, at a fixed rank of the line's height.
-        centred = drawn @ trajectory.design.to_centred.T
-        slabs = np.argsort(centred[:, -1]).reshape(LINES, -1)
-        lines[step] = drawn[np.take_along_axis(slabs, np.argsort(centred[slabs, 0], 1), 1)[np.arange(LINES), places]]
-    gaps = many - many.mean(1, keepdims=True)
-    return Samples(many.mean(1), gaps.swapaxes(1, 2) @ gaps / count, lines, many)
+        slabs = np.argsort(drawn[:, -1]).reshape(LINES, -1)
+        lines[step] = drawn[np.take_along_axis(slabs, np.argsort(drawn[slabs, 0], 1), 1)[np.arange(LINES), places]]
+    to_written = trajectory.design.to_written.T
+    gaps = (many - many.mean(1, keepdims=True)) @ to_written
+    return Samples(many.mean(1) @ to_written, gaps.swapaxes(1, 2) @ gaps / count, lines, many)

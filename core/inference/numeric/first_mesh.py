@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, quietly
+from ...arrays import Floats, Values, quietly
 from ...model import Density, Listed, Shape
 from ..log_likelihood import LogLikelihood
 from .meshes import Blocks, Mesh, OpenEnd, Panels, Points
@@ -44,6 +44,10 @@ class Hints:
     kinks: Floats
 
 
+def _breadth(y: Floats) -> float:
+    return float(np.ptp(np.quantile(y, [0.1, 0.9])))
+
+
 @quietly
 def data_hints(fit: LogLikelihood, index: int) -> Hints:
     likelihood, totals = fit.likelihood, fit.totals
@@ -63,6 +67,10 @@ def data_hints(fit: LogLikelihood, index: int) -> Hints:
         kinks = np.unique(likelihood.family.kinks(totals, *likelihood.arguments()))
     elif likelihood.family.kinks and unit is None:
         kinks = np.unique(totals.y)
+    elif unit is None and (scale := likelihood.known.get("scale", np.inf)) < _breadth(y) / 30:
+        # Data far wider than the likelihood give it a needle at each cluster, and panels must be laid across them.
+        seen = np.quantile(y, np.linspace(0, 1, 200 if len(likelihood.open) == 1 else 20), method="nearest")
+        kinks = np.unique((np.round(seen / (2 * scale))[:, None] + [-0.5, 0.5]) * 2 * scale)
     # Equal observations pull a spread towards 0, and the location into a funnel about their value.
     tied = len(likelihood.open) == 2 and np.any((totals.n > 0) & (totals.smallest == totals.largest)) and not stated
     widths = np.array([spread, spread * 1e-9 if tied else spread])
@@ -108,7 +116,7 @@ def _panels(shape: Density, hints: Hints, reach: Reach, wide: Floats) -> Panels:
     distances = distances[distances > 1e-12 * abs(centre)]
     small, large = (distances.min(), distances.max()) if len(distances) else (1.0, 1.0)
     outward = _ladder(small, large, reach)
-    edges = [_spaced(marks), corners, centre + outward, centre - outward, [centre]]
+    edges: list[Values] = [_spaced(marks), corners, centre + outward, centre - outward, [centre]]
     ends, stops = [], []
     for side, end, sign in ((0, lower, 1), (-1, upper, -1)):
         if np.isinf(end):
@@ -170,9 +178,7 @@ def _widths_of_the_other(shapes: Sequence[Shape], fit: LogLikelihood, index: int
 
 
 @quietly
-def first_meshes(
-    shapes: Sequence[Shape], fit: LogLikelihood, indices: Sequence[int], kinks: Sequence[float] = ()
-) -> list[Mesh]:
+def first_meshes(shapes: Sequence[Shape], fit: LogLikelihood, indices: Sequence[int]) -> list[Mesh]:
     """One mesh for each shape; `indices` says which of the likelihood's parameters they are."""
     meshes: list[Mesh] = []
     for position, (shape, index) in enumerate(zip(shapes, indices, strict=True)):
@@ -180,8 +186,6 @@ def first_meshes(
             meshes.append(Points(np.r_[shape.values, np.inf], ()))
             continue
         hints = data_hints(fit, index)
-        if fit.likelihood.parameters[index].unit is None:
-            hints = Hints(hints.places, hints.widths, np.union1d(hints.kinks, kinks))
         reach = ONE_PARAMETER if len(shapes) == 1 else _joint_reach(fit.likelihood.parameters[index].unit)
         wide = _widths_of_the_other(shapes, fit, position)
         meshes.append(_blocks(shape, hints) if shape.whole else _panels(shape, hints, reach, wide))

@@ -1,21 +1,23 @@
 """The posterior under any prior, by quadrature."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
-from ...model import Listed, Shape
+from ...model import Density, Listed, Shape
 from ..blends import stack
 from ..future import Future
-from ..log_likelihood import LogLikelihood
+from ..log_likelihood import CONDENSE_ABOVE, LogLikelihood
 from ..marginal import Interval, Marginal
 from ..posterior import Posterior
 from .assessment import STANDARDS, Assessment
+from .far_tails import with_far_tails
 from .first_mesh import first_meshes
 from .joint_peak import joint_peak, starts_from
-from .predictive import TOLERANCE, Averaged, nodes_of
+from .nodes import nodes_of
+from .predictive import TOLERANCE, Averaged
 from .refinement import LogDensity, integrate
 from .tabulated import tabulate
 
@@ -28,6 +30,9 @@ def step_groups(fit: LogLikelihood, dimensions: int) -> list[Ints]:
     key = steps // _STEPS_AT_ONCE
     if dimensions == 2:
         key = 100 * key + np.where(n < 2, n, 2 + np.floor(np.log(np.maximum(n, 1)) / np.log(4)))
+    if fit.condenses and fit.totals.cumulative:
+        # Bins that suit all the rows are too wide for the first few, which may lie anywhere.
+        key = 10 * key + np.searchsorted(CONDENSE_ABOVE * 16 ** np.arange(4), fit.ends)
     return np.split(steps, np.flatnonzero(np.diff(key)) + 1)
 
 
@@ -53,36 +58,36 @@ class _Run:
     def predictive(self, future: Future) -> Marginal:
         steps = self.first + np.arange(len(self.found.proper))
         usable = self.found.proper & np.isfinite(self.found.log_integral) & (self.found.error < TOLERANCE)
-        return Averaged(lambda share: nodes_of(self.found, self.f, steps, share), future, usable)
+        return Averaged(lambda share: nodes_of(self.found, self.f, steps, share, future), future, usable)
 
     def peak(self) -> Floats:
         meshes, size = [axis.mesh for axis in self.found.axes], len(self.found.proper)
         return joint_peak(lambda values, at: self.f(values, at + self.first), meshes, starts_from(self.found), size)
 
 
-def _integrate(
-    shapes: Sequence[Shape], fit: LogLikelihood, factor: LogDensity | None = None, kinks: Sequence[float] = ()
-) -> list[_Run]:
+def _integrate(shapes: Sequence[Shape], start: LogLikelihood, factor: LogDensity | None = None) -> list[_Run]:
     """Data that were condensed too coarsely for this model are condensed again, more finely."""
-    while True:
+    steps, likelihood = np.arange(len(start.ends)), start.likelihood
+    for fit in start.ever_finer():
         f = _target(shapes, fit, factor)
-        meshes = first_meshes(shapes, fit, range(len(shapes)), kinks)
-        runs = integrate(
-            f, meshes, np.arange(len(fit.ends)), diagonal=fit.likelihood.open in fit.likelihood.family.ordered
-        )
-        distortion = fit.condensing_error(_probes(runs[-1]))
-        if distortion < STANDARDS[len(shapes)].promised / 10 or fit.fineness > 1:
-            firsts = np.cumsum([0, *(len(run.proper) for run in runs)])
-            return [_Run(run, f, int(first), distortion) for run, first in zip(runs, firsts, strict=False)]
-        fit = fit.finer()
+        meshes = first_meshes(shapes, fit, range(len(shapes)))
+        runs = integrate(f, meshes, steps, diagonal=likelihood.open in likelihood.family.ordered)
+        checked = {0: _probes(runs[0], 0), len(steps) - 1: _probes(runs[-1], -1)} if fit.condenses else {}
+        distortion = max((fit.condensing_error(probes, step) for step, probes in checked.items()), default=0.0)
+        if distortion < STANDARDS[len(shapes)].promised / 10:
+            break
+    parts = np.split(steps, np.cumsum([len(run.proper) for run in runs[:-1]], dtype=int))
+    if len(shapes) == 2 and not factor:
+        runs = [with_far_tails(run, f, own, likelihood.parameters) for run, own in zip(runs, parts, strict=True)]
+    return [_Run(run, f, int(own[0]), distortion) for run, own in zip(runs, parts, strict=True)]
 
 
 @quietly
-def _probes(found: Assessment) -> Floats:
-    """Points across the last step's mass, as an array (3, parameters)."""
+def _probes(found: Assessment, step: int) -> Floats:
+    """Points across a step's mass, as an array (3, parameters)."""
     columns = []
     for axis in found.axes:
-        logs = axis.logs[-1] + axis.mesh.log_weights
+        logs = axis.logs[step] + axis.mesh.log_weights
         below = np.cumsum(np.nan_to_num(np.exp(logs - logs.max())))
         columns.append(axis.mesh.nodes[np.searchsorted(below, below[-1] * np.array([0.03, 0.5, 0.97]))])
     return np.stack(columns, 1)
@@ -172,10 +177,10 @@ class NumericPosterior(Posterior):
         return np.where((self.proper & self.resolved)[:, None], np.vstack(peaks), np.nan)
 
     @quietly
-    def _share(self, shapes: Sequence[Shape], factor: LogDensity | None = None, kinks: Sequence[float] = ()) -> Floats:
+    def _share(self, shapes: Sequence[Shape], factor: LogDensity | None = None) -> Floats:
         """A fresh integral over the whole one, so that a tiny probability has all its digits."""
         fits = [self._fit.at(np.zeros(1, np.intp))] * self._before + self._fits
-        runs = [run for fit in fits for run in _integrate(shapes, fit, factor, kinks)]
+        runs = [run for fit in fits for run in _integrate(shapes, fit, factor)]
         integral = np.concatenate(
             [np.where(within_tolerance(run.found, run.distortion), run.found.log_integral, np.nan) for run in runs]
         )
@@ -193,8 +198,15 @@ class NumericPosterior(Posterior):
 
     def next_probability(self, interval: Interval, trials: float) -> Floats:
         future = Future(self._fit.likelihood, trials)
-        ends = [end / trials**power for end in (interval.lower, interval.upper) if np.isfinite(end) for power in (0, 1)]
-        return self._share(self._shapes, lambda values, at: np.log(future.probability(interval, values)), ends)
+        # Beside a narrow likelihood the chance leaps from 0 to 1, and a panel must end wherever it does.
+        typical = [np.nan_to_num(own.median[-1], nan=1) for own in self.marginals]
+        shapes = [
+            replace(shape, kinks=(*shape.kinks, *future.turning_points(interval, typical, index, shape)))
+            if isinstance(shape, Density)
+            else shape
+            for index, shape in enumerate(self._shapes)
+        ]
+        return self._share(shapes, lambda values, at: np.log(future.probability(interval, values)))
 
     def draw(self, random: np.random.RandomState, size: int) -> Floats:
         if len(self._shapes) == 1 or not self._fit.ends[-1]:

@@ -1,103 +1,104 @@
 """The predictive of a numerical posterior: the likelihood averaged over the quadrature's nodes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 lazy from scipy.interpolate import PchipInterpolator
 
-from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...arrays import Bools, Floats, Values, quietly
+from ...families.family import REAL
+from ...pacing import checkpoint
+from ..closed_form import ClosedForm
 from ..future import Future
 from ..marginal import Marginal
 from ..search import first_whole, solve
-from .assessment import Assessment
-from .refinement import LogDensity
+from .nodes import Nodes
 
 TOLERANCE = 5e-4
 _MOST_POINTS = 900
 _LIGHTEST = 1e-9
+_CELLS_AT_ONCE = 200_000
+# A cubic across a cell beyond these sizes would overflow.
+_NEAREST, _FURTHEST = 1e-60, 1e60
 
-
-@dataclass(frozen=True, eq=False)
-class Nodes:
-    values: list[Floats]
-    weights: Floats
-    """An array (steps, nodes)."""
-
-    def heavier_than(self, weight: float) -> Nodes:
-        kept = self.weights.max(0) > weight
-        return Nodes([value[kept] for value in self.values], self.weights[:, kept])
-
-    def cdf(self, future: Future, x: Floats) -> Floats:
-        family, parameters, offset = future.given([value[:, None] for value in self.values])
-        return np.asarray(self.weights @ np.nan_to_num(family.tail(x - offset, parameters, False)))
+type Cdf = Callable[[Floats], Floats]
 
 
 @quietly
-def nodes_of(found: Assessment, f: LogDensity, steps: Ints, heaviest_panel: float) -> Nodes:
-    """The mesh's nodes, with panels split until none holds more than a given share of any step's mass."""
-    grids, log_weights = [], []
-    for axis in found.axes:
-        masses = np.exp(axis.logs + axis.mesh.log_weights - found.log_integral[:, None])[found.proper]
-        shares = np.nan_to_num(masses).reshape(-1, axis.mesh.panels, axis.mesh.order).sum(-1).max(0, initial=0)
-        mesh, parent = axis.mesh.split(np.maximum(np.ceil(shares / heaviest_panel), 1).astype(np.intp))
-        live = np.repeat(shares[parent] > (1e-40 if len(found.axes) == 1 else 1e-12), mesh.order) | ~shares.any()
-        grids.append(mesh.nodes[live])
-        log_weights.append(mesh.log_weights[live])
-    values, weights = (np.ix_([0], *each)[1:] for each in (grids, log_weights))
-    logs = np.fmax(f(values, steps.reshape(-1, *(1,) * len(grids))) + sum(weights), -np.inf).reshape(len(steps), -1)
-    shares = np.nan_to_num(np.exp(logs - logs.max(1, keepdims=True)))
-    return Nodes(
-        [value.ravel() for value in np.broadcast_arrays(*values)],
-        shares / np.maximum(shares.sum(1, keepdims=True), 1),
-    )
+def _averaged_cdf(nodes: Nodes, future: Future) -> Cdf:
+    """Gives arrays (steps, points)."""
+    family, parameters, offset = future.given(nodes.values)
+    # Nodes lie between whole numbers too.
+    anything = tuple(replace(own, range=REAL) for own in family.parameters)
+    given = ClosedForm(replace(family, parameters=anything), parameters, offset)
+    centres, widths = future.whereabouts(nodes.values)
+    # Most nodes say only 0 or 1 about most points, where the data are sharp.
+    low, high = centres - 5 * widths, centres + 5 * widths
+    low = np.where(given.cdf(low, given.steps) < 1e-10, low, -np.inf)[:, None]
+    high = np.where(given.cdf(high, given.steps) > 1 - 1e-10, high, np.inf)[:, None]
+
+    @quietly
+    def each(x: Floats) -> Floats:
+        checkpoint()
+        within = (x > low) & (x < high)
+        if within.mean() > 0.7:
+            return given.cdf(x, given.steps[:, None])
+        found, (node, point) = (x >= high).astype(float), np.nonzero(within)
+        found[node, point] = given.cdf(x[point], node)
+        return found
+
+    def cdf(x: Floats) -> Floats:
+        parts = np.array_split(x, min(len(x), len(x) * given.size // _CELLS_AT_ONCE + 1))
+        return np.hstack([nodes.weights @ np.fmax(each(part), 0) for part in parts])
+
+    return cdf
 
 
 def _first_points(nodes: Nodes, future: Future) -> Floats:
     """The support's ends, and a ladder out from where a typical parameter puts the data."""
     heaviest = nodes.weights[-1].argmax()
-    family, parameters, offset = future.given([value[heaviest] for value in nodes.values])
-    middle = (
-        family.ppf(np.array([0.25, 0.5, 0.75]), *parameters) if family.ppf else np.full(3, family.mean(*parameters))
-    )
-    centre = float(np.nan_to_num(middle[1])) + offset
-    width = float(np.nan_to_num(middle[2] - middle[0] or np.sqrt(family.variance(*parameters)))) or 1.0
-    ladder = width * np.r_[0.5, 4.0 ** np.arange(14), 1e12, 1e20]
-    lowest, highest = family.support(*future.given(nodes.values)[1])
-    ends = np.min(lowest) + offset - family.discrete, np.max(highest) + offset
+    centre, width = np.nan_to_num(future.whereabouts([value[heaviest] for value in nodes.values]))
+    ladder = (width or 1.0) * np.r_[0.5, 4.0 ** np.arange(14), 1e12, 1e20, np.inf]
+    family, parameters, offset = future.given(nodes.values)
+    lowest, highest = family.support(*parameters)
+    ends = np.clip([np.min(lowest) + offset - family.discrete, np.max(highest) + offset], -_FURTHEST, _FURTHEST)
     x = np.clip(np.r_[centre - ladder, centre, centre + ladder], *ends)
-    return np.unique(np.round(x) if family.discrete else x)
+    return np.unique(np.round(x) if family.discrete else np.where(np.abs(x) < _NEAREST, 0, x))
 
 
-def _table(nodes: Nodes, future: Future) -> tuple[Floats, Floats]:
-    """Halves each cell until a monotone cubic through the cdf is right, and the curve is smooth to the eye."""
-    x, whole = _first_points(nodes, future), future.likelihood.family.discrete
-    values = nodes.cdf(future, x)
-    first, last = (
-        max(int((values.max(0) > 1e-8).argmax()) - 1, 0),
-        len(x) - int((values.min(0) < 1 - 1e-8)[::-1].argmax()),
-    )
-    x, values = x[first : max(last, first + 1) + 1], values[:, first : max(last, first + 1) + 1]
+def _middles(low: Floats, high: Floats, whole: bool) -> Floats:
+    """On a log scale where a cell spans powers of ten."""
+    near, far = np.sort(np.abs([low, high]), 0)
+    spans = (low * high >= 0) & (far > 1e3 * near) & (near > 0)
+    middles = np.where(spans, np.copysign(np.sqrt(near * far), low + high), (low + high) / 2)
+    return np.floor(middles) if whole else middles
+
+
+def _table(cdf: Cdf, x: Floats, whole: bool) -> tuple[Floats, Floats, Bools]:
+    """Halves each cell until a monotone cubic through the cdf is right, and the curve is smooth to the eye.
+
+    Also gives the cells where that failed.
+    """
+    values = cdf(x)
+    first = max(int((values.max(0) > 1e-8).argmax()) - 1, 0)
+    last = max(len(x) - int((values.min(0) < 1 - 1e-8)[::-1].argmax()), first + 1)
+    x, values = x[first : last + 1], values[:, first : last + 1]
     open_cells = np.ones(len(x) - 1, bool)
     while len(x) < _MOST_POINTS:
-        cells = np.flatnonzero(open_cells & (np.diff(x) > (1 if whole else 1e-12 * np.abs(x[1:]))))
+        room = 1 if whole else np.maximum(1e-12 * np.abs(x[1:]), _NEAREST)
+        cells = np.flatnonzero(open_cells & (np.diff(x) > room))
         if not len(cells):
             break
-        middles = (x[cells] + x[cells + 1]) / 2
-        middles = np.floor(middles) if whole else middles
-        found, mass = nodes.cdf(future, middles), np.diff(values)[:, cells].max(0)
-        wrong = np.abs(PchipInterpolator(x, values, axis=1)(middles) - found).max(0) > np.maximum(
-            1e-7, np.minimum(2e-5, mass / 200)
-        )
-        wrong |= (mass > 0.05) | (whole & (mass / np.diff(x)[cells] > 2e-4) & (np.diff(x)[cells] <= 8))
-        open_cells[:] = False
+        middles = _middles(x[cells], x[cells + 1], whole)
+        found, mass, width = cdf(middles), np.diff(values)[:, cells].max(0), np.diff(x)[cells]
+        error = np.abs(PchipInterpolator(x, values, axis=1)(middles) - found).max(0)
+        wrong = (error > np.clip(mass / 200, 1e-7, 5e-5)) | (mass > 0.05)
+        wrong |= whole & (mass / width > 2e-4) & (width <= 8)
         open_cells[cells] = wrong
-        x, values, open_cells = (
-            np.insert(x, cells + 1, middles),
-            np.insert(values, cells + 1, found, 1),
-            np.insert(open_cells, cells, wrong),
-        )
-    return x, values
+        x, values = np.insert(x, cells + 1, middles), np.insert(values, cells + 1, found, 1)
+        open_cells = np.insert(open_cells, cells, wrong)
+    return x, values, open_cells & (np.diff(values).max(0) > TOLERANCE) & (np.diff(x) > whole)
 
 
 class Averaged(Marginal):
@@ -110,18 +111,21 @@ class Averaged(Marginal):
         if not nodes.weights.size:
             nodes = Nodes([value[:1] for value in self._all.values], self._all.weights[:, :1])
         self.size, self.whole = len(usable), future.likelihood.family.discrete
-        x, values = _table(nodes, future)
-        # Where the data are far sharper than the belief, the nodes show through as steps; then more are taken.
+        start, cdf = _first_points(nodes, future), _averaged_cdf(nodes, future)
+        x, values, unsure = _table(cdf, start, self.whole)
+        # Checked against more nodes, which take over if they disagree.
         for share in (0.15, 0.03, 0.006) if len(nodes.values) == 1 else (0.15,):
             checked = slice(None, None, len(x) // (40 if len(nodes.values) == 1 else 12) + 1)
-            nodes = levels(share).heavier_than(_LIGHTEST)
-            error = np.abs(nodes.cdf(future, x[checked]) - values[:, checked]).max(1)
+            finer = _averaged_cdf(levels(share).heavier_than(_LIGHTEST), future)
+            error = np.abs(finer(x[checked]) - values[:, checked]).max(1)
             if error[usable].max(initial=0) < TOLERANCE / 10:
                 break
-            x, values = _table(nodes, future)
+            x, values, unsure = _table(cdf := finer, start, self.whole)
             # At worst the error falls in proportion to the nodes' weights.
             error /= 3
-        self._x, self._values = x, values
+        self._x, self._values, self._untabulated = x, values, cdf
+        self._unsure = np.r_[values[:, 0].max() > TOLERANCE, unsure, values[usable, -1].min(initial=1) < 1 - TOLERANCE]
+        """Below the table, in each of its cells, and above it."""
         self._exists = usable & (error < TOLERANCE)
         self._cubics = PchipInterpolator(x, values, axis=1).c
 
@@ -131,7 +135,12 @@ class Averaged(Marginal):
 
     def cdf(self, x: Values, at: Values) -> Floats:
         t, (a, b, c, d) = self._cell(np.floor(x) if self.whole else x, at)
-        return np.where(self._exists[at], np.clip(((a * t + b) * t + c) * t + d, 0, 1), np.nan)
+        found = np.array(np.clip(((a * t + b) * t + c) * t + d, 0, 1))
+        x, at = np.broadcast_arrays(x, at)
+        if (unsure := self._unsure[np.searchsorted(self._x, x)]).any():
+            places, index = np.unique(x[unsure], return_inverse=True)
+            found[unsure] = self._untabulated(places)[at[unsure], index]
+        return np.where(self._exists[at], found, np.nan)
 
     @quietly
     def logpdf(self, x: Values, at: Values) -> Floats:
@@ -139,11 +148,12 @@ class Averaged(Marginal):
             return np.asarray(np.log(np.maximum(self.cdf(np.round(x), at) - self.cdf(np.round(x) - 1, at), 0)))
         t, (a, b, c, _) = self._cell(x, at)
         density = np.where((x < self._x[0]) | (x > self._x[-1]), 0, np.maximum((3 * a * t + 2 * b) * t + c, 0))
-        return np.where(self._exists[at], np.log(density), np.nan)
+        return np.where(self._exists[at] & ~self._unsure[np.searchsorted(self._x, x)], np.log(density), np.nan)
 
     def quantile(self, q: Values, at: Values) -> Floats:
         q, at = np.broadcast_arrays(q, at)
-        cell = np.clip((self._values[at] < q[..., None]).sum(-1) - 1, 0, len(self._x) - 2)
+        passed = (self._values[at] < q[..., None]).sum(-1)
+        cell = np.clip(passed - 1, 0, len(self._x) - 2)
         lower, upper = self._x[cell], self._x[cell + 1]
         if self.whole:
             found = first_whole(lambda x: self.cdf(x, at) >= q, lower + 1, upper)
@@ -151,7 +161,7 @@ class Averaged(Marginal):
             found = solve(lambda x, i: self.cdf(x, at.flat[i]) - q.flat[i], lower.ravel(), upper.ravel(), 1e-7).reshape(
                 q.shape
             )
-        return np.where(self._exists[at], found, np.nan)
+        return np.where(self._exists[at] & ~self._unsure[passed], found, np.nan)
 
     @quietly
     def moments(self) -> tuple[Floats, Floats]:

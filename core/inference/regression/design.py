@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import math
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +15,8 @@ from ...data.observations import Observations
 from ...digits import counted
 from ...errors import InputError, listed, quoted
 from ...model.regression import Regression, column_key, value_of
-from .centring import centring
+from ...pacing import afford
+from .centring import Centring, centring
 
 _INDEPENDENT = 1e-10
 _LARGEST_TERM = 1e100
@@ -37,10 +39,13 @@ class Design:
         self.counts: Floats = np.ones(data.rows) if data.counts is None else data.counts
         self.constant: Values = data.columns.get(own := "sd" if model.linear else "trials", model.known.get(own, 1.0))
         self.predictors = {name: data.columns[column_key(name)] for name in model.predictors}
-        self.centres = {name: self.average(column) for name, column in self.predictors.items()}
+        self.anchor = Design.of(model, data.anchor) if data.anchor else None
+        """The design that an automatic prior follows, if not this one."""
+        self.centres: dict[str, float] = (
+            self.anchor.centres if self.anchor else {name: self.average(own) for name, own in self.predictors.items()}
+        )
         self.has_intercept = not model.terms[0].powers
-        shifted = {name: own - self.centres[name] for name, own in self.predictors.items()}
-        widths = {name: max(own.max(initial=0), -own.min(initial=0)) or 1.0 for name, own in shifted.items()}
+        widths = {name: np.abs(own - self.centres[name]).max(initial=0) or 1.0 for name, own in self.predictors.items()}
         if any(
             math.prod(
                 (np.float64(abs(self.centres[name]) + widths[name]) ** power for name, power in term.powers),
@@ -50,19 +55,28 @@ class Design:
             for term in model.terms
         ):
             raise InputError("A term is too large to work with. Lower its power, or rescale its column.")
-        found = centring(model.terms, self.centres, widths)
-        self.to_centred, self.to_written = found.to_centred, found.to_written
-        self.centred = np.zeros((data.rows, self.size), order="F")
-        for column, polynomial in zip(self.centred.T, found.polynomials, strict=True):
-            for part, size in polynomial.items():
-                column += size * value_of(part, shifted)
-        self.level = self.average(data.y) if self.has_intercept and model.linear else model.offset
+        self._centring: Centring = self.anchor._centring if self.anchor else centring(model.terms, self.centres, widths)
+        self.to_centred, self.to_written = self._centring.to_centred, self._centring.to_written
+        afford(3 * data.rows * (self.size + 1))
+        self.centred = self.terms_at(self.predictors, data.rows)
+        own_level = self.average(data.y) if self.has_intercept and model.linear else model.offset
+        self.level: float = self.anchor.level if self.anchor else own_level
         self._factors: dict[bytes, Floats] = {}
 
     @staticmethod
     def of(model: Regression, data: Observations) -> Design:
         key = (model.family.name, model.terms, model.offset, *model.known.items(), *model.columns)
         return data.derived(key, lambda: Design(model, data))
+
+    @quietly
+    def terms_at(self, predictors: Mapping[str, Values], rows: int) -> Floats:
+        """The centred terms, as an array (rows, terms). Raw powers of a year would cancel to nothing."""
+        shifted = {name: predictors[name] - centre for name, centre in self.centres.items()}
+        terms = np.zeros((rows, self.size), order="F")
+        for column, polynomial in zip(terms.T, self._centring.polynomials, strict=True):
+            for part, size in polynomial.items():
+                column += size * value_of(part, shifted)
+        return terms
 
     def average(self, values: Floats) -> float:
         return float(self.counts @ values / max(self.counts.sum(), 1))
@@ -77,12 +91,13 @@ class Design:
 
     @cached_property
     def spreads(self) -> Floats:
-        return np.array([self.spread(own) for own in self.centred.T])
+        return self.anchor.spreads if self.anchor else np.array([self.spread(own) for own in self.centred.T])
 
     @quietly
     def factors(self, ends: Ints) -> Floats:
         """R of [centred, y − level] over the rows up to each end, each row weighted by its count and precision."""
         if ends.tobytes() not in self._factors:
+            afford(8 * len(ends) * (self.size + 1) ** 2)
             used = slice(int(ends[-1]))
             rows = np.empty((int(ends[-1]), self.size + 1), order="F")
             rows[:, :-1], rows[:, -1] = self.centred[used], self.y[used] - self.level

@@ -1,7 +1,8 @@
 """Logistic regression by adaptive importance sampling. One set of draws serves steps for as long as it fits."""
 
+import math
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import gammaln, logsumexp
@@ -33,13 +34,13 @@ def _effective(logs: Floats) -> Floats:
 
 
 def _column(
-    clouds: dict[int, tuple[Floats, Floats]], effective: Floats, index: int, step: int
+    clouds: dict[int, tuple[Floats, Floats]], effective: Floats, to_written: Floats, step: int
 ) -> tuple[Floats, Floats] | None:
     """Not a method: a marginal that held its posterior would keep a million rows alive until a full collection."""
     if effective[step] < _FEWEST_EFFECTIVE:
         return None
     points, weights = clouds[step]
-    return points[:, index], weights
+    return points @ to_written, weights
 
 
 class LogisticSampled(LogisticPosterior):
@@ -62,25 +63,27 @@ class LogisticSampled(LogisticPosterior):
             served = steps[self.ends[steps] >= 0.6 * self.ends[steps[-1]]][-50:]
             steps = steps[steps < self._serve(served[self.light_tailed[served] == self.light_tailed[served[-1]]])]
         self.marginals = tuple(
-            Weighted(partial(_column, self._clouds, self.effective, index), self._finite_moments(index))
+            Weighted(
+                partial(_column, self._clouds, self.effective, design.to_written[index]), self._finite_moments(index)
+            )
             for index in range(design.size)
         )
 
     def _finite_moments(self, index: int) -> Ints:
         prior = self.priors.get(index)
-        return np.where(self.light_tailed, 2, 2 if prior is None else np.isfinite([prior.mean[0], prior.sd[0]]).sum())
+        in_prior = 2 if prior is None else sum(map(math.isfinite, (prior.mean[0], prior.sd[0])))
+        return np.where(self.light_tailed, 2, in_prior)
 
     def _from_prior(self, count: int) -> Floats:
         columns = []
         for shape, marginal in zip(self.shapes, self.priors.values(), strict=True):
             levels, member = self._random.random_sample(count), shape.member if isinstance(shape, Density) else None
-            formula = member[0].ppf if member else None
             columns.append(
-                formula(levels, *member[1])
-                if formula and member
+                member[0].quantile(levels, member[1])
+                if member and member[0].ppf
                 else marginal.quantile(levels, np.zeros(count, np.intp))
             )
-        return np.stack(columns, 1)
+        return np.stack(columns, 1) @ self.design.to_centred.T
 
     def _propose(self, step: int) -> _Draws:
         """Student's t about the peak, moved and reshaped to match the weighted draws of a few trial runs."""
@@ -103,7 +106,7 @@ class LogisticSampled(LogisticPosterior):
                 points[::2] = self._from_prior(len(points[::2]))
                 unit[:] = np.linalg.solve(summit.root @ root, (points - summit.place).T).T
             proposal = constant - summit.log_volume - (_DF + size) / 2 * np.log1p((unit**2).sum(1) / _DF)
-            prior = self.log_prior(list(points.T))
+            prior = self.centred_log_prior(points)
             draws = _Draws(
                 points, prior - (np.logaddexp(proposal, prior - self._log_area) - np.log(2) if heavy else proposal)
             )
@@ -137,5 +140,9 @@ class LogisticSampled(LogisticPosterior):
     def cloud(self, step: int) -> tuple[Floats, Floats]:
         return self._clouds[step]
 
-    def find_peak(self) -> Floats:
+    @cached_property
+    def peaks(self) -> tuple[Floats, Floats]:
         return self.climbed_peaks(self.proper)
+
+    def find_peak(self) -> Floats:
+        return self.peaks[0]

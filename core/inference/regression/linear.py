@@ -21,6 +21,7 @@ from .design import Design
 
 AUTO_WIDTH = 2.5
 _AUTO_WORTH = 0.01
+_AUTO_NOISY = 0.25
 _AUTO_SHAPE, _AUTO_SCALE = 0.5, 0.025
 _SD = replace(
     INVERSE_GAMMA,
@@ -50,6 +51,18 @@ class PriorRows:
     """Of ridge regression on the standardised terms, for the automatic prior."""
 
 
+def _tightness(design: Design, spread: float) -> float:
+    """1 for noisy data. Below that the prior shrinks with the residuals, so that it never outweighs them.
+
+    A few spare rows can fit well by chance, so each allows only one power of ten.
+    """
+    every, spare = np.array([len(design.y)]), design.counts.sum() - design.size
+    if spare <= 0:
+        return 1.0
+    variance = design.factors(every)[0, -1, -1] ** 2 / spare
+    return float(np.clip(variance / (_AUTO_NOISY * spread) ** 2, 0.1 ** min(spare, 24), 1))
+
+
 def _auto(design: Design, noisy: bool) -> PriorRows:
     spread, size = design.spread(design.y - design.level), design.size
     centre = (
@@ -66,25 +79,21 @@ def _auto(design: Design, noisy: bool) -> PriorRows:
         return PriorRows(
             np.c_[np.diag(design.spreads) / (AUTO_WIDTH * spread), np.zeros(size)], True, words=words, penalty=penalty
         )
+    tightness = _tightness(design, spread)
+    worth, scale = _AUTO_WORTH * tightness, _AUTO_SCALE * spread**2 * tightness
     words = (
-        f"The line is {centre}, and its height and each term's typical effect are give or take ten noise sds. "
-        f"The variance is inverse_gamma({_AUTO_SHAPE}, {show(_AUTO_SCALE * spread**2)})."
+        f"The line is {centre}, and its height and each term's typical effect are give or take "
+        f"{show(worth**-0.5, 2)} noise sds. The variance is inverse_gamma({_AUTO_SHAPE}, {show(scale)})."
     )
-    return PriorRows(
-        np.c_[np.diag(design.spreads) * np.sqrt(_AUTO_WORTH), np.zeros(size)],
-        True,
-        _AUTO_SHAPE,
-        _AUTO_SCALE * spread**2,
-        words,
-        _AUTO_WORTH,
-    )
+    rows = np.c_[np.diag(design.spreads) * np.sqrt(worth), np.zeros(size)]
+    return PriorRows(rows, True, _AUTO_SHAPE, scale, words, worth)
 
 
 def prior_rows(prior: Prior, design: Design) -> PriorRows:
     form, size = prior.components[0].form, design.size
     noisy = len(prior.scales) > size
     if isinstance(form, Joint) and form.name == AUTO:
-        return _auto(design, noisy)
+        return _auto(design.anchor or design, noisy)
     if isinstance(form, Joint) and form.name == G_PRIOR:
         every = np.array([len(design.y)])
         if reason := design.shortcoming(every, 0):
@@ -136,15 +145,24 @@ def prior_rows(prior: Prior, design: Design) -> PriorRows:
 
 
 @quietly
-def solved(design: Design, factors: Floats, usable: Values, centred: bool = True) -> tuple[Floats, Floats]:
-    """The best coefficients as written, and a root of their covariance for unit noise. NaN where not `usable`."""
-    inverse = np.linalg.inv(np.where(usable[:, None, None], factors[:, :-1, :-1], np.eye(design.size)))
-    best, inverse = (inverse @ factors[:, :-1, -1:])[..., 0], np.where(usable[:, None, None], inverse, np.nan)
-    best[~usable] = np.nan
-    if not centred:
-        return best, inverse
-    best[:, 0] += design.level * design.has_intercept
-    return best @ design.to_written.T, design.to_written @ inverse
+def _solved(factors: Floats, usable: Values) -> tuple[Floats, Floats]:
+    """The best coefficients, and a root of their covariance for unit noise. NaN where not `usable`."""
+    usable, square = usable[:, None, None], factors[:, :-1, :-1]
+    invertible: Floats = np.where(usable, square, np.eye(square.shape[1]))
+    inverse = np.where(usable, np.linalg.inv(invertible), np.nan)
+    # The signs of a QR decomposition's rows flip from step to step, and lines drawn from the root would too.
+    return (inverse @ factors[:, :-1, -1:])[..., 0], inverse * np.sign(np.diagonal(square, 0, 1, 2))[:, None]
+
+
+def _with_prior(data: Floats, rows: Floats) -> Floats:
+    stacked = np.concatenate([data, np.broadcast_to(rows, (len(data), *rows.shape))], 1)
+    # With the largest rows first, rows of very different sizes each keep their own digits.
+    order = np.argsort(-np.abs(stacked[:, :, :-1]).max(2), 1)[..., None]
+    return np.asarray(np.linalg.qr(np.take_along_axis(stacked, order, 1), "r"))
+
+
+def _levelled(design: Design, centred: Floats) -> Floats:
+    return np.asarray(centred + design.level * design.has_intercept * (np.arange(design.size) == 0))
 
 
 class LinearPosterior(Posterior):
@@ -156,17 +174,11 @@ class LinearPosterior(Posterior):
         self._noise = prior.scales[-1].parameter.name if len(prior.scales) > design.size else None
         data: Values = design.factors(ends)
         flat = np.asarray(~start.rows.any(1))
-        if not start.centred:
-            level = data[:, :, :1] * design.level * design.has_intercept
-            data = np.concatenate([data[:, :, :-1] @ design.to_centred, data[:, :, -1:] + level], 2)
-        stacked = np.concatenate([data, np.broadcast_to(start.rows, (len(ends), *start.rows.shape))], 1)
-        # With the largest rows first, rows of very different sizes each keep their own digits.
-        order = np.argsort(-np.abs(stacked[:, :, :-1]).max(2), 1)[..., None]
-        self._factors: Values = (
-            data
-            if flat.all() and start.centred
-            else np.asarray(np.linalg.qr(np.take_along_axis(stacked, order, 1), "r"))
-        )
+        if start.centred:
+            self._factors = data if flat.all() else _with_prior(data, start.rows)
+        else:
+            terms, y = data[:, :, :-1], data[:, :, -1:] + data[:, :, :1] * design.level * design.has_intercept
+            self._factors = _with_prior(np.concatenate([terms @ design.to_centred, y], 2), start.rows)
         self._n = np.r_[0, np.cumsum(design.counts)][ends]
         self.squares = self._factors[:, -1, -1] ** 2 * (design.independent(ends)[:, -1] | ~flat.all())
         self.proper, self.prior_is_proper = design.identified(ends, flat), not flat.any()
@@ -174,11 +186,21 @@ class LinearPosterior(Posterior):
         if self._noise:
             self.proper = self.proper & (self.shape > 0) & (self.scale > 0)
             self.prior_is_proper &= min(start.shape, start.scale) > 0
-        self.centre, self._unit_root = solved(design, self._factors, self.proper, start.centred)
+        self.centre, self._unit_root = _solved(self._factors, self.proper)
+        if start.centred:
+            centred, unit_root = _levelled(design, self.centre), self._unit_root
+            self.centre, self._unit_root = centred @ design.to_written.T, design.to_written @ unit_root
+        else:
+            # Solved again, since the written coefficients cancel in a line. Highest powers first, as they are largest.
+            rows = np.c_[(start.rows[:, :-1] @ design.to_written)[:, ::-1], start.rows[:, -1]]
+            backwards = _solved(_with_prior(np.concatenate([terms[..., ::-1], y], 2), rows), self.proper)
+            centred, unit_root = (own[:, ::-1] for own in backwards)
         self.df: Floats = 2 * self.shape if self._noise else np.full(len(ends), np.inf)
         self.noise: Floats = np.sqrt(self.scale / self.shape) if self._noise else np.ones(len(ends))
         self.root: Floats = self._unit_root * self.noise[:, None, None]
-        self.signs: Floats = np.sign(np.diagonal(self._factors, 0, 1, 2)[:, :-1])
+        self.centred: Floats = centred
+        self.centred_root: Floats = unit_root * self.noise[:, None, None]
+        """The same as `centre` and `root`, for the design's centred terms."""
         self.marginals = [
             self._located(*own) for own in zip(self.centre.T, np.linalg.norm(self.root, axis=2).T, strict=True)
         ]
@@ -192,12 +214,12 @@ class LinearPosterior(Posterior):
 
     @quietly
     def line(self, terms: Floats, new: bool = False) -> tuple[Floats, Floats]:
-        """The centre and scale of the line at these rows of terms, or of a `new` observation, as (steps, rows)."""
-        width = np.linalg.norm(terms @ self.root, axis=2)
+        """The centre and scale of the line at rows of centred terms, or of a `new` observation, as (steps, rows)."""
+        width = np.linalg.norm(terms @ self.centred_root, axis=2)
         noise = (
             self.noise[:, None] if self._noise else np.nan if np.ndim(self.design.constant) else self.design.constant
         )
-        return self.centre @ terms.T + self.design.model.offset, np.hypot(width, noise) if new else width
+        return self.centred @ terms.T + self.design.model.offset, np.hypot(width, noise) if new else width
 
     def forecast(self, terms: Floats, new: bool) -> Marginal:
         centre, width = self.line(terms[None], new)
@@ -206,9 +228,8 @@ class LinearPosterior(Posterior):
     @quietly
     def log_evidence(self) -> Floats:
         start, design = self.start, self.design
-        volume = np.linalg.slogdet(start.rows[:, :-1])[1] - np.log(
-            np.abs(np.diagonal(self._factors, 0, 1, 2)[:, :-1])
-        ).sum(1)
+        pivots: Values = np.diagonal(self._factors, 0, 1, 2)[:, :-1]
+        volume = np.linalg.slogdet(start.rows[:, :-1])[1] - np.log(abs(pivots)).sum(1)
         found = (
             volume - self._n * LOG_ROOT_TAU - np.r_[0, np.cumsum(design.counts * np.log(design.constant))][self._ends]
         )
@@ -254,11 +275,14 @@ class LinearPosterior(Posterior):
         return np.asarray(np.c_[drawn, variance ** _NOISE[self._noise][1]] if self._noise else drawn)
 
 
+def centred_least_squares(design: Design, ends: Ints) -> Floats:
+    return _levelled(design, _solved(design.factors(ends), design.identified(ends))[0])
+
+
 @quietly
 def least_squares(design: Design, ends: Ints, noise: str | None) -> Floats:
     """The MLE, with the noise on its named scale. A perfect fit leaves the noise without one."""
-    factors, identified = design.factors(ends), design.identified(ends)
-    best = solved(design, factors, identified)[0]
+    factors, best = design.factors(ends), centred_least_squares(design, ends) @ design.to_written.T
     if noise is None:
         return best
     variance = factors[:, -1, -1] ** 2 / np.r_[0, np.cumsum(design.counts)][ends]

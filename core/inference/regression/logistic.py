@@ -1,8 +1,9 @@
 """What both ways of computing a logistic posterior need: the prior, separation, and Newton's climb."""
 
 import bisect
+import operator
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,7 +26,7 @@ from ..posterior import Posterior
 from .design import Design, triangle
 from .linear import AUTO_WIDTH
 
-# Coefficients → a prior's log density there, and the rows [slopes, target] of a quadratic that touches it.
+# Centred coefficients → a prior's log density there, and the rows [slopes, target] of a quadratic that touches it.
 type Penalty = Callable[[Floats], tuple[float, Floats]]
 _CELLS_AT_ONCE = 100_000
 _ROWS_AT_ONCE = 20_000
@@ -73,6 +74,8 @@ def no_penalty(coefficients: Floats) -> tuple[float, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Summit:
+    """In the design's centred terms."""
+
     place: Floats
     root: Floats
     """Of the covariance that the curvature gives."""
@@ -91,15 +94,15 @@ def climb_to_summit(design: Design, rows: int, penalty: Penalty, start: Floats) 
 
     def look(centred: Floats) -> tuple[float, list[Floats], Floats]:
         lines = [terms @ centred + design.model.offset for terms, *_ in blocks]
-        height, prior = penalty(design.to_written @ centred)
+        height, prior = penalty(centred)
         for (_, y, counts, trials), line in zip(blocks, lines, strict=True):
             height += counts @ (y * line - trials * softplus(line))
         return height, lines, prior
 
-    here, gain = design.to_centred @ start, np.float64(np.inf)
+    here, gain = start, np.float64(np.inf)
     height, lines, prior = look(here)
     for _ in range(500):
-        factor = np.c_[prior[:, :-1] @ design.to_written, prior[:, -1]]
+        factor = prior
         for (terms, y, counts, trials), line in zip(blocks, lines, strict=True):
             checkpoint()
             chance = expit(line)
@@ -123,7 +126,7 @@ def climb_to_summit(design: Design, rows: int, penalty: Penalty, start: Floats) 
         if cornered:
             break
     volume = float(np.log(np.abs(np.diag(inverse))).sum())
-    return Summit(design.to_written @ here, design.to_written @ inverse, volume, bool(gain < 1e-6))
+    return Summit(here, inverse, volume, bool(gain < 1e-6))
 
 
 def summits(design: Design, ends: Ints, exists: Bools, penalty: Penalty, start: Floats) -> Floats:
@@ -134,7 +137,7 @@ def summits(design: Design, ends: Ints, exists: Bools, penalty: Penalty, start: 
     return found
 
 
-def logistic_mle(design: Design, ends: Ints) -> Floats:
+def centred_mle(design: Design, ends: Ints) -> Floats:
     return summits(
         design, ends, overlapping(design, ends, np.ones(design.size, bool)), no_penalty, np.zeros(design.size)
     )
@@ -142,8 +145,8 @@ def logistic_mle(design: Design, ends: Ints) -> Floats:
 
 @quietly
 def log_likelihoods(design: Design, points: Floats, ends: Ints) -> Floats:
-    """An array (steps, points), going through the rows once."""
-    centred, trials = design.to_centred @ points.T, np.broadcast_to(design.constant, design.y.shape)
+    """An array (steps, points) for centred coefficients, going through the rows once."""
+    centred, trials = points.T, np.broadcast_to(design.constant, design.y.shape)
     found, total, done = np.empty((len(ends), len(points))), np.zeros(len(points)), 0
     for step, end in enumerate(ends.tolist()):
         for start in range(done, end, stride := max(_CELLS_AT_ONCE // len(points), 1)):
@@ -201,24 +204,36 @@ class LogisticPosterior(Posterior):
     def _normal_rows(self) -> Floats:
         """The prior itself if it is automatic, and otherwise a normal one like it."""
         if self.automatic:
-            return np.asarray(
-                np.c_[self.design.spreads[:, None] * self.design.to_centred / AUTO_WIDTH, 0 * self._middles]
-            )
-        return np.asarray(np.c_[np.eye(self.design.size), self._middles] / self._widths[:, None])
+            return np.asarray(np.c_[np.diag(self.design.spreads) / AUTO_WIDTH, 0 * self._middles])
+        return np.asarray(np.c_[self.design.to_written, self._middles] / self._widths[:, None])
 
-    def normal_penalty(self, coefficients: Floats) -> tuple[float, Floats]:
-        slopes, gaps = self._normal_rows[:, :-1], self._normal_rows[:, -1] - self._normal_rows[:, :-1] @ coefficients
+    def normal_penalty(self, centred: Floats) -> tuple[float, Floats]:
+        slopes, gaps = self._normal_rows[:, :-1], self._normal_rows[:, -1] - self._normal_rows[:, :-1] @ centred
         return -float(gaps @ gaps) / 2, np.c_[slopes, gaps]
 
     def rough_summit(self, step: int) -> Summit:
-        return climb_to_summit(self.design, int(self.ends[step]), self.normal_penalty, self._middles)
+        return climb_to_summit(
+            self.design, int(self.ends[step]), self.normal_penalty, self.design.to_centred @ self._middles
+        )
+
+    def _automatic_log_prior(self, centred: Iterable[Values]) -> Values:
+        slopes = self.design.spreads / AUTO_WIDTH
+        squares = sum((slope * x) ** 2 for slope, x in zip(slopes, centred, strict=True))
+        return np.sum(np.log(slopes) - LOG_ROOT_TAU) - squares / 2
+
+    def centred_log_prior(self, points: Floats) -> Values:
+        """For an array (points, centred coefficients)."""
+        if self.automatic:
+            return self._automatic_log_prior(points.T)
+        return self.log_prior(list(self.design.to_written @ points.T))
 
     @quietly
     def log_prior(self, values: Sequence[Values]) -> Values:
         """Not normalised, unless it is automatic."""
         if self.automatic:
-            gaps = (sum(slope * x for slope, x in zip(row, values, strict=False)) for row in self._normal_rows)
-            return sum(-(gap**2) / 2 for gap in gaps) + np.sum(np.log(self.design.spreads / AUTO_WIDTH) - LOG_ROOT_TAU)
+            return self._automatic_log_prior(
+                sum(map(operator.mul, row, values, strict=True)) for row in self.design.to_centred
+            )
         pairs = zip(self.shapes, values, strict=True)
         return sum(
             own.log_density(x)
@@ -235,8 +250,9 @@ class LogisticPosterior(Posterior):
         return np.asarray(self._log_integral - self._log_area)
 
     @quietly
-    def _penalty(self, coefficients: Floats) -> tuple[float, Floats]:
+    def _penalty(self, centred: Floats) -> tuple[float, Floats]:
         """Any prior's slope and curvature, by differences. The curvature is kept positive, as a climb needs."""
+        coefficients = self.design.to_written @ centred
         arms = 1e-7 * np.where(np.isfinite(self._widths), self._widths, 1)
         heights = [
             own.log_density(x + arm * np.array([-1, 0, 1]))
@@ -247,37 +263,40 @@ class LogisticPosterior(Posterior):
         secant = np.abs(ahead - behind) / (2 * arms) / np.maximum(np.abs(coefficients - self._middles), arms)
         root = np.sqrt(np.fmax.reduce([(2 * centre - ahead - behind) / arms**2, secant, 0.05 / self._widths**2]))
         rows = np.nan_to_num(np.c_[np.diag(root), (ahead - behind) / (2 * arms) / root], posinf=0, neginf=0)
-        return float(self.log_prior(list(coefficients))), rows
+        return float(self.log_prior(list(coefficients))), np.c_[rows[:, :-1] @ self.design.to_written, rows[:, -1]]
 
     @quietly
     def _bounded_peak(self, step: int) -> Floats:
         """Newton's steps stop at an edge of the prior, where this can slide along it."""
         rough, ends = self.rough_summit(step), np.array([[own.lower, own.upper] for own in self.shapes])
-        widths = np.linalg.norm(rough.root, axis=1)
+        widths = np.linalg.norm(self.design.to_written @ rough.root, axis=1)
 
         def depth(scaled: Floats) -> float:
             point = np.clip(scaled * widths, *ends.T)
-            return -max(
-                float(log_likelihoods(self.design, point[None], self.ends[[step]])[0, 0] + self.log_prior(list(point))),
-                -1e30,
-            )
+            fit = log_likelihoods(self.design, (self.design.to_centred @ point)[None], self.ends[[step]])[0, 0]
+            return -max(float(fit + self.log_prior(list(point))), -1e30)
 
         found = minimize(depth, self._middles / widths, jac="3-point", bounds=ends / widths[:, None], tol=1e-12)
         return np.asarray(np.clip(found.x * widths, *ends.T) + (0 if found.success else np.nan))
 
-    def climbed_peaks(self, wanted: Bools) -> Floats:
+    def climbed_peaks(self, wanted: Bools) -> tuple[Floats, Floats]:
+        """As written, and centred."""
+        design = self.design
         if not np.isfinite([(own.lower, own.upper) for own in self.shapes]).any():
-            return summits(
-                self.design, self.ends, wanted, self.normal_penalty if self.automatic else self._penalty, self._middles
-            )
-        return np.array(
+            penalty = self.normal_penalty if self.automatic else self._penalty
+            centred = summits(design, self.ends, wanted, penalty, design.to_centred @ self._middles)
+            return centred @ design.to_written.T, centred
+        peaks = np.array(
             [self._bounded_peak(step) if own else np.nan * self._middles for step, own in enumerate(wanted)]
         )
+        return peaks, peaks @ design.to_centred.T
 
     @abstractmethod
     def cloud(self, step: int) -> tuple[Floats, Floats]:
-        """Points (points, coefficients) that stand for a step's posterior, and their weights."""
+        """Points (points, centred coefficients) that stand for a step's posterior, and their weights."""
 
     def draw(self, random: np.random.RandomState, size: int) -> Floats:
         points, weights = self.cloud(len(self.ends) - 1)
-        return np.asarray(points[random.choice(len(weights), size, p=weights / weights.sum())])
+        return np.asarray(
+            points[random.choice(len(weights), size, p=weights / weights.sum())] @ self.design.to_written.T
+        )

@@ -23,8 +23,8 @@ from ..marginal import Marginal
 from ..numeric.assessment import Assessment
 from ..numeric.first_mesh import mesh_about
 from ..numeric.joint_peak import joint_peak, starts_from
+from ..numeric.nodes import Nodes, nodes_of
 from ..numeric.posterior import marginals_of, step_groups, within_tolerance
-from ..numeric.predictive import Nodes, nodes_of
 from ..numeric.refinement import LogDensity, integrate
 from .design import Design
 from .logistic import LogisticPosterior, Summit
@@ -96,11 +96,12 @@ class LogisticQuadrature(LogisticPosterior):
     @quietly
     def _integrate(self, group: Ints, summit: Summit, index: int) -> list[_Run]:
         order, fit = [index, 1 - index][: self.design.size], self.fit.at(group)
-        shapes, centres = [self.shapes[own] for own in order], summit.place[order]
-        widths, shear = np.linalg.norm(summit.root, axis=1)[order], Shear(index)
+        place, root = self.design.to_written @ summit.place, self.design.to_written @ summit.root
+        shapes, centres = [self.shapes[own] for own in order], place[order]
+        widths, shear = np.linalg.norm(root, axis=1)[order], Shear(index)
         # An edge or a jump of the prior must stay parallel to an axis.
         smooth = all(isinstance(own, Density) and own.lower == -own.upper == -np.inf for own in shapes)
-        if len(order) == 2 and smooth and abs(tie := summit.root[0] @ summit.root[1]) > 0.7 * widths.prod():
+        if len(order) == 2 and smooth and abs(tie := root[0] @ root[1]) > 0.7 * widths.prod():
             shear = Shear(index, centres[0], centres[1], tie / widths[0] ** 2)
             shapes[1], centres[1], widths[1] = (
                 of_power(Power(), -np.inf, np.inf),
@@ -133,4 +134,4 @@ class LogisticQuadrature(LogisticPosterior):
             if step < len(run.within):
                 break
             step -= len(run.within)
-        return np.stack(run.shear.coefficients(run.nodes.values), 1), run.nodes.weights[step]
+        return np.stack(run.shear.coefficients(run.nodes.values), 1) @ self.design.to_centred.T, run.nodes.weights[step]

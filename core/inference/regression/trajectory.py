@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from ... import limits
-from ...arrays import Floats, quietly
+from ...arrays import Floats
 from ...digits import show
 from ...errors import InputError, listed, unknown
 from ...model import Density, Joint
@@ -19,8 +19,8 @@ from ..sampling.weighted import Weighted
 from ..trajectory import Trajectory
 from .design import Design
 from .importance import LogisticSampled
-from .linear import AUTO_WIDTH, LinearPosterior, least_squares, prior_rows
-from .logistic import LogisticPosterior, logistic_mle
+from .linear import AUTO_WIDTH, LinearPosterior, centred_least_squares, least_squares, prior_rows
+from .logistic import LogisticPosterior, centred_mle
 from .quadrature import LogisticQuadrature
 
 
@@ -63,10 +63,23 @@ class RegressionTrajectory(Trajectory):
         if self.likelihood.linear:
             noise = self.names[-1] if len(self.names) > self.design.size else None
             return self._by_name(least_squares(self.design, self.steps, noise))
-        return self._by_name(self.fit.totals.once("mle", lambda: logistic_mle(self.design, self.steps)))
+        return self._by_name(self.centred_mle @ self.design.to_written.T)
+
+    @property
+    def centred_mle(self) -> Floats:
+        """Lines are worked out from the design's centred terms, and from coefficients such as these."""
+        find = centred_least_squares if self.likelihood.linear else centred_mle
+        return self.fit.totals.once("centred mle", lambda: find(self.design, self.steps))
+
+    @property
+    def centred_map(self) -> Floats:
+        posterior, written = self.posterior, self.posterior.peak[:, : self.design.size]
+        if isinstance(posterior, LinearPosterior):
+            return posterior.centred + 0 * written
+        return posterior.peaks[1] if isinstance(posterior, LogisticSampled) else written @ self.design.to_centred.T
 
     def cloud(self, step: int) -> tuple[Floats, Floats] | None:
-        """Weighted points that stand for a logistic posterior at a step, if it has one."""
+        """Weighted centred coefficients that stand for a logistic posterior at a step, if it has one."""
         posterior = self.posterior
         if not (self.proper & posterior.resolved)[step]:
             return None
@@ -85,7 +98,7 @@ class RegressionTrajectory(Trajectory):
             raise unknown("predictor", strangers[0], names)
         if lacking := [name for name in names if name not in predictors]:
             raise InputError(f"A forecast needs a value for {listed(lacking, 'and')}.")
-        return np.asarray(quietly(self.likelihood.design)({name: np.float64(own) for name, own in predictors.items()}))
+        return np.asarray(self.design.terms_at({name: np.float64(own) for name, own in predictors.items()}, 1)[0])
 
     def forecast(self, predictors: dict[str, float], new: bool = True) -> Marginal:
         """For linear: a new observation at these values of the predictors, or else the line's height there."""
@@ -162,7 +175,7 @@ class RegressionTrajectory(Trajectory):
             errors = [own.error[-1] / own.sd[-1] for own in posterior.marginals if isinstance(own, Weighted)]
             error = np.fmax.reduce([*errors, 1 / np.sqrt(worth)])
             found.append(
-                f"Sampled: {posterior.draws:,} weighted draws, worth {show(round(worth, -1))} in the end. "
+                f"Sampled: {posterior.draws:,} weighted draws, worth {show(round(float(worth), -1))} in the end. "
                 f"An estimate's error is up to about {show(100 * error, 1)}% of the posterior's spread."
             )
         return found
