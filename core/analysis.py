@@ -21,6 +21,9 @@ def update(
     column: str = "",
     counts: str = "",
     success: str = "",
+    failure: str = "",
+    missing: str = "",
+    case: str = "",
     skip: bool = False,
     added: str = "",
     shuffle: str = "",
@@ -30,12 +33,13 @@ def update(
     """The posterior after every row of the data, or after each of `steps` rows.
 
     `data` is a string in the notation, a list or array, a dict or DataFrame of columns, or a `pathlib.Path`.
+    `missing` is a code for a gap, and `case` says whether to "match" or "ignore" it in labels.
     `skip` leaves out rows that the likelihood cannot produce, with a note, instead of refusing them.
     `added` appends observations, and `shuffle` is a seed that reorders the rows.
-    `reading` overrides how a file is read: encoding, separator, decimal, header or sheet.
+    `reading` overrides how a file is read: encoding, separator, decimal, header, sheet, doubtful or hidden.
     Bad input raises `InputError`.
     """
-    selection = Selection(column, counts, str(success), skip)
+    selection = Selection(column, counts, str(success), str(failure), str(missing), case, skip)
     model, observations = load(data, parse_likelihood(likelihood), selection, ReadOptions(**reading))
     return trajectory_of(model, prior, arranged(model, observations, added, str(shuffle)), steps)
 

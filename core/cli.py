@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .analysis import update
-from .data.reader import ReadOptions
+from .data.reader import ReadOptions, read_number
+from .data.selection import CHOICES
 from .digits import counted, show, show_chance, show_within
-from .errors import AmbiguousInputError, InputError, listed, quoted
+from .errors import AmbiguousInputError, InputError, UnusableRowsError, listed, quoted
 from .inference.regression.trajectory import RegressionTrajectory
 from .inference.report import TITLES, as_csv, summary, table
 from .inference.trajectory import Trajectory, animation_steps
@@ -26,6 +27,7 @@ lazy from .animation.update_scene import update_scene
 lazy from .animation.wire import encode
 
 _READING = [field.name for field in dataclasses.fields(ReadOptions)]
+_ROWS = {"doubtful": "keep or drop rows that may be totals", "hidden": "keep or drop a workbook's hidden rows"}
 _MOST_NUMERIC_ROWS = 2_000
 
 
@@ -43,21 +45,25 @@ def _parser() -> argparse.ArgumentParser:
     add("--open", type=Path, metavar="FILE", help="an analysis saved on the page; other flags override it")
     add("--data", help='typed values, or table(…), summary(…), simulate(…) or example("…")')
     add("--column", default="", help="the observed column")
-    add("--counts", default="", help="a column of frequencies")
+    add("--counts", default="", help="a column of frequencies, or none")
     add("--success", default="", help="the label that counts as 1")
+    add("--failure", default="", help="the label that counts as 0")
+    add("--missing", default="", help="codes for a gap, as in --missing=-99; or none")
+    add("--case", default="", help="match, if AA and Aa are different labels; or ignore")
+    add("--skip", action="store_true", help="leave out unusable rows instead of refusing them")
     add("--step", type=int, help="stop after this many rows; 0 is the prior")
-    add("--level", type=float, default=0.95, help="mass of the intervals (0.95)")
+    add("--level", default="0.95", help="mass of the intervals (0.95)")
     add(
         "--ask",
         action="append",
         default=[],
         help='a probability such as "p < 0.5" or "next > 10"; repeatable',
     )
-    add("--future", type=float, help="next is the total over this many more trials or units of exposure")
+    add("--future", help="next is the total over this many more trials or units of exposure")
     add("--added", default="", help="numbers to append to the data")
     add("--shuffle", default="", help="a seed that reorders the rows")
     for option in _READING:
-        add(f"--{option}", default="", help=f"the file's {option}, if it is not worked out rightly")
+        add(f"--{option}", default="", help=_ROWS.get(option, f"the file's {option}, if it is not worked out rightly"))
     add("--html", type=Path, metavar="FILE", help="also write the animation as one file that plays offline")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print one JSON object")
@@ -116,13 +122,14 @@ def _update(arguments: Sequence[str]) -> None:
         asked = [] if given.ask else saved.settings.get("ask", "").splitlines()
         parser.set_defaults(likelihood=likelihood, prior=prior, ask=list(filter(str.strip, asked)), **shown, **options)
         given = parser.parse_args(arguments)
+    given.level, given.future = read_number(given.level), read_number(given.future) if given.future else None
     if not given.likelihood or not given.prior:
         parser.error("give --likelihood and --prior, or --open")
     if given.file and given.data is not None:
         raise InputError("Give either a file or --data, not both.")
-    choices = {name: getattr(given, name) for name in ("column", "counts", "success", "added", "shuffle", *_READING)}
+    choices = {name: getattr(given, name) for name in (*CHOICES, "skip", "added", "shuffle", *_READING)}
     source = data if saved and not given.file and given.data is None else given.file or given.data or ""
-    trajectory = update(given.likelihood, given.prior, source, skip=getattr(given, "skip", False), **choices)
+    trajectory = update(given.likelihood, given.prior, source, **choices)
     final = trajectory.at(trajectory.data.rows if given.step is None else given.step)
     if given.csv:
         output = as_csv(table(_every_step(final), given.level, given.ask, given.future)).rstrip("\n")
@@ -163,7 +170,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         advice = ""
         if isinstance(error, AmbiguousInputError):
-            advice = f" Use --{error.option} {listed(map(quoted, error.choices), most=4)}."
+            joint = "=" if any(choice.startswith("-") for choice in error.choices) else " "
+            advice = f" Use --{error.option}{joint}{listed(map(quoted, error.choices), most=4)}."
+        elif isinstance(error, UnusableRowsError) and "--skip" not in arguments:
+            advice = " Use --skip to leave such rows out."
         print(f"{error}{advice}", file=sys.stderr)
         return 2
     except BrokenPipeError:

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable, Mapping
 
+from .arrays import Ints
+
 
 class InputError(ValueError):
     """Input that cannot be used, with the cause and a way forward."""
@@ -20,9 +22,9 @@ class AmbiguousInputError(InputError):
 class UnusableRowsError(InputError):
     """Rows that hold something the likelihood cannot produce. The other rows could be used."""
 
-    def __init__(self, message: str, count: int) -> None:
+    def __init__(self, message: str, rows: Ints) -> None:
         super().__init__(message)
-        self.count = count
+        self.rows = rows
 
 
 def quoted(text: object, longest: int = 60) -> str:

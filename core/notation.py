@@ -8,8 +8,8 @@ import operator
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from . import limits
 from .errors import InputError, listed, quoted, unknown
@@ -62,6 +62,9 @@ _SOURCE = "<notation>"
 # What Python would warn a programmer of is either harmless here or refused.
 warnings.filterwarnings("ignore", module=_SOURCE)
 
+# Lets a name through that Python keeps for itself.
+_DISGUISE = "__reserved"
+_LONGEST_SUM = 200
 _CONSTANTS = {"inf": math.inf, "pi": math.pi}
 _QUOTED = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "≤": "<=", "≥": ">=", "∞": "inf", "^": "**", "\n": " "})
@@ -73,7 +76,10 @@ def _tidy(text: str) -> str:
         text = text.replace("“", '"').replace("”", '"')
     pieces = re.split(_QUOTED, text)
     for index in range(0, len(pieces), 2):
-        plain = unicodedata.normalize("NFKC", pieces[index]).translate(_TYPOGRAPHY)
+        # Before normalising, which would turn 10² into 102. σ² is a name.
+        plain = re.sub(r"(?<!σ)[⁰¹²³⁴-⁹⁻]+", r"**\g<0>", pieces[index])
+        plain = unicodedata.normalize("NFKC", plain).translate(_TYPOGRAPHY)
+        plain = re.sub(r"(?<![\w.])(\d+\.?\d*|\.\d+) ?%", r"\1e-2", plain)
         # An address typed by hand turns a mixture's plus sign into a space.
         pieces[index] = re.sub(r"\)\s+(?=[\w.])", ")+", plain)
     return "".join(pieces).strip()
@@ -87,12 +93,15 @@ def check_length(text: str, what: str) -> None:
 def syntax_tree(text: str, what: str) -> ast.expr:
     check_length(text, what)
     try:
-        return ast.parse(_tidy(text), _SOURCE, "eval").body
+        source = re.sub(rf"{_QUOTED}|\b[lL]ambda\b", lambda found: found[1] or f"{found[0]}{_DISGUISE}", _tidy(text))
+        return ast.parse(source, _SOURCE, "eval").body
     except SyntaxError, ValueError, RecursionError, MemoryError:
         advice = "Check its commas, quotes and brackets."
         if text.count("(") + text.count("[") > limits.NOTATION_DEPTH:
             advice = f"{advice[:-1]}, which may be nested {limits.NOTATION_DEPTH} deep."
-        if reserved := next(filter(keyword.iskeyword, re.findall(r"[a-z]+\b", re.sub(_QUOTED, "", text))), None):
+        if reserved := next(
+            filter(keyword.iskeyword, re.findall(r"\b(?!lambda)[a-z]+\b", re.sub(_QUOTED, "", text))), None
+        ):
             advice = f"Put quotes around the name {quoted(reserved)}."
         raise InputError(f"The {what} {quoted(text)} cannot be read. {advice}") from None
 
@@ -174,7 +183,7 @@ def convert(node: ast.expr, depth: int = 0) -> Node:
 
 def _source(node: ast.expr) -> str:
     try:
-        return ast.unparse(node)
+        return ast.unparse(node).replace(_DISGUISE, "")
     except RecursionError, ValueError:
         return "…"
 
@@ -186,22 +195,51 @@ def _convert(node: ast.expr, inner: Callable[[ast.expr], Node]) -> Node | None:
         case ast.Constant(value=int() | float() as value):
             return _checked(float(value))
         case ast.Name(id=name):
-            return _CONSTANTS.get(name.lower(), Word(name))
+            return _CONSTANTS.get(name.lower(), Word(name.removesuffix(_DISGUISE)))
         case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
             number = inner(operand)
             return (-number if isinstance(sign, ast.USub) else number) if isinstance(number, float) else None
-        case ast.BinOp(left=left, op=operation, right=right):
-            return _combine(operation, inner(left), inner(right))
+        case ast.BinOp():
+            return _chain(node, inner)
         case ast.List(elts=items) | ast.Tuple(elts=items):
             if len(items) > limits.LIST_LENGTH:
                 raise InputError(f"A list holds at most {limits.LIST_LENGTH:,} values. Use a file for more.")
             return tuple(map(inner, items))
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords):
-            named = {given.arg: inner(given.value) for given in keywords if given.arg}
-            if len(set(map(str.casefold, named))) < len(keywords):
+            named = {given.arg.removesuffix(_DISGUISE): inner(given.value) for given in keywords if given.arg}
+            if len(named) < len(keywords):
                 raise InputError(f"Each argument of {quoted(name)} needs a name of its own.")
-            return Call(name.lower(), tuple(map(inner, arguments)), named)
+            call = Call("normal" if name in ("N", "n") else name.lower(), tuple(map(inner, arguments)), named)
+            if call.name == "normal" and len(arguments) == 2:
+                _check_spread(call, name, arguments[1])
+            return call
     return None
+
+
+def _chain(node: ast.expr, inner: Callable[[ast.expr], Node]) -> Node | None:
+    """Python nests a + b + c to the left, but to its writer it is flat."""
+    links = []
+    while isinstance(node, ast.BinOp):
+        links.append(node)
+        node = node.left
+    if len(links) > _LONGEST_SUM:
+        raise InputError(f"A sum or a product holds at most {_LONGEST_SUM} terms.")
+    found: Node | None = inner(node)
+    for link in reversed(links):
+        found = None if found is None else _combine(link.op, found, inner(link.right))
+    return found
+
+
+def _check_spread(call: Call, written_as: str, spread: ast.expr) -> None:
+    """Books write N(0, 4) and normal(0, 10^2) for a variance, and programs for an sd."""
+    squared = isinstance(spread, ast.BinOp) and isinstance(spread.op, ast.Pow) and _source(spread.right) == "2"
+    if (squared or len(written_as) == 1) and call.arguments[1] != 1:
+        mean, value = map(write, call.arguments)
+        written = _source(spread).replace(" ** ", "^")[:40]
+        raise InputError(
+            f"In {written_as}({mean}, {written}), {value} could be the variance or the sd. "
+            f"Write normal({mean}, variance={value}) or normal({mean}, sd={value})."
+        )
 
 
 def as_call(node: Node, what: str) -> Call:
@@ -212,18 +250,31 @@ def as_call(node: Node, what: str) -> Call:
     return node
 
 
+def match_name(written: str, names: Iterable[str]) -> str | None:
+    """Letter case counts only where it tells two names apart."""
+    alike = [name for name in names if name.casefold() == written.casefold()]
+    return written if written in alike else alike[0] if len(alike) == 1 else None
+
+
+def renamed(call: Call, own_name: Callable[[str], str | None]) -> Call:
+    """With each keyword under its own name, if it has one."""
+    keywords = {own_name(written) or written: value for written, value in call.keywords.items()}
+    if len(keywords) < len(call.keywords):
+        raise InputError(f"{call.name} is given one value twice, among {listed(map(quoted, call.keywords), 'and')}.")
+    return replace(call, keywords=keywords)
+
+
 def bind(call: Call, names: Sequence[str], also: Sequence[str] = (), required: bool = False) -> dict[str, Node]:
     """A call's arguments by name. Those in `also` can only be given by name."""
     if len(call.arguments) > len(names):
         raise InputError(f"{call.name} takes at most {len(names)} values ({', '.join(names)}). Decimals take a point.")
     bound = dict(zip(names, call.arguments, strict=False))
-    known = {name.casefold(): name for name in (*names, *also)}
     for written, value in call.keywords.items():
-        if written.casefold() not in known:
-            raise unknown(f"{call.name} argument", written, known.values())
-        if known[written.casefold()] in bound:
+        if (name := match_name(written, (*names, *also))) is None:
+            raise unknown(f"{call.name} argument", written, (*names, *also))
+        if name in bound:
             raise InputError(f"{call.name} is given {quoted(written)} twice.")
-        bound[known[written.casefold()]] = value
+        bound[name] = value
     lacking = [name for name in names if name not in bound]
     if required and lacking:
         raise InputError(f"{call.name} needs a value for {listed(lacking, 'and')}.")

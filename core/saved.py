@@ -1,6 +1,7 @@
 """An analysis as one JSON file. The format is described in docs/pages.md."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -10,6 +11,7 @@ from typing import Any
 from . import limits
 from .analysis import update
 from .data.reader import ReadOptions
+from .data.selection import CHOICES
 from .data.sources import Source, read_bytes, table_of_cells
 from .data.table import Table
 from .errors import InputError
@@ -17,9 +19,9 @@ from .inference.trajectory import Trajectory
 from .model import parse_likelihood
 from .notation import statements
 
-VERSION = 1
+VERSION = 2
 _MARK = "nextprior analysis"
-_OPTIONS = ("column", "counts", "success", "added", "shuffle", *vars(ReadOptions()))
+_OPTIONS = (*CHOICES, "added", "shuffle", *vars(ReadOptions()))
 
 type Columns = Mapping[str, Sequence[float | str]]
 
@@ -53,8 +55,8 @@ class Saved:
                 f"This file is of version {found['version']:g}, from a newer NextPrior. Update NextPrior to open it."
             )
         match found:
-            case {"version": 1, "page": str(page), "settings": dict(settings), "upload": upload} if _are_whole(
-                settings
+            case {"version": 1 | 2 as version, "page": str(page), "settings": dict(given), "upload": upload} if (
+                _are_texts(given) and _can_be_read(settings := _from_version_1(given) if version == 1 else given)
             ):
                 if upload is None:
                     return Saved(page, settings)
@@ -84,9 +86,22 @@ class Saved:
         )
 
 
-def _are_whole(settings: Mapping[str, Any]) -> bool:
-    if not all(isinstance(text, str) and text.encode(errors="replace").decode() == text for text in settings.values()):
-        return False
+def _from_version_1(settings: Mapping[str, str]) -> dict[str, str]:
+    """Version 1 asked none of these questions, and took the second value of a normal for its sd however written."""
+    if "likelihood" not in settings:
+        return dict(settings)
+    answers = {"counts": "none", "missing": "none", "case": "ignore", "doubtful": "keep"}
+    squared = re.compile(r"(?i)(\bnormal\s*\([^(),=]*,)(?=[^,=]*?(?:\^|\*\*)\s*2\s*\))")
+    return answers | {
+        name: squared.sub(r"\1sd=", text) for name, text in settings.items() if text or name not in answers
+    }
+
+
+def _are_texts(settings: Mapping[str, Any]) -> bool:
+    return all(isinstance(text, str) and text.encode(errors="replace").decode() == text for text in settings.values())
+
+
+def _can_be_read(settings: Mapping[str, str]) -> bool:
     try:
         if "likelihood" in settings:
             parse_likelihood(settings["likelihood"])

@@ -12,9 +12,10 @@ from core.animation.compare_scenes import priors_scene, strength_scene
 from core.animation.groups_scene import groups_scene
 from core.animation.hypotheses_scene import hypotheses_scene
 from core.animation.scene import Scene
-from core.data.selection import Selection, observe
+from core.data.sides import UNSEEN_FAILURE
 from core.data.sources import load
 from core.data.splitting import split
+from core.errors import AmbiguousInputError
 from core.inference.comparison import Comparison
 from core.inference.starting_points import second_group
 from core.inference.strength import stronger
@@ -62,32 +63,42 @@ def _models(state: State) -> Scene:
     return hypotheses_scene(comparison, analysis.setting(state, "threshold", 10), at_width)
 
 
+def _second_group(state: State) -> str:
+    """Beside a simulation, it is simulated too until one is typed."""
+    if state["other"] or state.source != "Simulate":
+        return state["other"]
+    with contextlib.suppress(InputError):
+        return second_group(*analysis.observations(state))
+    return ""
+
+
 def _groups(state: State) -> Scene:
     table = analysis.table(state)
     if state["group"] and table and len(table.columns) > 1:
-        likelihood, selection = parse_likelihood(state["likelihood"]), analysis.selection(state)
-        parts = split(table, state["group"])
-        # Both groups must agree on the labels, so the whole table settles them.
-        whole = replace(
-            table,
-            columns=tuple(
-                c for c in table.columns if c.name in (own.name for own in next(iter(parts.values())).columns)
-            ),
+        likelihood, data = split(
+            table, state["group"], parse_likelihood(state["likelihood"]), analysis.selection(state)
         )
-        likelihood, everything = observe(whole, likelihood, selection)
-        success = everything.labels[1] if len(everything.labels) == 2 else ""
-        data = {name: observe(part, likelihood, replace(selection, success=success))[1] for name, part in parts.items()}
-        notes = [
-            *everything.notes,
-            *(note for note in next(iter(parts.values())).notes if note not in everything.notes),
-        ]
+        notes = list(next(iter(data.values())).notes)
     else:
         likelihood, first = analysis.observations(state)
+        if not (other := _second_group(state)).strip():
+            names = [column.name for column in table.columns] if table and len(table.columns) > 1 else []
+            raise AmbiguousInputError(
+                "Which column tells the groups apart? Or type group B beside the data, in the sidebar."
+                if names
+                else "These data are group A. Type group B under them, in the sidebar.",
+                "group",
+                {name: name for name in names},
+            )
+        selection = replace(analysis.selection(state), column="", counts="")
+        if selection.success and first.labels[:1] not in ((), (UNSEEN_FAILURE,)):
+            selection = replace(selection, failure=first.labels[0])
         try:
-            second = load(state["other"], likelihood, Selection(success=state["success"]))[1]
+            second = load(other, likelihood, selection)[1]
         except InputError as error:
             raise InputError(f"Group B: {error}") from None
         data, notes = {"A": first, "B": second}, [*first.notes, *(f"Group B: {note}" for note in second.notes)]
+        notes += ["Group B is simulated."] * (state.source != "Simulate" and address.source_of(other) == "Simulate")
     prior = parse_prior(state["prior"], likelihood)
     each = {name: Trajectory(likelihood, prior, own, [0]) for name, own in data.items()}
     scene = groups_scene(
@@ -102,7 +113,9 @@ def _group_controls(state: State) -> None:
         titles = {"": "No column: type group B"} | {column.name: column.name for column in table.columns}
         menu("The groups are in", "group", state["group"], titles, state.setter("group"))
     if not (state["group"] and table and len(table.columns) > 1):
-        bound(st.text_area, "Group B (the data above are group A)", "other", state["other"], state.setter("other"))
+        bound(
+            st.text_area, "Group B (the data above are group A)", "other", _second_group(state), state.setter("other")
+        )
 
 
 def show() -> None:
@@ -113,8 +126,6 @@ def show() -> None:
         names = analysis.trajectory(state).names
         if shown in ("", "models"):
             rivals(state, shown or "priors")
-        if shown == "groups" and state.source == "Simulate" and not state["other"]:
-            state.set(other=second_group(*analysis.observations(state)))
     with frame.toolbar():
         switch("What to compare", "compare", shown, _SHOWS, state.setter("compare"))
         st.space("stretch")

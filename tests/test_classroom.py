@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 from core import InputError, limits, update
-from core.classroom.entries import pooled_prior, read_number
+from core.classroom.entries import pooled_prior
 from core.classroom.rooms import Rooms
+from core.data.reader import read_number
 from core.model import parse_likelihood
 
 
@@ -96,7 +97,7 @@ def test_numbers_as_typed_on_a_phone(text, value):
     assert read_number(text) == approx(value)
 
 
-@pytest.mark.parametrize("text", ["", "tall", "1,234", "1 2", "inf", "nan", "9" * 50])
+@pytest.mark.parametrize("text", ["", "tall", "1,234", "1 2", "inf", "nan", "9" * 500])
 def test_what_is_not_one_number_is_refused(text):
     with pytest.raises(InputError):
         read_number(text)

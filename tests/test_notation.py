@@ -39,7 +39,7 @@ def test_spellings_of_one_prior(prior):
         ("bernoulli", "__import__('os').system('x')", "1", "not part of the notation"),
         ("bernoulli", "beta(9**9**9,1)", "1", "not part of the notation"),
         ("bernoulli", "beta(" + "[" * 50 + "]" * 50 + ",1)", "1", "nested"),
-        ("bernoulli", "beta(1," + "1+" * 40_000 + "1)", "1", "nested|cannot be read"),
+        ("bernoulli", "beta(1," + "1+" * 40_000 + "1)", "1", "nested|cannot be read|at most 200 terms"),
         ("bernoulli", "x" * 200_000, "1", "longer than"),
         ("bernoulli", "flat", "simulate(p=0.5, n=1e9)", "1,000,000"),
         ("bernoulli", "flat", "simulte(p=0.5)", "simulate"),

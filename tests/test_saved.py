@@ -42,7 +42,7 @@ def test_cells_keep_every_digit_and_text_stays_text():
         (b"\xff\x00", "damaged"),
         (b"[" * 100_000, "damaged"),
         (b"[1]", "not an analysis"),
-        (WHOLE | {"version": 2}, "newer NextPrior"),
+        (WHOLE | {"version": 3}, "newer NextPrior"),
         (WHOLE | {"settings": {"prior": 3}}, "damaged"),
         (WHOLE | {"settings": WHOLE["settings"] | {"prior": "beta(-1"}}, "damaged"),
         (WHOLE | {"upload": {"name": "a", "columns": {"a": [1], "b": []}}}, "damaged"),

@@ -4,15 +4,12 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats
-from ..data.reader import ReadOptions, read_typed
 from ..data.selection import allowed_values, impossible
 from ..digits import show
-from ..errors import InputError, quoted
+from ..errors import InputError
 from ..families import FAMILIES
 from ..inference.elicitation import from_moments, written
 from ..model import Likelihood, parse_likelihood
-
-_LONGEST = 40
 
 
 def room_likelihood(text: str) -> Likelihood:
@@ -24,21 +21,6 @@ def room_likelihood(text: str) -> Likelihood:
 
 def takes_guesses(likelihood: Likelihood) -> bool:
     return len(likelihood.names) == 1
-
-
-def read_number(text: str) -> float:
-    """A number as it is typed on a phone: 1.7, 1,7 or 70%."""
-    plain = text.strip().removesuffix("%")
-    column = read_typed(plain[: _LONGEST + 1], ReadOptions(separator="none", header="no")).table.columns[0]
-    if column.doubt:
-        raise InputError(f"{quoted(text)} can be read in two ways. Leave out any mark between the thousands.")
-    if len(plain) > _LONGEST or len(column.numbers) != 1 or not np.isfinite(column.numbers[0]):
-        raise InputError(
-            f"{quoted(text)} is not one number. Type digits only, such as 3 or 1.7."
-            if plain
-            else "Type a number first."
-        )
-    return float(column.numbers[0]) / (100 if text.strip().endswith("%") else 1)
 
 
 def check_observation(likelihood: Likelihood, value: float) -> None:

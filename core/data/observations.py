@@ -29,6 +29,8 @@ class Observations:
     notes: tuple[str, ...] = ()
     name: str = "y"
     """The observed column's."""
+    skipped: Mapping[str, Ints] = field(default_factory=dict)
+    """The table's rows that were left out, by the reason."""
     anchor: Observations | None = None
     """The rows as they were before a drag. A prior that follows the data follows these, and so holds still."""
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)

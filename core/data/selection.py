@@ -1,7 +1,8 @@
 """From a table's cells to observations: choose columns, skip what is missing, refuse what is impossible."""
 
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +14,11 @@ from ..families.family import COUNT
 from ..model import Likelihood
 from ..model.likelihood import labelled
 from . import outcomes
+from .doubts import NONE, ask_about_codes, ask_about_frequencies, coded_gaps
 from .observations import Observations
+from .outcomes import key
+from .reader.series import is_run, spelled_out
+from .sides import yes_or_no
 from .table import Column, Table
 
 
@@ -21,16 +26,33 @@ from .table import Column, Table
 class Selection:
     column: str = ""
     counts: str = ""
+    """A column of frequencies, or "none"."""
     success: str = ""
+    failure: str = ""
+    missing: str = ""
+    """Codes that stand for a gap, or "none"."""
+    case: str = ""
+    """Whether to "match" or "ignore" letter case in labels."""
     skip: bool = False
     """Leave out unusable rows instead of refusing them."""
 
+    def __post_init__(self) -> None:
+        if self.case not in ("", "match", "ignore"):
+            raise unknown("case setting", self.case, ("match", "ignore"))
 
-def find_column(table: Table, name: str) -> Column:
+
+CHOICES = tuple(name for name in vars(Selection()) if name != "skip")
+
+
+def find_column(table: Table, name: str, option: str = "") -> Column:
+    """`option` is the setting that the name comes from, if there is one."""
     exact = [column for column in table.columns if column.name == name]
-    alike = exact or [column for column in table.columns if outcomes.key(column.name) == outcomes.key(name)]
+    exact = exact or [column for column in table.columns if column.heading == name]
+    alike = exact or [own for own in table.columns if key(name) in (key(own.name), key(own.heading))]
     if len(alike) > 1:
-        raise InputError(f"Several columns are called {quoted(name)}. Give each its own name.")
+        names = [column.name for column in alike]
+        message = f"Several columns are called {quoted(name)}. Say which: {listed(map(quoted, names))}."
+        raise AmbiguousInputError(message, option, {own: own for own in names}) if option else InputError(message)
     if not alike:
         raise unknown("column", name, [column.name for column in table.columns])
     return alike[0]
@@ -38,7 +60,7 @@ def find_column(table: Table, name: str) -> Column:
 
 def _observed_column(table: Table, name: str, taken: list[Column]) -> Column:
     if name:
-        return find_column(table, name)
+        return find_column(table, name, "column")
     free = [column for column in table.columns if column not in taken]
     if not free:
         raise InputError("No column is left for the observations. Add one, called y.")
@@ -53,7 +75,8 @@ def _observed_column(table: Table, name: str, taken: list[Column]) -> Column:
 def used_columns(table: Table, likelihood: Likelihood, selection: Selection) -> list[Column]:
     """The observed column, then the constants' in order, then any frequencies."""
     others = [find_column(table, name) for _, name in likelihood.columns.values()]
-    others += [find_column(table, selection.counts)] if selection.counts else []
+    if selection.counts and (selection.counts != NONE or any(own.name == NONE for own in table.columns)):
+        others.append(find_column(table, selection.counts, "counts"))
     return [_observed_column(table, selection.column, others), *others]
 
 
@@ -98,42 +121,56 @@ def allowed_values(likelihood: Likelihood, labels: tuple[str, ...] = ()) -> str:
 
 
 def _places(table: Table, rows: Ints) -> str:
-    where = listed(map(str, table.lines[rows[:6]]), "and") if len(rows) <= 6 else f"{table.lines[rows[0]]} and on"
+    where = listed([*map(str, table.lines[rows[:8]]), *[f"{len(rows) - 8:,} more"] * (len(rows) > 8)], "and")
     return f"{table.place}{'s' * (len(rows) > 1)} {where}"
 
 
-def _refusal(table: Table, row: int, column: Column, wanted: str, count: int) -> UnusableRowsError:
+def _refusal(table: Table, row: int, column: Column, wanted: str, rows: Ints) -> UnusableRowsError:
     where = f"{table.place.capitalize()} {table.lines[row]}"
     where += f", column {quoted(column.name)}" if len(table.columns) > 1 else ""
-    others = f" {counted(count - 1, 'more row')} cannot be used either." if count > 1 else ""
-    return UnusableRowsError(f"{where}: {quoted(column.text(row))} is not usable; {wanted}.{others}", count)
+    hint = " Write a duration as h:mm:ss." if re.fullmatch(r"\d+:\d\d(\.\d+)?", column.text(row)) else ""
+    others = f" {counted(len(rows) - 1, 'more row')} cannot be used either." if len(rows) > 1 else ""
+    return UnusableRowsError(f"{where}: {quoted(column.text(row))} is not usable; {wanted}.{hint}{others}", rows)
 
 
 def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple[Likelihood, Observations]:
     """The likelihood comes back too, since a categorical one may take its labels from the data."""
-    family, size = likelihood.family, len(table.lines)
+    family = likelihood.family
+    two_sided = family.values.upper == 1 and family.discrete and not likelihood.has_labels
+    letters = likelihood.has_labels and set(map(len, likelihood.names)) == {1}
+    if letters or (two_sided and not any(map(is_run, (selection.success, selection.failure)))):
+        table = spelled_out(table)
+    size = len(table.lines)
     if size == 0 and len(table.columns) == 1:
         column = table.columns[0]
         constants, frequency = dict.fromkeys(likelihood.columns, column), None
     else:
         column, *others = used_columns(table, likelihood, selection)
         constants = dict(zip(likelihood.columns, others, strict=False))
-        frequency = others[-1] if selection.counts else None
-    missing = np.logical_or.reduce([c.missing for c in (column, *constants.values(), frequency) if c])
+        frequency = others[-1] if len(others) > len(constants) else None
+        if not selection.counts:
+            ask_about_frequencies(table, [column, *others])
+    measured = (column, *constants.values())
+    gaps = [own.missing | coded_gaps(own, selection.missing) for own in measured]
+    missing = np.logical_or.reduce(gaps + ([frequency.missing] if frequency else []))
     used = np.flatnonzero(~missing)
     if size and not len(used):
         raise InputError(
             f"There are no usable rows: every one lacks a value for {quoted(column.name)} or its constants."
         )
 
+    if not selection.missing:
+        for own in measured[two_sided or bool(likelihood.has_labels and likelihood.names) :]:
+            ask_about_codes(table, own, used[frequency.numbers[used] != 0] if frequency else used)
+
     labels: tuple[str, ...] = ()
     if likelihood.has_labels:
-        likelihood = likelihood if likelihood.names else labelled(outcomes.sorted_labels(column, used))
+        likelihood = likelihood if likelihood.names else labelled(outcomes.sorted_labels(column, used, selection.case))
         if not likelihood.names:
             raise InputError("With no data yet, categorical needs its labels, as in categorical(red, green, blue).")
-        labels, y = likelihood.names, outcomes.categories(column, used, likelihood.names)
-    elif family.values.upper == 1 and family.discrete:
-        y, labels = outcomes.yes_or_no(column, used, selection.success)
+        labels, y = likelihood.names, outcomes.categories(column, used, likelihood.names, selection.case)
+    elif two_sided:
+        y, labels = yes_or_no(column, used, selection.success, selection.failure, selection.case)
     else:
         y = _numbers(column, used)
     counts = _numbers(frequency, used) if frequency else None
@@ -162,17 +199,17 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
 
     found = list(faults())
     bad = np.logical_or.reduce([rows for rows, _, _ in found])
-    notes = list(table.notes)
-    if missing.any():
-        notes.append(
-            f"Skipped {counted(missing.sum(), 'row')} with a missing value ({_places(table, np.flatnonzero(missing))})."
-        )
-    data = Observations(y, counts, columns, labels, notes=tuple(notes), name=column.name)
-    if not bad.any():
-        return likelihood, data
-    if not selection.skip or bad.all():
+    if bad.any() and (not selection.skip or bad.all()):
         first = int(bad.argmax())
         _, source, wanted = next(fault for fault in found if fault[0][first])
-        raise _refusal(table, used[first], source, wanted, int(bad.sum()))
-    notes.append(f"Skipped {counted(bad.sum(), 'unusable row')} ({_places(table, used[bad])}).")
-    return likelihood, replace(data, notes=tuple(notes)).take(~bad)
+        raise _refusal(table, int(used[first]), source, wanted, used[bad])
+    notes = [*table.notes, *(note for own in measured[bool(labels) :] for note in own.read().notes)]
+    skipped = {"missing value": np.flatnonzero(missing), "unusable": used[bad]}
+    if len(rows := skipped["missing value"]):
+        notes.append(f"Skipped {counted(len(rows), 'row')} with a missing value ({_places(table, rows)}).")
+    if len(rows := skipped["unusable"]):
+        notes.append(f"Skipped {counted(len(rows), 'unusable row')} ({_places(table, rows)}).")
+    data = Observations(
+        y, counts, columns, labels, notes=tuple(dict.fromkeys(notes)), name=column.name, skipped=skipped
+    )
+    return likelihood, data.take(~bad) if bad.any() else data

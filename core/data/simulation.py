@@ -12,7 +12,7 @@ from ..families import Family
 from ..model import Likelihood
 from ..model.arguments import all_arguments, check_together, find_family, own_value
 from ..model.forms import weighted_terms
-from ..notation import Call, Node, bind, number, numbers, write
+from ..notation import Call, Node, bind, number, numbers, renamed, write
 from .observations import Observations
 from .outcomes import COIN
 from .selection import allowed_values, impossible
@@ -68,14 +68,22 @@ def _draw(generators: list[Generator], rows: int, seed: int) -> Floats:
     return np.asarray(np.choose(chosen, draws), float)
 
 
+def with_own_names(call: Call, likelihood: Likelihood) -> Call:
+    def own_name(written: str) -> str | None:
+        scale = None if written.casefold() in ("n", "seed") else likelihood.scale_named(written)
+        return scale.parameter.name if scale else None
+
+    return renamed(call, own_name)
+
+
 def simulate(call: Call, likelihood: Likelihood) -> Observations:
     family = likelihood.family
     if likelihood.columns or not likelihood.names:
         raise InputError(
             "To simulate, the likelihood must state its labels and constants itself, not take them from data."
         )
-    learnt = [name for name, alias in family.spellings.items() if alias.own in likelihood.open]
-    given = bind(call, ["source", "n", "seed"], [name for name in learnt if name not in ("n", "seed")])
+    learnt = [name for name in likelihood.open_spellings if name not in ("n", "seed")]
+    given = bind(with_own_names(call, likelihood), ["source", "n", "seed"], learnt)
     rows, seed = size_and_seed(given)
     generators: list[Generator] = []
     if isinstance(source := given.get("source", ()), tuple | float):

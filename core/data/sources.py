@@ -14,6 +14,7 @@ from ..errors import InputError, quoted, unknown
 from ..model import Likelihood
 from ..model.regression import Regression
 from ..notation import Call, Node, Word, as_call, bind, parse, write
+from .doubts import NONE
 from .gallery import Example, find_example
 from .observations import Observations
 from .reader import ReadOptions, read_file, read_typed, text_column
@@ -114,6 +115,21 @@ def read_bytes(path: Path, most: int) -> bytes:
         raise InputError(f"{quoted(path, 200)} cannot be opened: {error.strerror}.") from None
 
 
+def _tally(table: Table, likelihood: Likelihood) -> Observations | None:
+    """Yes-or-no data given as "7 of 10"."""
+    if likelihood.family.kind != "yes or no" or len(table.columns) > 1 or len(table.lines) > 4 or likelihood.columns:
+        return None
+    text = " ".join(map(table.columns[0].text, range(len(table.lines))))
+    if not (found := re.fullmatch(r"(?i)(\d{1,13}) ?(?:/|(?:out )?of|in) ?(\d{1,13})", text)):
+        return None
+    total, trials = map(float, found.groups())
+    each = likelihood.known.get("trials", 1)
+    if total > trials or not each or trials % each:
+        cause = "the successes outnumber the trials" if total > trials else f"each row holds {write(each)} trials"
+        raise InputError(f"{quoted(text)} is impossible: {cause}.")
+    return summarise(Call("summary", (), {"n": trials / each, "total": total}), likelihood)
+
+
 def load(
     source: Source,
     likelihood: Likelihood,
@@ -139,7 +155,8 @@ def load(
             chosen = replace(
                 selection,
                 column=selection.column or example.column,
-                counts=selection.counts or example.counts,
+                counts=selection.counts or example.counts or NONE,
+                missing=selection.missing or NONE,
                 success=selection.success or example.success,
             )
             return load(example.data, likelihood, chosen)
@@ -154,4 +171,6 @@ def load(
         table = table_of(dict(columns))
     else:
         table = table_of({"y": source}, "value")
+    if tally := _tally(table, likelihood):
+        return likelihood, tally
     return observe(table, likelihood, selection)

@@ -1,31 +1,36 @@
 """One table as two groups."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from ..digits import counted
+from ..arrays import Bools
 from ..errors import InputError, listed, quoted
+from ..model import Likelihood
 from . import outcomes
-from .selection import find_column
-from .table import Table
+from .doubts import coded_gaps
+from .observations import Observations
+from .selection import Selection, find_column, observe
+from .table import Column, Contents, Table
 
 
-def split(table: Table, group: str) -> dict[str, Table]:
-    """Each label's rows, without the column that labels them."""
-    column = find_column(table, group)
-    used = np.flatnonzero(~column.missing)
-    index, spelt = outcomes.distinct(column, used)
-    if len(spelt) != 2:
-        found = listed(map(quoted, list(spelt.values())[:6]), "and", 5)
-        raise InputError(f"Column {quoted(column.name)} must hold two groups, but holds {len(spelt):,}: {found}.")
-    lacking = len(table.lines) - len(used)
-    notes = (f"Skipped {counted(lacking, 'row')} with no group.",) * bool(lacking)
-    groups = {}
-    for place, label in enumerate(spelt.values()):
-        rows = used[index == place]
-        columns = tuple(own.take(rows) for own in table.columns if own is not column)
-        groups[label] = replace(
-            table, columns=columns, lines=table.lines[rows], notes=(*table.notes, *notes) if not place else ()
-        )
-    return groups
+def _masked(column: Column, rows: Bools) -> Contents:
+    return replace(column.read(), missing=column.missing | rows)
+
+
+def split(
+    table: Table, group: str, likelihood: Likelihood, selection: Selection
+) -> tuple[Likelihood, dict[str, Observations]]:
+    """Each label's observations, in the labels' sorted order. The whole table settles what its cells mean."""
+    column = find_column(table, group, "group")
+    unlabelled = column.missing | coded_gaps(column, selection.missing)
+    labels = outcomes.sorted_labels(column, np.flatnonzero(~unlabelled), selection.case)
+    if len(labels) != 2:
+        found = listed(map(quoted, labels[:6]), "and", 5)
+        raise InputError(f"Column {quoted(column.name)} must hold two groups, but holds {len(labels):,}: {found}.")
+    others = tuple(replace(own, read=partial(_masked, own, unlabelled)) for own in table.columns if own is not column)
+    likelihood, data = observe(replace(table, columns=others), likelihood, selection)
+    kept = np.delete(np.arange(len(table.lines)), np.concatenate(list(data.skipped.values())))
+    index = outcomes.categories(column, kept, labels, selection.case)
+    return likelihood, {label: data.take(index == place) for place, label in enumerate(labels)}

@@ -3,11 +3,8 @@
 import numpy as np
 
 from .. import limits
-from ..families.family import COUNT
 from . import outcomes
-from .table import Column, Table
-
-_FREQUENCIES = ("n", "f", "count", "counts", "freq", "frequency", "frequencies", "number", "votes", "tally")
+from .table import Column
 
 
 def suitable(column: Column) -> list[str]:
@@ -16,7 +13,7 @@ def suitable(column: Column) -> list[str]:
     y = column.numbers[present]
     y = y[np.isfinite(y)]
     mostly_numbers = len(y) > len(present) / 2
-    kinds = len(np.unique(y)) if mostly_numbers else len(outcomes.distinct(column, present)[1])
+    kinds = len(np.unique(y)) if mostly_numbers else len(outcomes.distinct(column, present, "ignore")[1])
     labelled = ["bernoulli"] * (1 <= kinds <= 2) + ["categorical"] * (2 < kinds <= limits.CATEGORIES)
     if not mostly_numbers:
         return labelled
@@ -32,12 +29,3 @@ def suitable(column: Column) -> list[str]:
     return ["beta"] * bool(y.max() < 1) + (
         [*skewed, "normal"] if y.std() > y.mean() / 2 else ["normal", "student_t", "lognormal"]
     )
-
-
-def likely_frequencies(table: Table, used: list[Column]) -> str | None:
-    """An unused column of counts, named like one, beside observations that are each listed once."""
-    named = [own for own in table.columns if own not in used and own.name.casefold() in _FREQUENCIES]
-    if not named or len(used) > 1 or not COUNT.holds(named[0].numbers[~named[0].missing]).all():
-        return None
-    codes = used[0].texts()[0]
-    return named[0].name if len(np.unique(codes)) == len(codes) else None

@@ -9,28 +9,47 @@ from ..arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
-    """`numbers` is NaN where a cell is missing or is not a number."""
-
-    name: str
+class Contents:
     numbers: Floats
+    """NaN where a cell is missing or is not a number."""
     missing: Bools
     # A function, so that a million numbers need not be kept as strings too.
     texts: Callable[[], tuple[Ints, Sequence[str]]]
     """Each row's index into the distinct cells, and those cells as written but trimmed."""
     doubt: Exception | None = None
     """Set when the cells can be read as numbers in two ways. Raised only if they are used as numbers."""
+    notes: tuple[str, ...] = ()
+    """How cells such as 12% were read as numbers."""
 
-    def take(self, rows: Ints) -> Column:
-        def texts() -> tuple[Ints, Sequence[str]]:
-            codes, cells = self.texts()
-            return codes[rows], cells
 
-        return Column(self.name, self.numbers[rows], self.missing[rows], texts, self.doubt)
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Its cells are read when first asked for, since most of a wide table is never used."""
+
+    name: str
+    read: Callable[[], Contents]
+    written: Callable[[Ints], list[str]]
+    """Some rows' cells as they stand, without reading the rest."""
+    heading: str = ""
+    """What the file calls it, if several columns share that."""
+
+    @property
+    def numbers(self) -> Floats:
+        return self.read().numbers
+
+    @property
+    def missing(self) -> Bools:
+        return self.read().missing
+
+    @property
+    def doubt(self) -> Exception | None:
+        return self.read().doubt
+
+    def texts(self) -> tuple[Ints, Sequence[str]]:
+        return self.read().texts()
 
     def text(self, row: int) -> str:
-        codes, cells = self.texts()
-        return cells[int(codes[row])]
+        return self.written(np.array([row]))[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +62,14 @@ class Table:
     """What was left out and why, such as a title or a totals row."""
 
 
+def _spelt(numbers: Floats) -> list[str]:
+    return ["" if np.isnan(number) else f"{number:.15g}" for number in numbers]
+
+
 def number_column(name: str, numbers: Floats) -> Column:
     def texts() -> tuple[Ints, Sequence[str]]:
         distinct, codes = np.unique(numbers, return_inverse=True)
-        return codes, ["" if np.isnan(number) else f"{number:.15g}" for number in distinct]
+        return codes, _spelt(distinct)
 
-    return Column(name, numbers, np.isnan(numbers), texts)
+    contents = Contents(numbers, np.isnan(numbers), texts)
+    return Column(name, lambda: contents, lambda rows: _spelt(numbers[rows]))

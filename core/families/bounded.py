@@ -19,6 +19,10 @@ def _beta_mode(a: Values, b: Values) -> Values:
     return np.select([inside, falls, rises], [(a - 1) / (a + b - 2), 0, 1], np.nan)
 
 
+def _beta_with_mode(mode: float, strength: float) -> Values:
+    return 1 + np.array([mode, 1 - mode]) * (strength - 2 if strength > 2 and 0 <= mode <= 1 else np.nan)
+
+
 def _beta_pooled(t: Totals, a: Values, b: Values) -> Values:
     log_rest = t.sum("log of the rest", lambda y: np.log1p(-y))
     return (a - 1) * t.log_total + (b - 1) * log_rest - t.n * log_beta_function(a, b)
@@ -32,6 +36,12 @@ BETA = Family(
         Parameter("a", "a", "weight towards 1", POSITIVE, 2),
         Parameter("b", "b", "weight towards 0", POSITIVE, 5),
     ),
+    in_books={"a": "α", "b": "β"},
+    restated={
+        ("mean", "sd"): lambda mean, sd: np.array([mean, 1 - mean]) * (mean * (1 - mean) / sd / abs(sd) - 1),
+        ("mean", "strength"): lambda mean, strength: np.array([mean, 1 - mean]) * strength,
+        ("mode", "strength"): _beta_with_mode,
+    },
     learns=("a", "b"),
     values=PROPORTION,
     logpdf=log_beta_density,
@@ -52,6 +62,7 @@ UNIFORM = Family(
     title="Uniform",
     convention="Flat between two ends.",
     parameters=(_LOWER, _UPPER),
+    in_books={"lower": "a", "upper": "b"},
     learns=("upper",),
     values=REAL,
     bounds=lambda lower, upper: (lower, upper),

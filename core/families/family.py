@@ -1,5 +1,6 @@
 """What a distribution is. Notation, widgets, validation, simulation and docs all derive from this."""
 
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,10 +9,15 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Values, first_float, quietly
+from ..notation import match_name
 
 # Takes the family's parameters by position, after any leading argument that its field describes.
 type Formula = Callable[..., Values]
 type Kind = Literal["yes or no", "counts", "waiting times", "measurements", "categories"]
+_GREEK = {
+    **{unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγθκμνπστ"},
+    **{"lambda": "λ", "sigma2": "σ2", "σ²": "σ2"},
+}
 
 
 @dataclass(frozen=True)
@@ -103,6 +109,10 @@ class Family:
     period: float | None = None
     """For directions: observations this far apart are the same."""
     aliases: tuple[Alias, ...] = ()
+    in_books: Mapping[str, str] = field(default_factory=dict)
+    """Parameter → the letters that books use for it, besides its symbol."""
+    restated: Mapping[tuple[str, ...], Formula] = field(default_factory=dict)
+    """Other quantities that fix a member → (their values) → its parameters."""
     draw: Formula | None = None
     """(RandomState, size, …) → a sample. Without it, `ppf` is applied to uniform numbers."""
 
@@ -151,6 +161,19 @@ class Family:
     @cached_property
     def spellings(self) -> dict[str, Alias]:
         return {alias.parameter.name: alias for own in self.names for alias in self.scales(own)}
+
+    def name_for(self, written: str) -> str | None:
+        """The parameter that a name, a symbol or a Greek letter's name stands for."""
+        if name := match_name(written, self.spellings):
+            return name
+        letter = _GREEK.get(written.casefold().replace("**", "").replace("^", ""), written)
+        for name, alias in self.spellings.items():
+            if (
+                letter
+                in unicodedata.normalize("NFKC", f"{alias.parameter.symbol} {self.in_books.get(name, '')}").split()
+            ):
+                return name
+        return None
 
     def support(self, *parameters: Values) -> tuple[Values, Values]:
         lower, upper = self.bounds(*parameters) if self.bounds else (self.values.lower, self.values.upper)

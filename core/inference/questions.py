@@ -8,8 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, quietly
-from ..data.outcomes import key
+from ..data.outcomes import outcome_index
 from ..errors import InputError, quoted, unknown
+from ..families import Alias
 from ..model import Likelihood
 from ..notation import Node, Term, Word, convert, syntax_tree, write
 from .future import trials_ahead
@@ -38,10 +39,9 @@ def _rescaled(interval: Interval, power: float) -> Interval:
 
 def _bound(node: Node, labels: Sequence[str]) -> float:
     """A number, or for labelled outcomes the index of a label."""
-    keys = [key(label) for label in labels]
     text = node.text if isinstance(node, Word) else write(node)
-    if key(text) in keys:
-        return float(keys.index(key(text)))
+    if (index := outcome_index(text, labels)) is not None:
+        return float(index)
     if isinstance(node, float) and len(labels) in (0, 2):
         return node
     if labels:
@@ -49,11 +49,21 @@ def _bound(node: Node, labels: Sequence[str]) -> float:
     raise InputError(f"{quoted(text)} must be a number.")
 
 
+def _scale(name: str, likelihood: Likelihood) -> Alias:
+    index = outcome_index(name, likelihood.names) if likelihood.has_labels else None
+    if scale := likelihood.scale_named(name) if index is None else likelihood.scales[index]:
+        return scale
+    raise unknown("parameter", name, [*likelihood.open_spellings, "next"])
+
+
 @quietly
 def answer(
     question: str, likelihood: Likelihood, posterior: Posterior, labels: Sequence[str], future: float | None
 ) -> Floats:
-    tree = syntax_tree(re.sub(r"(?<![<>=!])=(?!=)", "==", re.sub(r"^\s*Pr?\((.*)\)\s*$", r"\1", question)), "question")
+    tree = syntax_tree(
+        re.sub(r"(?<![<>=!])=(?!=)", "==", re.sub(r"^\s*Pr?\((.*?)(?:\|\s*data\s*)?\)\s*$", r"\1", question)),
+        "question",
+    )
     example = f"{write(Word(likelihood.names[0]))} > 0.5"
     refusal = InputError(f"{quoted(question)} is not a question that can be answered. Try {example} or next > 1.")
     if (
@@ -64,16 +74,14 @@ def answer(
         raise refusal
     nodes, signs = [convert(term) for term in (tree.left, *tree.comparators)], [type(op) for op in tree.ops]
     terms = [Word(node.name) if isinstance(node, Term) else node for node in nodes]
-    scales = {key(name): alias for name, alias in likelihood.family.spellings.items() if alias.own in likelihood.open}
-    names = [key(term.text) if isinstance(term, Word) else "" for term in terms]
+    names = [term.text if isinstance(term, Word) else "" for term in terms]
+    names = ["next" if name.casefold() == "next" else name for name in names]
     place = names.index("next") if "next" in names else next((i for i, name in enumerate(names) if name), -1)
     if place < 0 or (len(terms) == 3 and (place != 1 or ast.NotEq in signs)):
         raise refusal
     about_next = names[place] == "next"
     if not about_next:
-        for name in filter(None, names):
-            if name not in scales:
-                raise unknown("parameter", name, [*(alias.parameter.name for alias in scales.values()), "next"])
+        scales = {name: _scale(name, likelihood) for name in filter(None, names)}
         if len(names) == 2 and all(names):
             first, second = (likelihood.open.index(scales[name].own) for name in names)
             pair = (first, second) if signs[0] in (ast.Gt, ast.GtE) else (second, first)

@@ -5,8 +5,8 @@ import math
 from ..errors import InputError
 from ..families import FAMILIES, Family
 from ..model.arguments import all_arguments
-from ..model.prior import DIRICHLET, JOINT_FORMS
-from ..notation import Call, Node, WeightedSum, bind, number, statements, write
+from ..model.prior import DIRICHLET, JOINT_FORMS, joint_arguments
+from ..notation import Call, Node, WeightedSum, number, statements, write
 
 
 def _stronger_member(family: Family, values: tuple[float, ...], factor: float) -> tuple[float, ...] | None:
@@ -29,7 +29,7 @@ def _stronger(node: Node, factor: float) -> Node:
     if node.name == "truncated" and node.arguments:
         return Call(node.name, (_stronger(node.arguments[0], factor), *node.arguments[1:]), node.keywords)
     if node.name in JOINT_FORMS:
-        mean, *counts = map(bind(node, JOINT_FORMS[node.name][0], required=True).get, JOINT_FORMS[node.name][0])
+        mean, *counts = map(joint_arguments(node).get, JOINT_FORMS[node.name][0])
         return Call(node.name, (mean or 0.0, *(number(count or 0.0, node.name) * factor for count in counts)))
     if node.name == DIRICHLET and not node.keywords:
         return Call(node.name, tuple(number(count, node.name) * factor for count in node.arguments))

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 
+import numpy as np
+
 from .. import limits
+from ..arrays import quietly
 from ..digits import show
 from ..errors import InputError, listed, unknown
 from ..families import FAMILIES, Alias, Family
-from ..notation import Call, Node, bind, number
+from ..notation import Call, Node, bind, number, renamed, write
 
 
 def find_family(name: str, what: str, also: Iterable[str] = ()) -> Family:
@@ -15,9 +18,27 @@ def find_family(name: str, what: str, also: Iterable[str] = ()) -> Family:
     return FAMILIES[name]
 
 
+@quietly
+def in_own_terms(family: Family, call: Call) -> Call:
+    """beta(mean=…, sd=…) and the like as the family's own parameters."""
+    written = {name.casefold(): node for name, node in call.keywords.items()}
+    for names, formula in family.restated.items():
+        if set(names) == set(written) and not call.arguments:
+            values = formula(*(np.float64(number(written[name], f"In {family.name}, {name}")) for name in names))
+            if not all(own.range.holds(value) for own, value in zip(family.parameters, values, strict=True)):
+                given = listed((f"{name} {write(written[name])}" for name in names), "and")
+                raise InputError(f"No {family.name} has {given}.")
+            return Call(call.name, tuple(map(float, values)))
+    if any(name in names for names in family.restated for name in written):
+        pairs = listed(" with ".join(f"{name}=" for name in names) for names in (family.names, *family.restated))
+        raise InputError(f"{family.name} takes {pairs}.")
+    return call
+
+
 def given_arguments(family: Family, call: Call) -> dict[str, tuple[Alias, Node]]:
     """Each given argument under the family's own name for it, with the scale it was written on."""
     given: dict[str, tuple[Alias, Node]] = {}
+    call = renamed(call, family.name_for)
     for name, node in bind(call, family.names, [alias.parameter.name for alias in family.aliases]).items():
         alias = family.spellings[name]
         if alias.own in given:
@@ -49,7 +70,8 @@ def check_together(family: Family, values: tuple[float, ...]) -> None:
 
 def all_arguments(family: Family, call: Call, zero_allowed: bool = False) -> tuple[float, ...]:
     """Every parameter's value, in order, for a family with none left open."""
-    given = {own: own_value(family, *pair, zero_allowed) for own, pair in given_arguments(family, call).items()}
+    written = given_arguments(family, in_own_terms(family, call))
+    given = {own: own_value(family, *pair, zero_allowed) for own, pair in written.items()}
     values = with_defaults(family, given)
     if lacking := [name for name in family.names if name not in values]:
         raise InputError(f"{family.name} needs a value for {listed(lacking, 'and')}.")

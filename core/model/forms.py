@@ -94,6 +94,12 @@ def _uncut(node: Node, likelihood: Likelihood, scale: Alias) -> Parts:
             parts += [(weight * share, shape) for share, shape in _truncated(call, likelihood, scale)]
         elif call.name in _FORMS:
             parts.append((weight, _FORMS[call.name](call)))
+        elif call == Call("uniform"):
+            if not np.isfinite(likelihood.limits(scale.own)).all():
+                raise InputError(
+                    f"{scale.parameter.name} has no bounds, so uniform needs ends, as in uniform(0,10). Or use flat."
+                )
+            parts.append((weight, vague.shapes(Call("flat"), likelihood, (scale,))[0]))
         elif call.name in vague.NAMES:
             parts.append((weight, vague.shapes(call, likelihood, (scale,))[0]))
         else:

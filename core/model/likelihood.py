@@ -40,8 +40,21 @@ class Likelihood:
         return tuple(parameter.name for parameter in self.parameters)
 
     @property
+    def open_spellings(self) -> list[str]:
+        return [name for name, alias in self.family.spellings.items() if alias.own in self.open]
+
+    @property
     def has_labels(self) -> bool:
         return self.family.kind == "categories"
+
+    def scale_named(self, written: str) -> Alias | None:
+        """An open parameter, on the scale that a name or a symbol stands for."""
+        scale = self.family.spellings.get(self.family.name_for(written) or "")
+        if scale and scale.own in self.open:
+            return scale
+        # In books, θ is whatever is being learnt.
+        alone = len(self.scales) == 1 and len(self.family.scales(self.open[0])) == 1
+        return self.scales[0] if alone and not scale and written.casefold() in ("θ", "theta") else None
 
     def on_scales(self, scales: tuple[Alias, ...]) -> Self:
         return replace(self, scales=scales)
@@ -66,7 +79,7 @@ def labelled(labels: Sequence[str]) -> Likelihood:
     if len(labels) == 1 or len(labels) > limits.CATEGORIES:
         found = listed(map(quoted, labels), "and", 5)
         raise InputError(f"categorical takes from 2 to {limits.CATEGORIES} labels, not {len(labels)}: {found}.")
-    if len({label.casefold() for label in labels}) < len(labels) or "" in labels:
+    if len(set(labels)) < len(labels) or "" in labels:
         raise InputError("Each label of categorical must be different, and not empty.")
     family = categorical(labels)
     return Likelihood(family, tuple(Alias(parameter, parameter.name, 1) for parameter in family.parameters))

@@ -9,7 +9,7 @@ from .. import limits
 from ..digits import show
 from ..errors import InputError, listed, quoted, unknown
 from ..families import Alias
-from ..notation import Call, Node, bind, number
+from ..notation import Call, Node, bind, number, renamed
 from . import vague
 from .arguments import find_family
 from .forms import NAMES, Parts, fit_range, parts_for, weighted_terms
@@ -52,9 +52,9 @@ def finite(call: Call, name: str, node: Node, signed: bool = False) -> float:
 
 
 def _dirichlet(call: Call, labels: Sequence[str]) -> Joint:
-    if call.name in ("flat", "jeffreys"):
+    if call.name in ("flat", "uniform", "jeffreys"):
         bind(call, [])
-        return Joint(DIRICHLET, (1.0 if call.name == "flat" else 0.5,) * len(labels))
+        return Joint(DIRICHLET, (0.5 if call.name == "jeffreys" else 1.0,) * len(labels))
     example = f"dirichlet({','.join('1' * len(labels))})"
     if call.name != DIRICHLET:
         raise InputError(f"Categories take a Dirichlet prior, such as {example}, not {quoted(call.name)}.")
@@ -67,12 +67,18 @@ def _dirichlet(call: Call, labels: Sequence[str]) -> Joint:
     return Joint(DIRICHLET, tuple(finite(call, quoted(label), given[label]) for label in labels))
 
 
+def joint_arguments(call: Call) -> dict[str, Node]:
+    names = JOINT_FORMS[call.name][0]
+    in_books = dict(zip(("mu", "kappa", "alpha", "beta", *"μκαβ"), names * 2, strict=True))
+    return bind(renamed(call, in_books.get), names, required=True)
+
+
 def _joint(call: Call, likelihood: Likelihood) -> tuple[Joint, tuple[Alias, ...]]:
     names, written_in = JOINT_FORMS[call.name]
     spellings = likelihood.family.spellings
     if len(likelihood.open) != 2 or not set(written_in) <= set(spellings):
         raise InputError(f"{call.name} is a prior for the likelihood normal, with mean and spread both unknown.")
-    given = bind(call, names, required=True)
+    given = joint_arguments(call)
     values = tuple(finite(call, name, given[name], signed=name == "mean") for name in names)
     return Joint(call.name, values), tuple(spellings[name] for name in written_in)
 
@@ -114,16 +120,12 @@ def _only_scale(node: Node, likelihood: Likelihood) -> Alias:
 
 
 def named_priors(written: Sequence[tuple[str | None, Node]], likelihood: Likelihood) -> dict[Alias, Node]:
-    allowed = {
-        name.lower(): alias for name, alias in likelihood.family.spellings.items() if alias.own in likelihood.open
-    }
     found: dict[str, tuple[Alias, Node]] = {}
     for name, node in written:
         if name is None:
             raise InputError(f"With several priors, name each one's parameter, as in {likelihood.names[0]} ~ ….")
-        if name.lower() not in allowed:
-            raise unknown("open parameter", name, allowed)
-        alias = allowed[name.lower()]
+        if (alias := likelihood.scale_named(name)) is None:
+            raise unknown("open parameter", name, likelihood.open_spellings)
         if alias.own in found:
             raise InputError(f"{found[alias.own][0].parameter.name} is given two priors.")
         found[alias.own] = alias, node

@@ -15,7 +15,7 @@ from ..families.discrete import BERNOULLI, BINOMIAL
 from ..families.family import REAL
 from ..families.real import NORMAL
 from ..families.special import log_choose
-from ..notation import Call, Node, Term, Word, as_term, bind, number, write
+from ..notation import Call, Node, Term, Word, as_term, bind, number, renamed, write
 from .arguments import own_value
 from .likelihood import Likelihood
 
@@ -109,7 +109,7 @@ def _constant(base: Family, given: Mapping[str, Node]) -> tuple[dict[str, float]
 def parse_regression(call: Call) -> Regression:
     linear = call.name == "linear"
     base, extras = (NORMAL, ("sd", "variance", "precision")) if linear else (BINOMIAL, ("trials",))
-    given = bind(replace(call, arguments=()), [], (INTERCEPT, *extras))
+    given = bind(renamed(replace(call, arguments=()), base.name_for), [], (INTERCEPT, *extras))
     offset = number(given.pop(INTERCEPT), "The intercept") if INTERCEPT in given else None
     terms = (*[Term(())] * (offset is None), *_terms(call))
     if not terms or not math.isfinite(offset or 0):

@@ -6,7 +6,7 @@ from ..errors import InputError, quoted
 from ..families import Power
 from ..notation import Call, Node, Word, bind
 from .forms import parts_for, weighted_terms
-from .prior import JOINT_FORMS, Component, Joint, Prior, finite, independent, named_priors
+from .prior import JOINT_FORMS, Component, Joint, Prior, finite, independent, joint_arguments, named_priors
 from .regression import Regression
 from .shapes import Density, of_power
 
@@ -41,7 +41,7 @@ def _whole_prior(call: Call, model: Regression) -> Prior | None:
             f"{call.name} is also a prior for the noise, which is fixed here. Try coefficients ~ normal(0,10)."
         )
     names = forms[call.name][: 1 if not noisy and len(call.arguments) + len(call.keywords) == 1 else None]
-    given = bind(call, names, required=True)
+    given = joint_arguments(call) if call.name in JOINT_FORMS else bind(call, names, required=True)
     values = tuple(finite(call, name, given[name], signed=name == "mean") for name in names)
     if call.name == G_PRIOR and values[0] == 0:
         raise InputError("In g_prior, g must be above 0.")
@@ -81,7 +81,7 @@ def regression_prior(written: Sequence[tuple[str | None, Node]], model: Regressi
     apart = [(name and name.strip("\"'"), own) for name, own in written if (name or "").casefold() != EVERY]
     if len(general) > 1:
         raise InputError(f"{EVERY} is given two priors.")
-    taken = {(name or "").casefold() for name, _ in apart}
+    taken = {(model.family.name_for(name or "") or "").casefold() for name, _ in apart}
     rest = [(name, own) for own in general for name in model.names[: len(model.terms)] if name.casefold() not in taken]
     if model.linear and len(model.scales) > len(model.terms) and not taken & {"sd", "variance", "precision"}:
         raise InputError(f"The noise has no prior. {_LINEAR_ADVICE}")

@@ -7,6 +7,7 @@ import numpy as np
 from core import InputError
 from core.animation.narration import spoken
 from core.data.arrangement import can_add
+from core.data.doubts import NONE
 from core.data.reader import ReadOptions, read_typed
 from core.data.selection import Selection, observe
 from core.families import FAMILIES, Family
@@ -60,7 +61,7 @@ def _add_typed(state: State, text: str) -> None:
     likelihood = analysis.observations(state)[0]
     # One word is one value, so its comma is a decimal mark.
     options = ReadOptions(separator="none" * (len(text.split()) == 1))
-    _add(state, observe(read_typed(text, options).table, likelihood, Selection())[1].y.tolist())
+    _add(state, observe(read_typed(text, options).table, likelihood, Selection(missing=NONE))[1].y.tolist())
 
 
 def _undo(state: State) -> None:
@@ -93,7 +94,7 @@ def _clear(state: State) -> None:
         change_source(state, "Type")
     if likelihood.has_labels:
         state.set(likelihood=with_labels(likelihood.names))
-    state.set(data="", added="", shuffle="", column="", counts="", success="")
+    state.set(data="", **dict.fromkeys((*SELECTION, *ARRANGEMENT), ""))
     state.move(0)
 
 

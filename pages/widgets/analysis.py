@@ -10,9 +10,10 @@ from core import InputError, Trajectory
 from core.analysis import trajectory_of
 from core.animation.options import View
 from core.data.arrangement import arranged
+from core.data.doubts import NONE
 from core.data.observations import Observations
 from core.data.reader import Reading, ReadOptions, read_file, read_typed
-from core.data.selection import Selection
+from core.data.selection import CHOICES, Selection
 from core.data.sources import as_form, example_of, load, table_of_form
 from core.data.table import Table
 from core.digits import show
@@ -74,16 +75,16 @@ def data_key(state: State) -> Hashable:
 
 
 def selection(state: State) -> Selection:
-    chosen = state.pick("column", "counts", "success")
+    chosen = state.pick(*CHOICES)
     chosen |= {name: own for name, own in example_choices(state).items() if not chosen[name]}
-    return Selection(chosen["column"], chosen["counts"], chosen["success"], bool(state["skip"]))
+    return Selection(**chosen, skip=bool(state["skip"]))
 
 
 def example_choices(state: State) -> dict[str, str]:
     """The columns and labels that a gallery entry chooses for itself."""
     form = as_form(state["data"]) if state.source == "Example" else None
     chosen = {name: getattr(example_of(form), name) for name in ("column", "counts", "success")} if form else {}
-    return {name: value for name, value in chosen.items() if value}
+    return {"counts": NONE, "missing": NONE} | {name: value for name, value in chosen.items() if value} if form else {}
 
 
 def observations(state: State) -> tuple[Likelihood, Observations]:

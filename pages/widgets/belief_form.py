@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from core import InputError
+from core.data.reader import read_number
 from core.families import Alias, Family
 from core.inference import elicitation
 from core.inference.starting_points import plausible, round_within
@@ -33,17 +34,15 @@ def _stated(likelihood: Likelihood, scale: Alias, family: Family, key: str) -> t
 
     def entries(*fields: tuple[str, float]) -> list[float]:
         with st.container(horizontal=True, wrap=False):
-            return [
-                st.number_input(
-                    label,
-                    value=float(value),
-                    format="%g",
-                    key=f"{key}/{way}/{label}",
-                    on_change=acting(bool),
-                    width=105,
-                )
+            texts = [
+                st.text_input(label, f"{value:.12g}", key=f"{key}/{way}/{label}", on_change=acting(bool), width=105)
                 for label, value in fields
             ]
+        # These fields are in percent already.
+        return [
+            read_number(own.rstrip("% ") if "ercent" in label else own)
+            for own, (label, _) in zip(texts, fields, strict=True)
+        ]
 
     if way == 0:
         sure, lower, upper = entries(("Percent sure", 90), ("Between", low), ("and", high))

@@ -3,16 +3,18 @@
 import contextlib
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from core import InputError
 from core.data import outcomes
+from core.data.doubts import NONE
 from core.data.gallery import Example, examples
 from core.data.selection import used_columns
 from core.data.simulation import DEFAULT_ROWS, DEFAULT_SEED
 from core.data.sources import as_form, example_of
 from core.data.suggestions import suitable
-from core.data.table import Table
+from core.data.table import Column, Table
 from core.digits import counted
 from core.inference.starting_points import simulation
 from core.model import Likelihood
@@ -26,6 +28,7 @@ from .state import ARRANGEMENT, READING, SELECTION, State, Upload
 
 _SOURCES = ("Simulate", "Type", "Upload", "Example")
 _ADDED_SHOWN = 60
+_MOST_LABELS = 30
 _FILE_CHOICES = dict.fromkeys((*SELECTION, *READING), "")
 
 
@@ -45,7 +48,11 @@ def change_source(state: State, source: str) -> None:
     data = simulation(likelihood, DEFAULT_ROWS, DEFAULT_SEED) if simulated and likelihood else ""
     # A simulation belongs to one likelihood; typed and uploaded data outlive it.
     old, new = (("data", name, state["likelihood"] * (name == "Simulate")) for name in (state.source, source))
-    state.swap(old, new, {"data": data, "omitted": "", **_FILE_CHOICES, **dict.fromkeys(ARRANGEMENT, "")})
+    state.swap(
+        old,
+        new,
+        {"data": data, "omitted": "", "other": "", "group": "", **_FILE_CHOICES, **dict.fromkeys(ARRANGEMENT, "")},
+    )
     state.source = source
 
 
@@ -101,6 +108,31 @@ def _example(state: State) -> None:
         st.caption(plain(f"{chosen.story} {'Made-up teaching data. ' * chosen.made_up}{chosen.credit}"))
 
 
+def _sides(state: State, observed: Column) -> None:
+    sides = {"failure": state["failure"], "success": state["success"]}
+    with contextlib.suppress(InputError):
+        labels = analysis.observations(state)[1].labels
+        if not labels or (labels in (outcomes.COIN, ("0", "1")) and not any(sides.values())):
+            return
+        sides = dict(zip(sides, labels, strict=True))
+    if not any(sides.values()):
+        return
+
+    def choose(side: str, label: str) -> None:
+        other = "failure" if side == "success" else "success"
+        # Giving one side the other's label swaps them.
+        state.set(**{side: label, other: sides[side] if label == sides[other] else state[other] or sides[other]})
+
+    rows = np.flatnonzero(~observed.missing)[:20_000]
+    seen = state.memo(
+        "labels", (observed, state["case"]), lambda: outcomes.sorted_labels(observed, rows, state["case"] or "ignore")
+    )
+    titles = {label: label for label in (*seen[:_MOST_LABELS], *sides.values()) if label}
+    with st.container(horizontal=True, wrap=False):
+        for side in ("success", "failure"):
+            menu(f"Counts as a {side}", side, sides[side], titles, partial(choose, side))
+
+
 def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
     names = {column.name: column.name for column in table.columns}
     observed = None
@@ -118,25 +150,13 @@ def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
             "Frequencies are in",
             "counts",
             state["counts"],
-            {"": "No column: one observation a row"} | names,
+            {NONE if state["counts"] == NONE else "": "No column: one observation a row"} | names,
             state.setter("counts"),
         )
     if observed is None:
         return
-    with contextlib.suppress(InputError):
-        labels = analysis.observations(state)[1].labels
-        if (
-            len(labels) == 2
-            and not likelihood.has_labels
-            and (state["success"] or labels not in (outcomes.COIN, ("0", "1")))
-        ):
-            menu(
-                "Counts as a success",
-                "success",
-                labels[1],
-                {label: label for label in sorted(labels)},
-                state.setter("success"),
-            )
+    if not likelihood.has_labels:
+        _sides(state, observed)
     if isinstance(likelihood, Regression):
         return
     fitting = state.memo("suggestions", (id(table), observed.name), lambda: suitable(observed))

@@ -1,56 +1,90 @@
 """How the data were read, what will be used, and small data to edit in place."""
 
 import contextlib
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
+from numpy.typing import NDArray
 
 from core import InputError
+from core.arrays import Ints
 from core.data.reader import CHOICES, Reading
 from core.data.selection import used_columns
 from core.data.sources import table_of_cells
 from core.data.table import Column, Table
 from core.data.writing import cells, table_notation
 from core.digits import counted
+from core.errors import UnusableRowsError
+from core.model import parse_likelihood
 from core.notation import write
 
 from . import analysis
 from .data_controls import change_source
-from .inputs import acting, menu
-from .state import State, Upload
+from .inputs import acting, bound, menu
+from .state import SELECTION, State, Upload
 
 EDITABLE_ROWS = 300
 _SHOWN_COLUMNS = 30
+_MOST_SKIPPED = 1_000
+_ROW_TITLES = {"doubtful": "Rows that may be totals", "hidden": "Hidden rows"}
 _ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "shift-jis", "gbk", "euc-kr", "big5")
 
 
 def _reading_menus(state: State, reading: Reading | None) -> None:
-    offered: dict[str, tuple[str, ...]] = dict(CHOICES)
+    offered: dict[str, tuple[str, ...]] = {name: CHOICES[name] for name in ("separator", "decimal", "header")}
     if state.source == "Upload":
         offered["encoding"] = _ENCODINGS
     if reading and reading.sheets:
         offered = {"sheet": reading.sheets, "header": CHOICES["header"], "decimal": CHOICES["decimal"]}
-    with st.container(horizontal=True):
-        for option, choices in offered.items():
-            found = getattr(reading.options, option) if reading and not state[option] else ""
-            titles = {"": f"Worked out: {found}" if found else "Work it out"} | {
-                own: own for own in (*choices, state[option]) if own
-            }
-            menu(
-                option.capitalize(),
-                f"reading/{option}",
-                state[option],
-                titles,
-                state.setter(option),
-                width=190,
-            )
+    offered |= {name: CHOICES[name] for name in _ROW_TITLES if state[name]}
+    for option, choices in offered.items():
+        found = getattr(reading.options, option) if reading and not state[option] else ""
+        titles = {"": "Ask" if option in _ROW_TITLES else f"Worked out: {found}" if found else "Work it out"}
+        titles |= {own: own for own in (*choices, state[option]) if own}
+        title = _ROW_TITLES.get(option, option.capitalize())
+        menu(title, f"reading/{option}", state[option], titles, state.setter(option), width=190)
 
 
-def _texts(column: Column) -> list[str]:
-    """Numbers as they were understood, so that a misreading shows."""
-    first = zip(column.numbers[:EDITABLE_ROWS].tolist(), column.missing[:EDITABLE_ROWS].tolist(), strict=True)
-    return ["" if missing else write(x) if x == x else column.text(row) for row, (x, missing) in enumerate(first)]
+def _meaning_controls(state: State) -> None:
+    hint = "such as -99, or none"
+    bound(
+        st.text_input,
+        "Codes for a gap",
+        "missing",
+        state["missing"],
+        state.setter("missing"),
+        placeholder=hint,
+        width=190,
+    )
+    titles = {"": "Ask if in doubt", "match": "AA and Aa differ", "ignore": "AA and Aa are one"}
+    menu("Letter case", "case", state["case"], titles, state.setter("case"), width=190)
+
+
+def _texts(column: Column, rows: Ints, understood: bool) -> list[str]:
+    """Numbers in use as they were understood, so that a misreading shows."""
+    written = column.written(rows)
+    if not understood:
+        return written
+    each = zip(written, column.numbers[rows].tolist(), column.missing[rows].tolist(), strict=True)
+    return ["" if missing else write(x) if x == x else text for text, x, missing in each]
+
+
+def _skipped(state: State, table: Table) -> NDArray[np.object_]:
+    """Why each row is left out, if it is."""
+    skipped: Mapping[str, Ints] = {}
+    try:
+        skipped = analysis.observations(state)[1].skipped
+    except UnusableRowsError as error:
+        skipped = {"unusable": error.rows}
+    except InputError:
+        pass
+    reasons = np.full(len(table.lines), "", object)
+    for reason, rows in skipped.items():
+        reasons[rows[rows < len(reasons)]] = f"⚠ {reason}"
+    return reasons
 
 
 def _apply(state: State, table: Table, key: str) -> None:
@@ -70,7 +104,7 @@ def _apply(state: State, table: Table, key: str) -> None:
         title = f"{state.upload.name.removesuffix(', edited')}, edited"
         state.upload = Upload.of(title, repr(columns).encode(), table_of_cells(columns))
         return
-    kept = state.pick("column", "counts", "success", "skip", "added") | analysis.example_choices(state)
+    kept = state.pick(*SELECTION, "added") | analysis.example_choices(state)
     if state.source != "Type":
         change_source(state, "Type")
     state.set(**kept, data=table_notation(columns))
@@ -87,29 +121,38 @@ def data_preview(state: State) -> None:
     reading = None
     with contextlib.suppress(InputError):
         reading = analysis.reading(state)
-    if (state.source == "Upload" and not (state.upload and state.upload.table)) or (
-        state.source == "Type" and "\n" in state["data"].strip()
-    ):
-        _reading_menus(state, reading)
+    with st.container(horizontal=True):
+        if (state.source == "Upload" and not (state.upload and state.upload.table)) or (
+            state.source == "Type" and ("\n" in state["data"].strip() or any(state.pick(*CHOICES).values()))
+        ):
+            _reading_menus(state, reading)
+        if state.source in ("Type", "Upload"):
+            _meaning_controls(state)
     if reading is None or not len(reading.table.lines):
         st.caption("Typed, pasted and uploaded data are shown here as they were read.")
         return
     table, used = reading.table, []
     with contextlib.suppress(InputError):
-        likelihood = analysis.observations(state)[0]
-        used = used_columns(table, likelihood, analysis.selection(state))
-    shown = (
-        table.columns
-        if len(table.columns) <= _SHOWN_COLUMNS
-        else (*used, *(c for c in table.columns[:_SHOWN_COLUMNS] if c not in used))
-    )
-    editable = (
-        len(table.lines) <= EDITABLE_ROWS and shown is table.columns and not any(column.doubt for column in shown)
-    )
-    frame = pd.DataFrame({str(index): _texts(column) for index, column in enumerate(shown)})
-    titles = {str(index): column.name + " ✓" * (column in used) for index, column in enumerate(shown)}
-    ending = "Edit any cell." if editable else f"The first {min(EDITABLE_ROWS, len(table.lines))} are shown."
-    st.caption(f"{counted(len(table.lines), 'row')}. A tick marks the columns in use. {ending}")
+        used = used_columns(table, parse_likelihood(state["likelihood"]), analysis.selection(state))
+    shown = table.columns
+    if len(shown) > _SHOWN_COLUMNS:
+        shown = (*used, *(own for own in shown[:_SHOWN_COLUMNS] if own not in used))
+    small = len(table.lines) <= EDITABLE_ROWS
+    editable = small and shown is table.columns and not any(column.doubt for column in shown)
+    reasons = _skipped(state, table)
+    skipped = np.flatnonzero(reasons != "")
+    rows = np.union1d(np.arange(min(EDITABLE_ROWS, len(table.lines))), skipped[:_MOST_SKIPPED])
+
+    marks = {"place": table.lines[rows]} | ({"skipped": reasons[rows]} if len(skipped) else {})
+    texts = {str(index): _texts(column, rows, small or column in used) for index, column in enumerate(shown)}
+    titles: dict[str, Any] = {str(index): column.name + " ✓" * (column in used) for index, column in enumerate(shown)}
+    titles |= {"place": st.column_config.NumberColumn(table.place, format="%d"), "skipped": "left out"}
+    ending = f"The first {min(EDITABLE_ROWS, len(table.lines))} are shown"
+    if rows[-1] >= EDITABLE_ROWS:
+        ending += ", and then those left out" + f", up to {_MOST_SKIPPED:,}" * (len(skipped) > _MOST_SKIPPED)
+    ending = "Edit any cell" if editable else ending
+    st.caption(f"{counted(len(table.lines), 'row')}. A tick marks the columns in use. {ending}.")
+    frame = pd.DataFrame(marks | texts)
     if editable:
         key = f"editor/{hash(analysis.data_key(state))}"
         st.data_editor(
@@ -117,10 +160,10 @@ def data_preview(state: State) -> None:
             column_config=titles,
             num_rows="dynamic",
             hide_index=True,
+            disabled=list(marks),
             key=key,
             on_change=acting(_apply, state, table, key),
             width="content",
         )
     else:
-        frame.index = pd.Index(table.lines[:EDITABLE_ROWS], name=table.place)
-        st.dataframe(frame, column_config=titles, width="content")
+        st.dataframe(frame, column_config=titles, hide_index=True, width="content")

@@ -9,6 +9,7 @@ import streamlit as st
 
 from core import Trajectory, limits, table
 from core.animation.predictive_panel import expectation_scene
+from core.data.selection import CHOICES
 from core.digits import show_chance
 from core.inference.formulas import update_formula
 from core.inference.listed_table import listed_table
@@ -127,11 +128,7 @@ def _python(state: State) -> None:
         else repr(state["data"] if state.source != "Upload" else "")
     )
     arguments = [repr(state["likelihood"]), repr(state["prior"]), data]
-    arguments += [
-        f"{name}={value!r}"
-        for name, value in state.pick("column", "counts", "success", *READING, *ARRANGEMENT).items()
-        if value
-    ]
+    arguments += [f"{name}={value!r}" for name, value in state.pick(*CHOICES, *READING, *ARRANGEMENT).items() if value]
     arguments += ["skip=True"] * bool(state["skip"])
     asked = [f"level={analysis.view(state).level}", *[f"ask={questions(state)!r}"] * bool(questions(state))]
     asked += [f"future={analysis.future(state)}"] * bool(state["future"])

@@ -9,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from core import InputError
+from core.data.reader import read_number
 from core.digits import show
 from core.families import Parameter
 from core.pacing import budgeted
@@ -125,25 +126,43 @@ def button(label: str, act: Callable[..., object], *arguments: Any, **settings: 
 
 
 def number(
-    label: str,
-    key: str,
-    value: float,
-    change: Callable[[float], object],
-    step: float | None = None,
-    **settings: Any,
+    label: str, key: str, value: float, change: Callable[[float], object], step: int = 0, **settings: Any
 ) -> None:
-    step = step or (10.0 ** math.floor(math.log10(abs(value) / 3)) if 1e-200 < abs(value) < _LARGEST else 0.1)
-    shown = float(np.clip(value, -_LARGEST, _LARGEST))
-    bound(
-        st.number_input,
-        label,
-        key,
-        shown,
-        lambda new: new is None or change(float(new)),
-        format="%g",
-        step=float(step),
-        **settings,
-    )
+    """Takes 1/3, 70% and 1,5 too. What cannot be read stays in the field, with the reason under it.
+
+    With a `step` it is for whole numbers, and has buttons.
+    """
+    if step:
+        shown = float(np.clip(value, -_LARGEST, _LARGEST))
+        bound(
+            st.number_input,
+            label,
+            key,
+            shown,
+            lambda new: new is None or change(new),
+            format="%g",
+            step=float(step),
+            **settings,
+        )
+        return
+    faults: dict[str, tuple[float, str, str]] = st.session_state.setdefault("unread numbers", {})
+    if key in faults and faults[key][0] != value:
+        del faults[key]
+
+    def typed(text: str) -> None:
+        try:
+            new = read_number(text)
+        except InputError as error:
+            faults[key] = value, text, str(error)
+        else:
+            faults.pop(key, None)
+            change(new)
+
+    _, text, fault = faults.get(key, (value, f"{value:g}" if abs(value) < 1e5 else f"{value:.15g}", ""))
+    with st.container(width=settings.pop("width", "stretch"), gap="xxsmall"):
+        bound(st.text_input, label, key, text, typed, autocomplete="off", **settings)
+        if fault:
+            st.caption(":red[Not a number]", help=plain(fault))
 
 
 def _shown(stop: float) -> str:
@@ -194,7 +213,7 @@ def slider_with_entry(
             key,
             value,
             change,
-            1 if parameter.range.whole else None,
+            parameter.range.whole,
             label_visibility="collapsed",
             width=82,
         )

@@ -51,7 +51,7 @@ def setting_slider(state: State, name: str, parameter: Parameter, label: str) ->
     )
 
 
-def setting_number(state: State, name: str, label: str, step: float = 1) -> None:
+def setting_number(state: State, name: str, label: str, step: int = 1) -> None:
     value = 1.0
     with contextlib.suppress(InputError):
         value = analysis.setting(state, name, value)

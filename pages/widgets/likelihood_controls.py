@@ -150,7 +150,7 @@ def _constants(state: State, family: Family, call: Call) -> None:
                     key,
                     node,
                     partial(change, name),
-                    1 if parameter.range.whole else None,
+                    parameter.range.whole,
                     **settings,
                 )
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from core import InputError
+from core.data.doubts import NONE
 from core.data.reader import read_typed
 from core.data.writing import table_notation
 from core.model.regression import column_key
@@ -15,7 +16,7 @@ from . import actions, analysis
 from .data_controls import change_source
 from .data_preview import EDITABLE_ROWS
 from .player import Handlers
-from .state import State
+from .state import SELECTION, State
 
 type Points = list[tuple[float, float]]
 _MOST_UNDONE = 50
@@ -53,7 +54,9 @@ def _rewrite(state: State, change: Callable[[Points], Points]) -> tuple[Points, 
         change_source(state, "Type")
     observed = data.name if data.rows and data.name != name else "y"
     columns = {name: [x for x, _ in points], observed: [y for _, y in points]}
-    state.set(data=table_notation(columns), column=observed * (observed != "y"), shuffle="", success="", skip="")
+    # A point put at 99 is meant to be there.
+    state.set(**dict.fromkeys((*SELECTION, "shuffle"), ""))
+    state.set(data=table_notation(columns), column=observed * (observed != "y"), missing=NONE)
     return before, len(points)
 
 

@@ -14,8 +14,8 @@ from core.families import Parameter
 from core.families.family import POSITIVE, REAL
 from core.inference.starting_points import offered, starting_form, starting_prior
 from core.model import Likelihood, parse_prior
-from core.model.prior import DIRICHLET, JOINT_FORMS
-from core.notation import Call, Node, as_call, bind, statements, write
+from core.model.prior import DIRICHLET, JOINT_FORMS, joint_arguments
+from core.notation import Call, Node, as_call, statements, write
 
 from .inputs import button, menu, switch
 from .prior_editor import EXPLAINED, Editor, edit_prior, form_of, sliders
@@ -46,8 +46,8 @@ def _each_parameter(likelihood: Likelihood, text: str, key: str, change: Callabl
         change("; ".join(f"{own} ~ " * bool(own) + write(term) for own, term in changed))
 
     for index, (name, node) in enumerate(written[: len(likelihood.open)]):
-        scale = family.spellings.get((name or "").lower(), likelihood.scales[index])
-        if scale.own not in likelihood.open:
+        scale = likelihood.scale_named(name) if name else likelihood.scales[index]
+        if scale is None:
             continue
         editor = Editor(
             likelihood,
@@ -106,7 +106,7 @@ def _joint(likelihood: Likelihood, text: str, key: str, change: Callable[[str], 
     if form in JOINT_FORMS:
         names, call = JOINT_FORMS[form][0], as_call(node, "prior")
         parameters = [Parameter(own, own, own, REAL if own == "mean" else POSITIVE, 1) for own in names]
-        given = bind(call, names, required=True)
+        given = joint_arguments(call)
         sliders(call, parameters, [given[own] for own in names], key, lambda new: change(write(new)))
     st.caption(EXPLAINED.get(form, ""))
 

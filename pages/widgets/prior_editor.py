@@ -13,7 +13,7 @@ from core.errors import quoted
 from core.families import FAMILIES, Alias, Parameter
 from core.inference.starting_points import offered, plausible, round_within, starting_form
 from core.model import Likelihood
-from core.model.arguments import given_arguments
+from core.model.arguments import given_arguments, in_own_terms
 from core.model.prior import DIRICHLET
 from core.notation import Call, Node, WeightedSum, as_call, bind, write
 
@@ -52,6 +52,8 @@ def form_of(node: Node) -> str:
     call = as_call(node, "prior")
     if call.name == "truncated" and call.arguments:
         return form_of(call.arguments[0])
+    if call == Call("uniform"):
+        return "flat"
     return "haldane" if call == Call("beta", (0.0, 0.0)) else call.name
 
 
@@ -76,7 +78,7 @@ def sliders(
 
 def family_sliders(call: Call, key: str, change: Change) -> None:
     family = FAMILIES[call.name]
-    given = given_arguments(family, call)
+    given = given_arguments(family, in_own_terms(family, call))
     pairs = [given[name] for name in family.names if name in given]
     by_name = any(alias.power != 1 for alias, _ in pairs) or list(given) != list(family.names[: len(given)])
     sliders(call, [alias.parameter for alias, _ in pairs], [node for _, node in pairs], key, change, by_name)
@@ -118,7 +120,7 @@ def _mixture(editor: Editor, node: WeightedSum, change: Change) -> None:
     for index, (weight, term) in enumerate(terms[: limits.MIXTURE_PARTS]):
         key = f"{editor.key}/part{index}"
         with st.container(border=True):
-            number(f"Weight of part {index + 1}", f"{key}/weight", weight, partial(put, index, term=term), 0.1)
+            number(f"Weight of part {index + 1}", f"{key}/weight", weight, partial(put, index, term=term))
             edit_prior(replace(editor, key=key), term, partial(put, index, weight), part=True)
     with st.container(horizontal=True):
         extra = (0.5, editor.start(next(iter(offered(editor.likelihood, editor.scale)))))

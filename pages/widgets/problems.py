@@ -7,10 +7,8 @@ import streamlit as st
 
 import pages
 from core import InputError
-from core.data.selection import used_columns
-from core.data.suggestions import likely_frequencies
 from core.digits import counted
-from core.errors import AmbiguousInputError, UnusableRowsError, quoted
+from core.errors import AmbiguousInputError, UnusableRowsError
 
 from . import address, analysis
 from .inputs import button, plain
@@ -32,7 +30,7 @@ def explain(state: State, error: InputError) -> None:
                 pages.page(error.page), label="Open it there", icon=":material/arrow_forward:", query_params=link
             )
         elif isinstance(error, UnusableRowsError) and not state["skip"]:
-            button(f"Skip {counted(error.count, 'unusable row')}", state.setter("skip"), "yes", key="skip")
+            button(f"Skip {counted(len(error.rows), 'unusable row')}", state.setter("skip"), "yes", key="skip")
         elif state["added"] and "added" in str(error):
             button("Drop the added observations", state.setter("added"), "", key="drop")
 
@@ -62,10 +60,3 @@ def data_notes(state: State) -> None:
         notes.append("These data are too large for a link: the address keeps everything else, and asks for them again.")
     if notes:
         st.info(plain(" ".join(notes)), icon=":material/info:")
-    table = analysis.table(state) if state.source != "Example" and not state["counts"] else None
-    if table and len(table.columns) > 1:
-        used = used_columns(table, analysis.observations(state)[0], analysis.selection(state))
-        if found := state.memo("frequencies", analysis.data_key(state), lambda: likely_frequencies(table, used)):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption(plain(f"Each row counts once, but {quoted(found)} looks like a column of frequencies."))
-                button("Use it as frequencies", state.setter("counts"), found, key="frequencies")

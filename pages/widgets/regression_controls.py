@@ -10,10 +10,12 @@ import streamlit as st
 from core import InputError
 from core.data.sources import as_form
 from core.families import Parameter
+from core.families.discrete import BINOMIAL
 from core.families.family import POSITIVE, REAL
+from core.families.real import NORMAL
 from core.inference.regression.degrees import HIGHEST_DEGREE, degree_of, polynomial
 from core.model.regression import Regression
-from core.notation import Call, Node, Word, as_call, as_term, parse, statements, write
+from core.notation import Call, Node, Word, as_call, as_term, parse, renamed, statements, write
 
 from . import analysis
 from .inputs import bound, menu, number, plain, switch
@@ -36,7 +38,7 @@ _USUAL = {"mean": 0.0, "location": 0.0, "sd": 2.5, "kappa": 0.1, "shape": 1.0, "
 def _call(state: State) -> Call:
     with contextlib.suppress(InputError):
         if (call := as_call(parse(state["likelihood"], "likelihood"), "likelihood")).name in _KINDS:
-            return call
+            return renamed(call, (NORMAL if call.name == "linear" else BINOMIAL).name_for)
     return Call("linear")
 
 
@@ -116,7 +118,7 @@ def _constant(state: State, call: Call, columns: list[str]) -> None:
                 f"regression/{name}/value",
                 given,
                 put,
-                1 if name == "trials" else None,
+                name == "trials",
                 label_visibility="collapsed",
                 width=82,
             )

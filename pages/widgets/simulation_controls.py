@@ -8,7 +8,8 @@ from functools import partial
 import streamlit as st
 
 from core import InputError
-from core.data.simulation import DEFAULT_ROWS, DEFAULT_SEED
+from core.data.reader import read_number
+from core.data.simulation import DEFAULT_ROWS, DEFAULT_SEED, with_own_names
 from core.data.sources import as_form
 from core.families import FAMILIES
 from core.inference.starting_points import simulation
@@ -34,7 +35,7 @@ def _true_values(likelihood: Likelihood, call: Call, change: Change) -> None:
 
         def typed(text: str) -> None:
             try:
-                shares = [float(word) for word in text.replace(",", " ").split()]
+                shares = list(map(read_number, text.replace(",", " ").split()))
                 change(replace(call, arguments=(tuple(round(share / sum(shares), 9) for share in shares),)))
             except ValueError, ZeroDivisionError:
                 raise InputError("Give one chance for each label, with spaces between them.") from None
@@ -50,7 +51,7 @@ def _true_values(likelihood: Likelihood, call: Call, change: Change) -> None:
 
 
 def simulation_controls(state: State, likelihood: Likelihood) -> None:
-    call = as_form(state["data"]) or Call("simulate")
+    call = with_own_names(as_form(state["data"]) or Call("simulate"), likelihood)
 
     def change(node: Node) -> None:
         state.set(data=write(node))

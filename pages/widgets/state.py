@@ -9,12 +9,14 @@ import streamlit as st
 
 from core import InputError
 from core.data.observations import Observations
+from core.data.reader import ReadOptions
+from core.data.selection import CHOICES
 from core.data.table import Table
 
 OPENING = {"likelihood": "bernoulli", "prior": "beta(2,2)", "data": "simulate(p=0.7,n=50,seed=1)"}
 REGRESSION_OPENING = {"likelihood": "linear(x)", "prior": "auto", "data": "simulate(1 + 0.8*x,sd=1,n=30,seed=1)"}
-SELECTION = ("column", "counts", "success", "skip")
-READING = ("separator", "decimal", "header", "sheet", "encoding")
+SELECTION = (*CHOICES, "skip")
+READING = tuple(vars(ReadOptions()))
 ARRANGEMENT = ("added", "shuffle")
 
 

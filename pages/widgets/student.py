@@ -6,8 +6,8 @@ import secrets
 import streamlit as st
 
 from core import InputError
-from core.classroom.entries import read_number
 from core.classroom.rooms import Rooms, Seat
+from core.data.reader import read_number
 from core.data.selection import allowed_values
 from core.families.discrete import BERNOULLI
 

@@ -95,8 +95,26 @@ def test_dialects(text):
             "home town   wing length\nNew York    1.5\nRome        2.5\n",
             {"home town": ["New York", "Rome"], "wing length": [1.5, 2.5]},
         ),
-        ("rating,n\ngood,5\npoor,3\naverage,4\n", {"rating": ["good", "poor", "average"], "n": [5, 3, 4]}),
-        ("x,X,x\n1,2,3\n", {"x": [1], "X (2)": [2], "x (3)": [3]}),
+        ("rating,n\ngood,5\npoor,3\naverage,9\n", {"rating": ["good", "poor", "average"], "n": [5, 3, 9]}),
+        ("x\n12%\n8.5 %\n-2.5％\n0\n", {"x": [0.12, 0.085, -0.025, 0]}),
+        ("g;x\na;12,5%\nb;(0,5)\nc;0,5-\n", {"g": list("abc"), "x": [0.125, -0.5, -0.5]}),
+        ('x\n(5.00)\n5.00-\n$(3)\n"($1,300.50)"\n', {"x": [-5, -5, -3, -1300.5]}),
+        ("0:03:20\n1:00:00.5\n3:20\n3/4\n", {"y": [200, 3600.5, "3:20", "3/4"]}),
+        ("t,mass\ns,kg\n1,2.5\n2,3\n", {"t": [1, 2], "mass": [2.5, 3]}),
+        ("mass\n(g)\n2.5\n3\n", {"mass": [2.5, 3]}),
+        ("Q1\nWhich do you prefer?\ntea\ncoffee\ntea\ncoffee\n", {"Q1": ["tea", "coffee"] * 2}),
+        ("id,Drink?\n,Response\n7,tea\n9,milk\n", {"id": [7, 9], "Drink?": ["tea", "milk"]}),
+        (
+            "id,Q1,Q2\nNumber,Your drink,Cups a day\n7,tea,1\n9,milk,2\n",
+            {"id": [7, 9], "Q1": ["tea", "milk"], "Q2": [1, 2]},
+        ),
+        (
+            "text?\nHow old are you?\nWhere are you?\nWho are you?\n",
+            {"text?": ["How old are you?", "Where are you?", "Who are you?"]},
+        ),
+        ("h,,\n170,Mean,171\n165,SD,6.6\n178,,\n", {"h": [170, 165, 178]}),
+        ("g,h,,,\na,170,,,\nb,165,,Mean,171\nc,178,,,\n,,,n,3\n", {"g": list("abc"), "h": [170, 165, 178]}),
+        ("x,X,x\n1,2,3\n", {"x (1)": [1], "X (2)": [2], "x (3)": [3]}),
         ('"","mpg"\n"Fiat",32\n"Volvo",21\n', {"column 1": ["Fiat", "Volvo"], "mpg": [32, 21]}),
         ('size,n\n5" nail,1\n6" nail,2\n', {"size": ['5" nail', '6" nail'], "n": [1, 2]}),
         ("#,x\n1,5\n2,6\n", {"#": [1, 2], "x": [5, 6]}),
@@ -147,10 +165,12 @@ def test_rows_left_out_are_noted(text, lines, noted):
     assert all(word in note for word, note in zip(noted, reading.table.notes, strict=True))
 
 
-def test_a_last_value_equal_to_the_sum_is_kept_and_pointed_out():
-    reading = read("x\n1.5\n2\n4\n7.5\n")
-    assert contents(reading) == {"x": [1.5, 2, 4, 7.5]}
-    assert "Line 5" in reading.table.notes[0]
+@pytest.mark.parametrize(
+    ("cell", "note"), [("12%", "is 0.12"), ("(5.00)", "is −5"), ("5-", "is −5"), ("0:03:20", "is 200")]
+)
+def test_other_spellings_of_numbers_are_noted(cell, note):
+    (found,) = read(f"x\n{cell}\n0\n").table.columns[0].read().notes
+    assert cell in found and note in found
 
 
 def test_form_export_counts_lines_as_an_editor_does():
@@ -208,6 +228,9 @@ def test_short_files_in_other_encodings():
         ("Length, mm\n1,5\n2,5\n", "separator", 'Line 2: "1,5"', {"none": [1.5, 2.5], "comma": [5, 5]}),
         ("x\n12\n1,234\n", "decimal", 'Line 3: "1,234"', {"point": [12, 1234], "comma": [12, 1.234]}),
         ("g;x\na;1.234\nb;2\n", "decimal", 'Line 2: "1.234"', {"point": [1.234, 2], "comma": [1234, 2]}),
+        ("x\n1.5\n2\n4\n7.5\n", "doubtful", "Line 5", {"keep": [1.5, 2, 4, 7.5], "drop": [1.5, 2, 4]}),
+        ("0\n5.1\n4.9\n", "header", "Line 1", {"yes": [5.1, 4.9], "no": [0, 5.1, 4.9]}),
+        ("0,1\n5.1,2.0\n4.9,3.5\n", "header", "Line 1", {"yes": [2, 3.5], "no": [1, 2, 3.5]}),
         ("oak\nash\nelm\n", "header", 'Line 1: "oak"', {"yes": ["ash", "elm"], "no": ["oak", "ash", "elm"]}),
         ("C\nB\nA\nA\nB\n", "header", 'Line 1: "C"', {"yes": list("BAAB"), "no": list("CBAAB")}),
         ("town,2019,2020\nA,1,2\nB,3,5\n", "header", "Line 1", {"yes": [2, 5], "no": [2020, 2, 5]}),
@@ -234,6 +257,7 @@ def test_doubt_about_one_column_leaves_the_others_usable():
         ("x\n", "no rows"),
         ("x,y\n,\n", "no rows"),
         ("", "no rows"),
+        ("x\n12%\n8\n", "Line 3"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "Line 3"),
         ("id,x\n1,1,5\n2,2,5\n", "Line 2"),
         ("a  b  c\n1  2  3\n4     6\n7  8  9\n", "Line 3"),
@@ -245,7 +269,7 @@ def test_doubt_about_one_column_leaves_the_others_usable():
 )
 def test_refusals(text, message):
     with pytest.raises(InputError, match=message):
-        read(text)
+        contents(read(text))
 
 
 @pytest.mark.parametrize("option", ["encoding", "separator", "decimal", "header"])

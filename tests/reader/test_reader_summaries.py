@@ -1,13 +1,14 @@
 import pytest
 from reader_support import contents
 
-from core.data.reader import read_file
+from core.data.reader import ReadOptions, read_file
+from core.errors import AmbiguousInputError
 
 PEOPLE = "name,h\nAnn,160\nBob,171\nCy,185\n"
 
 
-def read(text):
-    reading = read_file(text.encode())
+def read(text, **options):
+    reading = read_file(text.encode(), ReadOptions(**options))
     return contents(reading)["h"], reading.table.notes
 
 
@@ -29,6 +30,7 @@ def read(text):
         "h,name\n160,Ann\n171,Bob\n185,Cy\n172,Mean\n",
         "h\n160\n171\n185\nAverage\n172\n",
         PEOPLE + "Average,172\n",
+        PEOPLE + "All,172\n",
         PEOPLE + "Average,172\nSD,12.5\nMedian,171\nn,3\n",
         PEOPLE + "Min,160\nMax,185\n",
         PEOPLE + "n,3\nMEAN,172\n",
@@ -45,6 +47,26 @@ def test_summaries_are_left_out_with_a_note(text):
     assert notes and all("left out" in note for note in notes)
 
 
+@pytest.mark.parametrize(
+    ("text", "suspects"),
+    [
+        (PEOPLE + "Max,185\n", [185]),
+        (PEOPLE + ",172\n", [172]),
+        (PEOPLE + "Overall,170.4\n", [170.4]),
+        (PEOPLE + "The class,516\n", [516]),
+        ("rating,h\ngood,160\npoor,171\nfair,185\naverage,172\n", [172]),
+        ("g,h\nA,160\nA,171\n,331\nB,185\n", [331]),
+        ("g,h\nA,160\nA,171\n,331\nB,185\n,185\n", [331, 185]),
+    ],
+)
+def test_a_row_whose_numbers_fit_a_summary_is_a_question(text, suspects):
+    with pytest.raises(AmbiguousInputError) as asked:
+        read(text)
+    assert asked.value.option == "doubtful"
+    assert read(text, doubtful="drop")[0] == [160, 171, 185]
+    assert sorted(read(text, doubtful="keep")[0]) == sorted([160, 171, 185, *suspects])
+
+
 def test_a_mean_under_each_group():
     values, notes = read("g,h\nA,1\nA,2\nAverage,1.5\nB,4\nB,8\nAverage,6\n")
     assert values == [1, 2, 4, 8] and len(notes) == 2
@@ -53,17 +75,14 @@ def test_a_mean_under_each_group():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (PEOPLE + "Max,185\n", [160, 171, 185, 185]),
         (PEOPLE + "Max,150\n", [160, 171, 185, 150]),
-        (PEOPLE + ",172\n", [160, 171, 185, 172]),
         ("name,h\nAnn,5\nAverage,9\nBob,2\n", [5, 9, 2]),
         ("state,h\nNY,5\nND,7\nSD,6\n", [5, 7, 6]),
-        ("rating,h\ngood,5\npoor,3\naverage,4\n", [5, 3, 4]),
         ("eclipse,h\ntotal,7\npartial,3\ntotal,5\npartial,2\n", [7, 3, 5, 2]),
         ("method,h\nknn,3\nmean,9\nforest,2\n", [3, 9, 2]),
     ],
 )
-def test_a_row_that_could_be_either_is_kept_with_a_note(text, expected):
+def test_a_row_with_only_the_label_of_a_summary_is_kept_with_a_note(text, expected):
     values, (note,) = read(text)
     assert values == expected and "Remove" in note
 

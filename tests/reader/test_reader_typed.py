@@ -17,7 +17,11 @@ from core.errors import AmbiguousInputError
             ["1 0 1", "1,0,1", "1, 0, 1", "1;0;1;", " 1\t0\t1\n", "1 0, 1", "[1, 0, 1]", "１，０、１"],
         ),
         ([1, 0, 1, 1, 0], ["1 0 1\n1 0", "1, 0, 1,\n1, 0", "1,0,1 1,0"]),
-        (list("HHTHTT"), ["HHTHTT", "HHT HTT", "HHT\nHTT", "H,H,T,H,T,T", "HH, TH, TT"]),
+        (list("HHTHTT"), ["HHTHTT", "HHTH TT", "HHTH\nTT", "H,H,T,H,T,T"]),
+        (["HH", "TH", "TT"], ["HH, TH, TT", "HH TH TT", "HH\nTH\nTT"]),
+        ([172, 168, 181], ["172 168 181;", "172 168 181,"]),
+        ([1, 0, 1, 0], ["1,0, 1,0", "1,0 1,0"]),
+        ([0.5, -0.25, 0.12], ["1/2 -1/4 12%"]),
         (list("WlW"), ["WlW", "W l W"]),
         (["yes", "no"], ["yes no", "yes,no", "['yes', 'no']", '"yes" "no"']),
         (["New York", "Rome"], ["New York, Rome", '"New York" Rome']),
@@ -73,6 +77,10 @@ def test_pasted_cells(text, expected):
     [
         ("1,5", "separator", {"none": [1.5], "comma": [1, 5]}),
         ("1,234 2,345", "decimal", {"point": [1234, 2345], "comma": [1.234, 2.345]}),
+        ("3,0, 2,5", "decimal", {"point": [3, 0, 2, 5], "comma": [3, 2.5]}),
+        ("172 168; 175", "separator", {"semicolon": [172168, 175], "space": [172, 168, 175]}),
+        ("172 168, 175", "separator", {"comma": [172168, 175], "space": [172, 168, 175]}),
+        ("172 168\n175", "separator", {"none": [172168, 175], "space": [172, 168, 175]}),
         ("1, 0,1", "decimal", {"point": [1, 0, 1], "comma": [1, 0.1]}),
     ],
 )

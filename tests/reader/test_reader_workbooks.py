@@ -123,3 +123,35 @@ def test_damage_gives_only_clean_refusals(write):
         except InputError as error:
             refusals.append(str(error))
     assert refusals and not any("\n" in refusal for refusal in refusals)
+
+
+def hiding_the_third_row(kind):
+    rows = [["x"], [1], [50], [2]]
+    if kind == "xlsx":
+        workbook = openpyxl.load_workbook(io.BytesIO(xlsx(About=[["Spring term"]], Data=rows)))
+        workbook["Data"].row_dimensions[3].hidden = True
+        return saved(workbook)
+    if kind == "xls":
+        workbook = xlwt.Workbook()
+        sheet = workbook.add_sheet("Data")
+        for down, (cell,) in enumerate(rows):
+            sheet.write(down, 0, cell)
+        sheet.row(2).hidden = True
+        return saved(workbook)
+    workbook = opendocument.load(io.BytesIO(ods(About=[["Spring term"]], Data=rows)))
+    workbook.spreadsheet.lastChild.childNodes[2].setAttribute("visibility", "filter")
+    return saved(workbook)
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_hidden_rows_are_a_question(kind):
+    content = hiding_the_third_row(kind)
+    with pytest.raises(AmbiguousInputError, match='Row 3, "50", is hidden'):
+        read_file(content)
+    assert contents(read_file(content, ReadOptions(hidden="drop"))) == {"x": [1, 2]}
+    assert contents(read_file(content, ReadOptions(hidden="keep"))) == {"x": [1, 50, 2]}
+
+
+def test_durations_are_seconds():
+    rows = [["x"], [datetime.time(0, 3, 20)], [datetime.timedelta(days=1, seconds=1.5)]]
+    assert contents(read_file(xlsx(Data=rows))) == {"x": [200, 86_401.5]}

@@ -1,9 +1,10 @@
 """One reader for uploaded files, pasted cells and typed values."""
 
+import math
 from dataclasses import replace
 
 from ... import limits
-from ...errors import InputError
+from ...errors import InputError, quoted
 from .columns import text_column
 from .decoding import decode, tidy
 from .dialect import split_text
@@ -13,7 +14,7 @@ from .options import CHOICES, Reading, ReadOptions
 from .series import split_line, split_runs, wrapped_values
 from .workbook import OLE, ZIP, read_workbook
 
-__all__ = ["CHOICES", "ReadOptions", "Reading", "read_file", "read_typed", "text_column"]
+__all__ = ["CHOICES", "ReadOptions", "Reading", "read_file", "read_number", "read_typed", "text_column"]
 
 _AUTOMATIC = ReadOptions()
 
@@ -51,6 +52,18 @@ def read_typed(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
         note = "The lines differ in length, so they were read as one list of values."
         return with_notes(read_values(wrapped, options, ""), note)
     return read_grid(split_text(text, options), options)
+
+
+def read_number(text: str) -> float:
+    """One number as a person types it: 1.7, 1,7, 70% or 1/3."""
+    column = read_values([tidy(text).strip().replace(" / ", "/")], _AUTOMATIC, "").table.columns if text.strip() else ()
+    if not column:
+        raise InputError("Type a number first.")
+    if column[0].doubt:
+        raise InputError(f"{quoted(text)} can be read in two ways. Leave out any mark between the thousands.")
+    if not math.isfinite(number := float(column[0].numbers[0])):
+        raise InputError(f"{quoted(text)} is not one number. Type one such as 3, 1.7 or 1/3.")
+    return number
 
 
 def _check_length(length: int) -> None:

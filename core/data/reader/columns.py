@@ -7,24 +7,34 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Ints
-from ...errors import AmbiguousInputError, quoted
-from ..table import Column
-from .cells import Cells, ends_with, from_strings, matches, select, to_numpy
-from .numerals import NUMBER_LIKE, Convention, parse, parse_strings
+from ...digits import show
+from ...errors import AmbiguousInputError, InputError, quoted
+from ..table import Column, Contents
+from .cells import Cells, ends_with, from_strings, joined, matches, select, take, to_numpy
+from .numerals import DURATION, FRACTION, NUMBER_LIKE, Convention, compound, parse, parse_strings
 from .words import DASHES, MISSING, PLUSES
 
 _MISSING, _DASH, _PLUS = (f"(?i:{'|'.join(map(re.escape, sorted(words)))})" for words in (MISSING, DASHES, PLUSES))
+_NOTED = (
+    ("%％", ".*[%％]", "Percentages were read as fractions"),
+    (")", r".*\)", "Brackets were read as a minus sign"),
+    ("", DURATION, "Durations were read in seconds"),
+    ("-−–", ".+[-−–]", "A minus sign after a number was read as one before it"),
+)
 
 
 def text_column(name: str, cells: Sequence[str]) -> Column:
     trimmed = from_strings(cell.strip() for cell in cells)
-    return build_column(name, trimmed, np.arange(1, len(cells) + 1), "value", Convention())[0]
+    return column_of(name, trimmed, np.arange(1, len(cells) + 1), "value", Convention(), fractions=False)
 
 
-def build_column(
-    name: str, cells: Cells, lines: Ints, place: str, convention: Convention
-) -> tuple[Column, frozenset[str]]:
-    """The column, and the decimal marks it uses."""
+def column_of(name: str, cells: Cells, lines: Ints, place: str, convention: Convention, fractions: bool) -> Column:
+    """In a file 3/4 is as likely to be a date, so only typed values have `fractions`."""
+    read = functools.cache(lambda: _contents(cells, lines, place, convention, fractions))
+    return Column(name, read, lambda rows: take(cells, rows).to_pylist())
+
+
+def _contents(cells: Cells, lines: Ints, place: str, convention: Convention, fractions: bool) -> Contents:
     # Labels and gaps repeat, so each distinct one is examined once. Numbers seldom do.
     numeric = ends_with(cells, "0123456789")
     wordy = ~numeric
@@ -45,17 +55,33 @@ def build_column(
     if len(numbers) < len(cells):
         numbers = np.full(len(cells), np.nan)
         numbers[numeric] = parsed.numbers
-    doubt = None
+    doubt: InputError | None = None
     if parsed.doubtful is not None:
         row = int(np.flatnonzero(numeric)[parsed.doubtful])
         doubt = _which_mark(cells[row].as_py(), f"{place.capitalize()} {lines[row]}")
+    text = joined(cells)
+    for pattern, mark in ((DURATION, ":"), (FRACTION, "/"))[: 1 + fractions]:
+        if mark.encode() in text and (found := matches(cells, pattern)).any():
+            numbers[found] = compound(select(cells, found), mark)
+    notes = []
+    for marks, pattern, meaning in _NOTED:
+        if (ends_with(words.dictionary, marks).any() if marks else b":" in text) and (
+            found := matches(cells, pattern) & np.isfinite(numbers)
+        ).any():
+            row = int(found.argmax())
+            notes.append(f"{meaning}: {quoted(cells[row].as_py())} is {show(numbers[row], 12)}.")
+            if "%" in marks and (bare := ~found & (np.abs(numbers) > 1)).any():
+                doubt = InputError(
+                    f"{place.capitalize()} {lines[bare.argmax()]}: {quoted(cells[int(bare.argmax())].as_py())} "
+                    f"has no % sign, but {quoted(cells[row].as_py())} has. Write them all the same way."
+                )
 
     @functools.cache
     def texts() -> tuple[Ints, Sequence[str]]:
         distinct = words if len(words) == len(cells) else cells.dictionary_encode()
         return to_numpy(distinct.indices).astype(np.intp), distinct.dictionary.to_pylist()
 
-    return Column(name, numbers, missing, texts, doubt), parsed.marks
+    return Contents(numbers, missing, texts, doubt, tuple(notes))
 
 
 def _which_mark(cell: str, where: str) -> AmbiguousInputError:

@@ -13,12 +13,12 @@ from ...errors import AmbiguousInputError, quoted
 from .grid import Grid, split
 from .numerals import SAMPLE, is_number, marks_fitting
 from .options import SEPARATORS, ReadOptions
-from .words import NEARLY_A_NUMBER, REMARK, is_missing, one_family
+from .words import NEARLY_A_NUMBER, REMARK, UNIT, is_missing, one_family
 
 # Below the longest cell that the csv module accepts.
 SAMPLE_LENGTH = 100_000
 _DECLARATION = re.compile(r'"?sep=([,;\t| ])"?[,;\t]*(?=\n)', re.IGNORECASE)
-_UNIT = re.compile(r".*, (?:in )?(?:[mckµn]?[mgls]|min|sec|h|%|°[CF])|.*\([^)]*,.*\)")
+_UNIT = re.compile(rf".*, (?:in )?(?:{UNIT})|.*\([^)]*,.*\)")
 # Signs that a cell was cut at the wrong separator.
 _LEFTOVERS = {
     "tab": r'"[,;]"',
@@ -175,18 +175,18 @@ def _inside_numbers(separator: str, rows: list[_Row], options: ReadOptions) -> b
         like_title = ", " in header.text and header.line + 1 < data[0].line
         if separator == "comma" and not like_title and not _UNIT.fullmatch(header.text[-80:]):
             return False
-    padded = any(re.match(r"0\d", cell) for row in cut for cell in row.cells[1:])
-    if len(cut) < len(data) or padded or (separator, options.decimal) == ("comma", "comma"):
+    padded = any(re.match(r"0\d|\d+[.,]", cell) for row in cut for cell in row.cells[1:])
+    if (len(cut) < len(data) and separator == "comma") or padded or (separator, options.decimal) == ("comma", "comma"):
         return True
     raise one_or_several(f"Line {cut[0].line}", cut[0].text, separator)
 
 
-def one_or_several(where: str, text: str, separator: str) -> AmbiguousInputError:
+def one_or_several(where: str, text: str, separator: str, whole: str = "none") -> AmbiguousInputError:
     return AmbiguousInputError(
         f"{where}: {quoted(text)} could be one number or several. "
-        f"Set separator to none for one, or to {separator} for several.",
+        f"Set separator to {whole} for one, or to {separator} for several.",
         "separator",
-        {"none": f"{text[:30]} is one number", separator: f"Each {separator} separates two values"},
+        {whole: f"{text[:30]} is one number", separator: f"Each {separator} separates two values"},
     )
 
 

@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from ...arrays import Ints
-from ..table import Column
 from .cells import ends_with, equals, take
 from .grid import Grid
 from .header import Row, Shape
@@ -69,25 +68,3 @@ def repeats_of(header: Row, grid: Grid, shape: Shape) -> Ints:
     for index in named:
         rows = rows[equals(take(grid.columns[index], rows), header[index])]
     return rows
-
-
-def unlabelled_mean(columns: tuple[Column, ...]) -> bool:
-    """Whether the last row holds, to three digits, the mean of those above in every column that has a number there."""
-    ending = [column.numbers for column in columns if np.isfinite(column.numbers[-1:]).any()]
-    above = [numbers[:-1][np.isfinite(numbers[:-1])] for numbers in ending]
-    with np.errstate(all="ignore"):
-        return bool(ending) and all(
-            len(values) > 1 and np.isclose(values.mean(), numbers[-1], rtol=5e-3, atol=0)
-            for values, numbers in zip(above, ending, strict=True)
-        )
-
-
-def unlabelled_total(columns: tuple[Column, ...]) -> bool:
-    """Whether the last row holds the sum of those above it in every column that has a number there."""
-    ending = [column.numbers for column in columns if np.isfinite(column.numbers[-1:]).any()]
-    with np.errstate(all="ignore"):
-        return bool(ending) and all(
-            np.count_nonzero(np.nan_to_num(numbers[:-1][:100])) > 2
-            and np.isclose(np.nansum(numbers[:-1]), numbers[-1], rtol=1e-9, atol=0)
-            for numbers in ending
-        )

@@ -18,6 +18,7 @@ from .options import SEPARATORS
 
 # As many as a full table of the largest size could hold. Only very ragged rows can claim more.
 MOST_CELLS = limits.FILE_BYTES // 2
+_BLOCK_BYTES = 4 * 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,10 @@ class Grid:
             )
         return replace(self, columns=tuple(columns), lines=lines, widths=widths)
 
-    def where(self, row: int) -> str:
+    def without(self, rows: Ints) -> Grid:
+        return self.keep(np.delete(np.arange(len(self.lines)), rows))
+
+    def where(self, row: int | np.intp) -> str:
         return f"{self.place.capitalize()} {self.lines[row]}"
 
 
@@ -73,7 +77,7 @@ def split(text: str, separator: str, width: int) -> Grid:
         text = re.sub(f'{re.escape(mark)} +"(?=[^"\n{re.escape(mark)}])', f'{mark}"', text)
     # The added empty line comes back as a row unless an open quotation swallows it.
     content = text.encode(errors="replace") + (b"\n" if text.endswith("\n") else b"\n\n")
-    line_count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+    line_count = content.count(b"\n")
     # Twice the limit leaves room for titles, blank lines and cells of several lines.
     check_size(line_count // 2 - 1, 1)
     check_size(0, width)
@@ -137,15 +141,25 @@ def _parse_ragged(content: bytes, mark: str, width: int, line_count: int) -> tup
 
 def _parse(content: bytes, mark: str, width: int, on_ragged_row: Any) -> list[Cells]:
     names = [str(index) for index in range(width)]
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(content),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
-        pyarrow.csv.ParseOptions(
-            delimiter=mark,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=on_ragged_row,
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
-    return [c.chunk(0) if c.num_chunks == 1 else pa.concat_arrays([from_strings([]), *c.chunks]) for c in table.columns]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(
+                delimiter=mark,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=on_ragged_row,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        raise InputError(
+            f'A row is longer than {_BLOCK_BYTES >> 20} MB. Look for a quotation mark (") that is not closed.'
+        ) from None
+    columns, table = table.columns, None
+    # One at a time, so that the table is never held twice.
+    for index, column in enumerate(columns):
+        columns[index] = column.combine_chunks() if column.num_chunks else from_strings([])
+    pa.default_memory_pool().release_unused()
+    return list(columns)

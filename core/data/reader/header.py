@@ -6,9 +6,21 @@ from dataclasses import dataclass
 
 from ...errors import AmbiguousInputError, quoted
 from .numerals import is_number
-from .words import COLUMN_NAMES, DASHES, FAMILIES, NEARLY_A_NUMBER, PLUSES, REMARK, is_missing, one_family
+from .words import (
+    COLUMN_NAMES,
+    DASHES,
+    FAMILIES,
+    NEARLY_A_NUMBER,
+    PLUSES,
+    REMARK,
+    SUBHEADING,
+    UNIT,
+    is_missing,
+    one_family,
+)
 
 MOST_TITLES = 30
+_MOST_SUBHEADINGS = 3
 type Row = list[str]
 
 
@@ -54,6 +66,8 @@ def count_titles(rows: list[Row], lines: list[int], shape: Shape) -> int:
     for index, row in enumerate(rows[: min(MOST_TITLES, len(rows) - 1)]):
         cells = list(filter(None, row))
         below = rows[index + 1 :]
+        if below and SUBHEADING.fullmatch(max(below[0], key=len)) and len(cells) == len(shape.span):
+            break
         remark = bool(REMARK.match(" ".join(cells))) and not (cells[0] == "#" and _span(row) == shape.span)
         if not remark and not cells[0].endswith(":") and _is_observation(row, below, shape):
             break
@@ -91,10 +105,10 @@ def has_header(rows: list[Row], shape: Shape, where: str) -> bool:
     labels = [i for i, cell in enumerate(first) if i not in shape.numeric and not is_missing(cell)]
     recurring = [i for i in labels if _belongs(first[i], [row[i] for row in below if row != first])]
     words, numbers = shape.words_in(first), shape.numbers_in(first)
-    if _is_bare_frame(rows):
+    if _is_bare_frame(rows) or (not numbers and not recurring and count_subheadings(below, shape)):
         return True
     if numbers:
-        if _counts_up(first, below, shape) and not recurring:
+        if (_counts_up(first, below, shape) and not recurring) or _numbers_the_columns(first, below):
             raise _ask(first, where)
         return words > numbers and not recurring
     if words:
@@ -154,6 +168,32 @@ def _counts_up(first: Row, below: list[Row], shape: Shape) -> bool:
     )
     steps = {int(name) - index for index, name in enumerate(names)}
     return len(names) > 1 and (years or (len(steps) == 1 and shape.words_in(first) > 0))
+
+
+def _numbers_the_columns(first: Row, below: list[Row]) -> bool:
+    """pandas calls unnamed columns 0, 1, …, and would have written a measured zero as 0.0."""
+    cells = [cell for row in below for cell in row if cell]
+    return (
+        first == list(map(str, range(len(first)))) and len(below) > 1 and all(re.search(r"\d[.,]\d", c) for c in cells)
+    )
+
+
+def count_subheadings(rows: list[Row], shape: Shape) -> int:
+    """How many rows under the header go on describing the columns, with units or a survey's questions."""
+    found = 0
+    for index, row in enumerate(rows[: min(_MOST_SUBHEADINGS, len(rows) - 1)]):
+        below = rows[index + 1 :]
+        if any(map(is_number, row)):
+            break
+        describes = [
+            (SUBHEADING.fullmatch(cell) or (place in shape.numeric and re.fullmatch(UNIT, cell)))
+            and not SUBHEADING.fullmatch(below[-1][place])
+            and all(other[place] != cell for other in below)
+            for place, cell in enumerate(row)
+        ]
+        if any(describes) or (shape.words_in(row) > 1 and not _recurs(row, below)):
+            found = index + 1
+    return found
 
 
 def _is_bare_frame(rows: list[Row]) -> bool:

@@ -6,16 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Ints
-from ...errors import InputError, listed
+from ...errors import AmbiguousInputError, InputError, listed
 from ..table import Column, Table
 from .cells import filled, from_strings
-from .columns import build_column
-from .footer import count_footers, repeats_of, unlabelled_mean, unlabelled_total
+from .columns import column_of
+from .footer import count_footers, repeats_of
 from .grid import Grid, check_size
-from .header import Row, count_titles, has_header, named_like_columns, shape_of, shown
-from .numerals import SAMPLE, Convention, mark_shown
+from .header import Row, count_subheadings, count_titles, has_header, named_like_columns, shape_of, shown
+from .numerals import SAMPLE, Convention, is_number, mark_shown, parse
 from .options import Reading, ReadOptions
 from .summaries import find_summaries
+from .words import STATISTICS, TOTALS
 
 SAMPLE_CELLS = 4_000
 
@@ -25,8 +26,10 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
     if not len(rows):
         raise InputError("The table is empty: it has no rows.")
     sample = grid.rows(rows[: max(12, min(SAMPLE, SAMPLE_CELLS // len(grid.columns)))])
+    if not any(map(is_number, sample[0])) and (aside := _first_aside(grid, sample[0], False)):
+        return _without_aside(grid, aside, options)
     titles = count_titles(sample, grid.lines[rows[:SAMPLE]].tolist(), shape_of(sample))
-    notes = _left_out(grid, rows[:titles], "a title")
+    notes = left_out(grid, rows[:titles], "a title")
     rows, sample = rows[titles:], sample[titles:]
     if _omits_row_names(grid, rows):
         sample[0] = ["", *sample[0][:-1]]
@@ -36,11 +39,15 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
     header = sample[0] if headed else [""] * len(grid.columns)
     header_width = int(grid.widths[rows[0]])
     if headed:
-        rows, sample = rows[1:], sample[1:]
+        if aside := _first_aside(grid, header[:header_width], True):
+            return _without_aside(grid, aside, options)
+        start = 1 + count_subheadings(sample[1:], shape)
+        notes += left_out(grid, rows[1:start], "more of the header")
+        rows, sample = rows[start:], sample[start:]
     if not len(rows):
         raise InputError(f"The table has a header, {shown(header)}, but no rows.")
     end = len(rows) - count_footers(grid, rows, shape, sample)
-    footers = _left_out(grid, rows[end:], "a total or a footer")
+    footers = left_out(grid, rows[end:], "a total or a footer")
     rows, sample = rows[:end], sample[:end]
     if len(rows) == 1 and not headed:
         reading = read_values([cell for cell in sample[0] if cell], options, grid.separator)
@@ -57,16 +64,22 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
     convention = Convention(
         options.decimal, mark_shown(cell for row in sample for cell in row), grid.separator == "semicolon"
     )
-    totals, doubtful = (np.setdiff1d(found, repeats) for found in find_summaries(body, shape, convention))
-    notes += _left_out(body, repeats, "a repeated header") + _left_out(body, totals, "a summary") + footers
-    notes += _kept(body, doubtful)
-    if len(repeats) or len(totals):
-        body = body.keep(np.delete(np.arange(len(body.lines)), np.concatenate([repeats, totals])))
+    if len(repeats):
+        notes += left_out(body, repeats, "a repeated header")
+        body = body.without(repeats)
     if not len(body.lines):
         raise InputError("The table has no rows besides headers and totals.")
+    options = replace(options, header="yes" if headed else "no")
+    columns = _columns(body, convention)
+    found = find_summaries(body, shape, lambda index: columns[index].numbers)
+    doubtful = settled(body, found.doubtful, "doubtful", options.doubtful, "may be a total or another summary")
+    notes += left_out(body, totals := np.union1d(found.sure, doubtful), "a summary") + footers
+    notes += _kept(body, found.namesakes)
+    if len(totals):
+        body = body.without(totals)
+        columns = _columns(body, convention)
     _check_alignment(body, header_width if headed else 0)
-    reading = _assemble(body, header, convention, replace(options, header="yes" if headed else "no"))
-    return with_notes(_without_total(reading, body, header, convention), *notes)
+    return with_notes(_assemble(body, header, columns, convention, options), *notes)
 
 
 def read_values(values: list[str], options: ReadOptions, separator: str) -> Reading:
@@ -76,7 +89,9 @@ def read_values(values: list[str], options: ReadOptions, separator: str) -> Read
     places = np.arange(1, len(values) + 1)
     grid = Grid((from_strings(values),), places, np.ones_like(places), "value", separator)
     convention = Convention(options.decimal)
-    return _assemble(grid, [name or "y"], convention, replace(options, header="yes" if name else "no"))
+    return _assemble(
+        grid, [name or "y"], _columns(grid, convention), convention, replace(options, header="yes" if name else "no")
+    )
 
 
 def with_notes(reading: Reading, *notes: str) -> Reading:
@@ -118,57 +133,55 @@ def _check_alignment(body: Grid, header_width: int) -> None:
         )
 
 
-def _assemble(body: Grid, header: Row, convention: Convention, options: ReadOptions) -> Reading:
+def _columns(body: Grid, convention: Convention) -> list[Column]:
+    return [column_of("", cells, body.lines, body.place, convention, body.place == "value") for cells in body.columns]
+
+
+def _assemble(body: Grid, header: Row, every: list[Column], convention: Convention, options: ReadOptions) -> Reading:
     used = [index for index, cells in enumerate(body.columns) if header[index] or filled(cells).any()]
     check_size(len(body.lines), len(used))
-    names = _distinct_names([" ".join(header[index].split()) for index in used])
-    built = [
-        build_column(name, body.columns[index], body.lines, body.place, convention)
-        for name, index in zip(names, used, strict=True)
-    ]
-    columns = tuple(column for column, _ in built)
+    columns = _named([every[index] for index in used], [" ".join(header[index].split()) for index in used])
     notes: tuple[str, ...] = ()
     if len(used) > 1 and not header[used[0]] and header[used[1]] and _numbers_rows(columns[0]):
         columns, notes = columns[1:], ("The unnamed first column only numbers the rows, and was left out.",)
-    marks = frozenset[str]().union(*(marks for _, marks in built)) or {"point"}
+    marks = {mark for index in used[:30] for mark in parse(body.columns[index][:SAMPLE], convention).marks} or {"point"}
     decimal = options.decimal or (min(marks) if len(marks) == 1 else "")
     options = replace(options, separator=body.separator, decimal=decimal)
     return Reading(Table(columns, body.lines, body.place, notes), options)
-
-
-def _without_total(reading: Reading, body: Grid, header: Row, convention: Convention) -> Reading:
-    columns = reading.table.columns
-    last = len(body.lines) - 1
-    unlabelled = columns[0].missing[last] and not columns[0].missing[:last].any()
-    if not unlabelled_total(columns):
-        if unlabelled and unlabelled_mean(columns):
-            note = f"{body.where(last)} has no label and equals the mean of those above. Remove it if it is a summary."
-            return with_notes(reading, note)
-        return reading
-    # A sum may be chance. It is taken for a total only if its row also lacks the others' label.
-    if unlabelled:
-        shorter = _assemble(body.keep(np.arange(last)), header, convention, reading.options)
-        return with_notes(shorter, *_left_out(body, np.array([last]), "a total"))
-    return with_notes(reading, f"{body.where(last)} equals the sum of those above. Remove it if it is a total.")
 
 
 def _numbers_rows(column: Column) -> bool:
     return column.numbers[0] in (0, 1) and bool((column.numbers[1:] == column.numbers[:-1] + 1).all())
 
 
-def _distinct_names(header: Row) -> list[str]:
-    if header == [""]:
-        return ["y"]
-    seen: Counter[str] = Counter()
-    names = []
-    for number, given in enumerate(header, 1):
-        name = stem = given or f"column {number}"
-        while seen[name.casefold()]:
-            seen[stem.casefold()] += 1
-            name = f"{stem} ({seen[stem.casefold()]})"
-        seen[name.casefold()] += 1
-        names.append(name)
-    return names
+def _named(columns: list[Column], header: Row) -> tuple[Column, ...]:
+    """Columns that share a heading are all numbered, so that none is picked by it unasked."""
+    headings = [given or ("y" if len(header) == 1 else f"column {place}") for place, given in enumerate(header, 1)]
+    uses, seen, named = Counter(map(str.casefold, headings)), Counter[str](), []
+    for column, heading in zip(columns, headings, strict=True):
+        name = heading
+        while uses[name.casefold()] > (name == heading):
+            seen[heading.casefold()] += 1
+            name = f"{heading} ({seen[heading.casefold()]})"
+        named.append(replace(column, name=name, heading=heading * (name != heading)))
+    return tuple(named)
+
+
+def _first_aside(grid: Grid, top: Row, is_header: bool) -> int | None:
+    """Where cells beside the table start: under no heading, and either statistics or beyond an empty column."""
+    named = max(index + 1 for index, name in enumerate(top) if name)
+    first = next((index for index in range(named, len(top)) if filled(grid.columns[index]).any()), None)
+    if first is None or grid.separator == "space":
+        return None
+    labels = [
+        own.lower().rstrip(": ") in {*STATISTICS, *TOTALS} for own in grid.columns[first][:SAMPLE].to_pylist() if own
+    ]
+    return first if (is_header and first > named) or (labels and labels[0] and 2 * sum(labels) > len(labels)) else None
+
+
+def _without_aside(grid: Grid, first: int, options: ReadOptions) -> Reading:
+    kept = replace(grid, columns=grid.columns[:first], widths=np.minimum(grid.widths, first))
+    return with_notes(read_grid(kept, options), "Cells beside the table, under no heading, were left out.")
 
 
 def _kept(grid: Grid, rows: Ints) -> list[str]:
@@ -180,7 +193,20 @@ def _kept(grid: Grid, rows: Ints) -> list[str]:
     return [f"{first} and {len(rows) - 1:,} more like it were kept as observations. Remove any that are summaries."]
 
 
-def _left_out(grid: Grid, rows: Ints, reason: str) -> list[str]:
+def settled(grid: Grid, rows: Ints, option: str, answer: str, doubt: str) -> Ints:
+    """Which of these rows to leave out: all or none, as the user says."""
+    if len(rows) and not answer:
+        others = f" So {'may' if 'may' in doubt else 'are'} {len(rows) - 1:,} more." * (len(rows) > 1)
+        them = "them" if len(rows) > 1 else "it"
+        raise AmbiguousInputError(
+            f"{grid.where(rows[0])}, {shown(grid.rows(rows[:1])[0])}, {doubt}.{others} Set {option} to drop or keep.",
+            option,
+            {"drop": f"Leave {them} out", "keep": f"Keep {them} as data"},
+        )
+    return rows if answer == "drop" else rows[:0]
+
+
+def left_out(grid: Grid, rows: Ints, reason: str) -> list[str]:
     if len(rows) > 3:
         lines = listed(map(str, grid.lines[rows].tolist()), "and")
         return [f"{grid.place.capitalize()}s {lines} were left out, each as {reason}."]

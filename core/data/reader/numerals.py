@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
-from .cells import Cells, from_strings, joined, matches, select, to_numpy
+from .cells import Cells, ends_with, from_strings, joined, matches, select, to_numpy
 
 SAMPLE = 200
 LONGEST = 400
@@ -28,8 +28,17 @@ def _written_with(decimal: str, group: str) -> str:
 WRITTEN = {"point": _written_with(r"\.", ","), "comma": _written_with(",", r"\.")}
 TWOFOLD = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE][-+]?[0-9]+)?"
 # Checked before Unicode normalisation, which would turn 10² into 102.
-NUMBER_LIKE = "[-+0-9０-９.,．，＋－−–‐‑eEｅＥ'’$€£¥￥ \u00a0\u2009\u202f]+"
-_PLAIN_SPELLING = (("[−–‐]", "-"), ("^[$€£¥] ?| ?[$€£¥]$", ""), ("^-[$€£¥ ]", "-"))
+NUMBER_LIKE = "[-+0-9０-９.,．，＋－−–‐‑eEｅＥ'’$€£¥￥%％() \u00a0\u2009\u202f]+"
+_PLAIN_SPELLING = (
+    ("[−–‐]", "-"),
+    (r"^([$€£¥]?) ?\((.*)\)$", r"-\1\2"),
+    ("^(.*[0-9].*)-$", r"-\1"),
+    (" ?%$", "e-2"),
+    ("^[$€£¥] ?| ?[$€£¥]$", ""),
+    ("^-[$€£¥ ]+", "-"),
+)
+DURATION = r"[0-9]{1,6}:[0-5][0-9]:[0-5][0-9](?:[.,][0-9]+)?"
+FRACTION = r"[-−]?[0-9]{1,15}(?:\.[0-9]+)?/0*[1-9][0-9]{0,14}"
 _PATTERNS = {mark: re.compile(pattern) for mark, pattern in WRITTEN.items()}
 
 
@@ -73,7 +82,7 @@ def marks_fitting(cell: str) -> list[str]:
 
 
 def is_number(cell: str) -> bool:
-    return (cell.isascii() and cell.isdigit()) or bool(marks_fitting(cell))
+    return (cell.isascii() and cell.isdigit()) or bool(marks_fitting(cell) or re.fullmatch(DURATION, cell))
 
 
 def mark_shown(cells: Iterable[str]) -> str:
@@ -116,7 +125,7 @@ def _parse_any(cells: Cells, convention: Convention) -> Parsed:
     like = matches(cells, NUMBER_LIKE)
     rows, cells = np.flatnonzero(like), select(cells, like)
     text = joined(cells)
-    if b"$" in text or not text.isascii():
+    if not text.isascii() or any(mark in text for mark in b"$%(") or ends_with(cells, "-").any():
         cells = pc.utf8_normalize(cells, "NFKC")
         for pattern, plain in _PLAIN_SPELLING:
             cells = pc.replace_substring_regex(cells, pattern, plain)
@@ -147,6 +156,13 @@ def _parse_any(cells: Cells, convention: Convention) -> Parsed:
                 digits = pc.replace_substring(digits, group, "")
         numbers[rows[chosen]] = _cast(pc.replace_substring(digits, ",", ".") if decimal == "comma" else digits)
     return Parsed(numbers, frozenset(WRITTEN if doubtful else used | assumed), min(doubtful, default=None))
+
+
+def compound(cells: Cells, mark: str) -> Floats:
+    """Durations as seconds, if the mark is a colon, or else fractions."""
+    parts = pc.split_pattern(pc.replace_substring(pc.replace_substring(cells, ",", "."), "−", "-"), mark)
+    numbers = _cast(parts.flatten()).reshape(len(cells), -1)
+    return np.asarray(numbers @ [3600, 60, 1] if mark == ":" else numbers[:, 0] / numbers[:, 1])
 
 
 def _cast(cells: Cells) -> Floats:

@@ -7,7 +7,13 @@ from ..table import Table
 
 # "none" splits at a control character that is kept out of all text.
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " ", "none": "\x1f"}
-CHOICES = {"separator": tuple(SEPARATORS), "decimal": ("point", "comma"), "header": ("yes", "no")}
+CHOICES = {
+    "separator": tuple(SEPARATORS),
+    "decimal": ("point", "comma"),
+    "header": ("yes", "no"),
+    "doubtful": ("keep", "drop"),
+    "hidden": ("keep", "drop"),
+}
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,10 @@ class ReadOptions:
     decimal: str = ""
     header: str = ""
     sheet: str = ""
+    doubtful: str = ""
+    """What to do with rows that may or may not be observations."""
+    hidden: str = ""
+    """The same for a workbook's hidden rows."""
 
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():

@@ -2,9 +2,14 @@
 
 import csv
 import re
+from dataclasses import replace
+
+import numpy as np
 
 from ... import limits
 from ...errors import AmbiguousInputError, InputError, quoted
+from ..table import Table
+from .columns import text_column
 from .dialect import SAMPLE_LENGTH, one_or_several
 from .grid import check_size
 from .numerals import SAMPLE, is_number, marks_fitting
@@ -13,17 +18,48 @@ from .words import one_family
 
 _WIDE_MARKS = str.maketrans("，、；\u3000", ",,; ")
 # The symbols, and what shows that they run together. "NY" and "SF" are places, and "--" is a gap.
-_RUNS = {"HT": r"\w\w", "WL": r"\w\w", "TF": r"\w\w", "YN": r"\w{3}", "SF": r"\w{3}", "−+-": r"[-−]\+|\+[-−]"}
+_RUNS = {
+    **dict.fromkeys(("HT", "WL", "TF", "表裏", "正反", "앞뒤", "是否"), r"\w\w"),
+    **{"YN": r"\w{3}", "SF": r"\w{3}", "−+-": r"[-−]\+|\+[-−]"},
+}
+_SPACED_THOUSANDS = re.compile(r"\d{1,3}(?: \d{3})+")
 _BRACKETED = re.compile(r"(?:c?\(|\[)([^][()]*)[])]")
 
 
+def is_run(text: str) -> bool:
+    return any(re.fullmatch(rf"(?i)[\s,;，、{own}]+", text) and re.search(run, text) for own, run in _RUNS.items())
+
+
 def split_runs(text: str) -> list[str] | None:
-    """Each letter of text such as "HHT HTT"."""
-    for symbols, run in _RUNS.items():
-        if re.fullmatch(rf"[\s,;{symbols}]+", text, re.IGNORECASE) and re.search(run, text):
-            check_size(sum(map(text.upper().count, symbols)), 1)
-            return re.findall(r"[^\s,;]", text)
-    return None
+    """Each letter of text such as "HHTHT HT". Words of one length may be labels, so the likelihood decides."""
+    if not is_run(text):
+        return None
+    letters = re.sub(r"[\s,;，、]+", " ", text).strip()
+    check_size(len(letters) - letters.count(" "), 1)
+    words = letters.split()
+    return words if len(words) > 1 and len(set(map(len, words))) == 1 else list("".join(words))
+
+
+def spelled_out(table: Table) -> Table:
+    """A lone column of words such as HHT, as one row for each letter."""
+    column = table.columns[0]
+    if len(table.columns) > 1 or not np.isnan(column.numbers).all() or column.missing.any():
+        return table
+    codes, cells = column.texts()
+    if not is_run(" ".join(cells)):
+        return table
+    words = [re.sub(r"[\s,;，、]", "", cell) for cell in cells]
+    lengths = np.array(list(map(len, words)))[codes]
+    check_size(int(lengths.sum()), 1)
+    letters = text_column(column.name, "".join(words[code] for code in codes.tolist()))
+    return replace(table, columns=(letters,), lines=np.repeat(table.lines, lengths))
+
+
+def _check_spaces(values: list[str], separator: str) -> None:
+    """Typed values have no header to show that 172 168 is one number. A group such as 000 does."""
+    spaced = [value for value in values[:SAMPLE] if _SPACED_THOUSANDS.fullmatch(value)]
+    if spaced and not any(" 0" in value for value in spaced):
+        raise one_or_several(f"Value {values.index(spaced[0]) + 1}", spaced[0], "space", separator)
 
 
 def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
@@ -31,24 +67,28 @@ def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
     line = line.translate(_WIDE_MARKS).strip()
     if bracketed := _BRACKETED.fullmatch(line):
         line = bracketed[1].strip()
+    line = line.removesuffix(";").rstrip()
     check_size(max(*map(line.count, ",;\t|"), len(line.split(maxsplit=limits.ROWS + 1))) - 1, 1)
     separator = options.separator or _choose(line, options.decimal)
     if options.separator:
-        return _cut(line, separator), separator
+        return _cut(re.sub(r"[,;]( |$)|;", " ", line) if separator == "space" else line, separator), separator
     # A comma before a space ends a value; one between digits may be part of it.
     spaced_commas = separator == "comma" and _commas_in_numbers(line, options.decimal)
     values = _between_spaces(line) if spaced_commas else _cut(line, separator)
     if any(" " in value or "," in value for value in values) and '"' not in line:
         values = [part for value in values for part in _loosen(value)]
+    if '"' not in line:
+        _check_spaces(values, separator)
     return values, "" if spaced_commas else separator
 
 
 def wrapped_values(text: str, options: ReadOptions) -> list[str] | None:
     """The values of a list that runs over lines of unequal length, which cannot be a table's rows."""
-    if options.separator or options.header == "yes" or "\t" in text or len(text) > SAMPLE_LENGTH:
+    if options.separator not in ("", "space") or options.header == "yes" or "\t" in text or len(text) > SAMPLE_LENGTH:
         return None
     lines = [line for line in text.split("\n") if line.strip()]
-    if all(is_number(line.strip()) for line in lines):
+    if not options.separator and all(is_number(line.strip()) for line in lines):
+        _check_spaces([line.strip() for line in lines], "none")
         return None
     rows = [re.split(r"[,;]? +|;|,$", line.strip()) for line in lines]
     rows = [[part for cell in row if cell for part in _loosen(cell)] for row in rows]
@@ -68,7 +108,8 @@ def _choose(line: str, decimal: str) -> str:
     words = line.rstrip(",").split(maxsplit=SAMPLE)[:SAMPLE]
     if len(words) > 1:
         inner = [word for word in words if "," in word]
-        return "space" if all(_fits(word, decimal) for word in inner) else "comma"
+        flips = not decimal and re.fullmatch(r"[01](?:[, ][01])+", line)
+        return "space" if not flips and all(_fits(word, decimal) for word in inner) else "comma"
     if not _fits(line, decimal):
         return "comma"
     if decimal == "comma" or re.search(r",0\d", line):
@@ -88,8 +129,14 @@ def _commas_in_numbers(line: str, decimal: str) -> bool:
     inner = [value for value in values if "," in value]
     if len(values) == 1 or not inner or not all(_fits(value, decimal) for value in inner):
         return False
-    if decimal or len(inner) == len(values) or all("point" in marks_fitting(value) for value in inner):
+    if decimal or all("point" in marks_fitting(value) for value in inner):
         return True
+    if len(inner) == len(values):
+        # Single digits are as likely to be a list with uneven spacing, and nothing but 0 and 1 surely are.
+        if re.fullmatch(r"[01](?:(?:, ?| )[01])+,?", line):
+            return False
+        if not re.fullmatch(r"\d(?:, ?\d)+,?", line):
+            return True
     raise AmbiguousInputError(
         f"Value {values.index(inner[0]) + 1}: {quoted(inner[0])} could be one number or two. "
         "Set decimal to comma for one, or to point for two.",

@@ -6,12 +6,17 @@ claims, and aborts when it cannot. A few kilobytes could otherwise end a shared 
 
 import contextlib
 import csv
+import datetime
 import io
 import json
 import re
 import sys
+import zipfile
+from xml.etree import ElementTree
+from xml.parsers import expat
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+lazy import xlrd
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}(?!\d)")
 
@@ -23,6 +28,9 @@ def cell_text(cell: object, decimal: str) -> str:
         if "." in text and (twofold := _LIKE_THOUSANDS.match(text)):
             text = f"{twofold[0]}0{text[twofold.end() :]}"
         return text.replace(".", ",") if decimal == "comma" else text
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(cell.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
     if isinstance(cell, bool):
         return str(cell).upper()
     # One row a line keeps the sheet's numbering.
@@ -33,9 +41,59 @@ def sheet_text(sheet: CalamineSheet, decimal: str) -> str:
     if sheet.start is None:
         return ""
     text = io.StringIO()
-    rows = sheet.to_python(preserve_errors=True)
+    rows = sheet.iter_rows(preserve_errors=True)
     csv.writer(text, lineterminator="\n").writerows([cell_text(c, decimal) for c in row] for row in rows)
-    return "\n" * sheet.start[0] + text.getvalue()
+    return text.getvalue()
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2].rpartition(":")[2]
+
+
+def _hidden_in_xml(archive: zipfile.ZipFile, path: str, sheet: str) -> list[int]:
+    """From an xlsx sheet, or from the sheets of an ods."""
+    with archive.open(path) as file:
+        if not any(
+            re.search(rb"hidden=.[1t]|visibility=.[cf]", part)
+            for part in iter(lambda: file.read(2**20) + file.peek(20)[:20], b"")
+        ):
+            return []
+    found: list[int] = []
+    row, wanted = 0, path != "content.xml"
+
+    def start(tag: str, given: dict[str, str]) -> None:
+        nonlocal row, wanted
+        if tag.endswith(("row", "table")):
+            kind, attributes = _local(tag), {_local(name): value for name, value in given.items()}
+            if kind == "table":
+                row, wanted = 0, attributes.get("name") == sheet
+            elif kind in ("row", "table-row") and wanted:
+                first = int(attributes.get("r", row + 1))
+                row = first + int(attributes.get("number-rows-repeated", 1)) - 1
+                if attributes.get("hidden") in ("1", "true") or attributes.get("visibility") in ("collapse", "filter"):
+                    found.extend(range(first, row + 1))
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    parser.ParseFile(archive.open(path))
+    return found
+
+
+def hidden_rows(content: bytes, sheet: str) -> list[int]:
+    """Numbered from 1. The workbook library does not tell them."""
+    if not content.startswith(b"PK"):
+        old = xlrd.open_workbook(file_contents=content, formatting_info=True, on_demand=True, logfile=sys.stderr)
+        return [row + 1 for row, info in old.sheet_by_name(sheet).rowinfo_map.items() if info.hidden]
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if "xl/workbook.xml" not in archive.namelist():
+        return _hidden_in_xml(archive, "content.xml", sheet) if "content.xml" in archive.namelist() else []
+    book, links = (
+        ElementTree.fromstring(archive.read(f"xl/{name}")) for name in ("workbook.xml", "_rels/workbook.xml.rels")
+    )
+    entry = next(own for own in book.iterfind(".//{*}sheet") if own.get("name") == sheet)
+    link = next(value for name, value in entry.items() if _local(name) == "id")
+    target = next(own.attrib["Target"] for own in links if own.get("Id") == link)
+    return _hidden_in_xml(archive, f"xl/{target.removeprefix('/').removeprefix('xl/')}", sheet)
 
 
 def export(content: bytes, wanted: str, decimal: str, columns: int, cells: int, length: int) -> dict[str, object]:
@@ -54,7 +112,9 @@ def export(content: bytes, wanted: str, decimal: str, columns: int, cells: int, 
             length -= len(texts[entry.name])
             if length < 0:
                 raise MemoryError
-    return {"names": [sheet.name for sheet in sheets], "texts": texts}
+            del sheet
+    hidden = {name: hidden_rows(content, name) for name in texts}
+    return {"names": [sheet.name for sheet in sheets], "texts": texts, "hidden": hidden}
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
-"""Rows labelled "Subtotal", "Average" and the like. Such a word can also be a name, a rating or a state."""
+"""Rows that summarise others. Their label can also be a name, a rating or a state, so their numbers are checked."""
 
-import functools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,14 +11,15 @@ from ...arrays import Bools, Floats, Ints, quietly
 from .cells import ends_with, filled, matches, select, take, to_numpy
 from .grid import Grid
 from .header import Shape, is_word
-from .numerals import SAMPLE, Convention, is_number, parse
-from .words import ALSO_LABELS, RATINGS, STATISTICS, SUBTOTALS, TOTALS, one_family
+from .numerals import SAMPLE, is_number
+from .words import ALSO_LABELS, MARGINS, RATINGS, STATISTICS, SUBTOTALS, TOTALS, one_family
 
 LABEL_COLUMNS = 4
 CHECKED_COLUMNS = 6
 CHECKED_ROWS = 20
+UNLABELLED_ROWS = 50
 
-_KINDS = STATISTICS | dict.fromkeys(TOTALS, "total")
+_KINDS = STATISTICS | dict.fromkeys(TOTALS | MARGINS, "total")
 _WORD = "|".join(re.escape(word) for word in sorted(_KINDS, key=lambda word: (-len(word), word)))
 _BARE = rf"(?i:(?:{_WORD})\s*(?:[.:：=]|\(.*)?)"
 # "Mean height", "Group A total"
@@ -29,6 +29,8 @@ _WORD_WITHIN = rf"(?:^|\s)(?P<word>{_WORD})(?:$|[\s.:：=(])"
 _VALUES: dict[str, Callable[[Floats], list[float]]] = {
     # A row called "Total" often holds the mean or the number of rows.
     "total": lambda y: [y.sum(), y.mean(), len(y)],
+    "sum": lambda y: [y.sum()],
+    "exact sum": lambda y: [y.sum()],
     "mean": lambda y: [y.mean()],
     "median": lambda y: [float(np.median(y))],
     "sd": lambda y: [y.std(), y.std(ddof=1)],
@@ -53,16 +55,25 @@ class _Label:
     rows: Ints
 
 
-def find_summaries(grid: Grid, shape: Shape, convention: Convention) -> tuple[Ints, Ints]:
-    """The rows that summarise others, and those that only may."""
+@dataclass(frozen=True, eq=False)
+class Summaries:
+    sure: Ints
+    doubtful: Ints
+    """Their numbers fit a summary, but that could be chance."""
+    namesakes: Ints
+    """Only their label suggests one."""
+
+
+def find_summaries(grid: Grid, shape: Shape, numbers: Callable[[int], Floats]) -> Summaries:
+    """`numbers` gives a column's."""
     labels = list(_labels(grid, shape)) if len(shape.span) > 1 else []
     ordinary = np.ones(len(grid.lines), np.bool_)
     for label in labels:
         ordinary[label.rows] = False
-    if not labels or not ordinary.any():
-        return np.empty(0, np.intp), np.empty(0, np.intp)
-    evidence = _Evidence(grid, ordinary, convention)
     verdicts = {name: np.zeros_like(ordinary) for name in ("summary", "fits", "doubtful", "observation")}
+    if not ordinary.any():
+        return Summaries(*np.empty((3, 0), np.intp))
+    evidence = _Evidence(grid, ordinary, numbers)
     for label in labels:
         verdicts[evidence.verdict(label)][label.rows] = True
 
@@ -74,7 +85,26 @@ def find_summaries(grid: Grid, shape: Shape, convention: Convention) -> tuple[In
     end = found[evidence.end :]
     if end.any():
         end[end.argmax() :] = True
-    return np.flatnonzero(found), np.flatnonzero((fits | verdicts["doubtful"]) & ~found)
+    for row, verdict in _unlabelled(grid, shape, ordinary, evidence):
+        verdicts[verdict][row] = True
+    return Summaries(*map(np.flatnonzero, (found, fits & ~found, verdicts["doubtful"] & ~found)))
+
+
+def _unlabelled(grid: Grid, shape: Shape, ordinary: Bools, evidence: _Evidence) -> Iterator[tuple[int, str]]:
+    """Rows that lack the others' label, and the last row, if they hold the sum or the mean of those above."""
+    blank = ordinary & ~filled(grid.columns[shape.span.start]) & (len(shape.span) > 1)
+    blank &= 2 * blank.sum() <= len(blank)
+    start, rest = 0, ordinary.copy()
+    for row in np.union1d(np.flatnonzero(blank)[:UNLABELLED_ROWS], [evidence.end - 1]).tolist():
+        blocks = [first + np.flatnonzero(rest[first:row]) for first in (start, evidence.block_start(row), 0)]
+        # A labelled row must be the exact sum of several. After one subtotal, a group of one row is credible.
+        fewest = 3 if not blank[row] else 1 if start else 2
+        for statistic in ("sum", "mean") if blank[row] else ("exact sum",):
+            if fitting := [own for own in blocks if evidence.holds(row, statistic, own, fewest)]:
+                sure = blank[row] and statistic == "sum" and row == evidence.end - 1 and len(fitting[0]) > 2
+                yield row, "summary" if sure else "fits"
+                start, rest[row] = row + 1, False
+                break
 
 
 def _labels(grid: Grid, shape: Shape) -> Iterator[_Label]:
@@ -100,14 +130,14 @@ def _labels(grid: Grid, shape: Shape) -> Iterator[_Label]:
 class _Evidence:
     """What the other rows say about a labelled one."""
 
-    def __init__(self, grid: Grid, ordinary: Bools, convention: Convention) -> None:
+    def __init__(self, grid: Grid, ordinary: Bools, numbers: Callable[[int], Floats]) -> None:
         self.grid = grid
         self.ordinary = np.flatnonzero(ordinary)
         self.end = int(self.ordinary[-1]) + 1
         self.observed = 0
         """A summary counts every row above this one, whatever its label."""
         self.block_starts = np.flatnonzero(np.diff(self.ordinary, prepend=-2) > 1)
-        self.numbers = functools.cache(lambda column: parse(grid.columns[column], convention).numbers)
+        self.numbers = numbers
 
     def verdict(self, label: _Label) -> str:
         kind, rows = _KINDS[label.word], label.rows[:CHECKED_ROWS]
@@ -117,12 +147,15 @@ class _Evidence:
         among_numbers = bool(others) and not any(map(is_word, others))
         if (label.word in SUBTOTALS and (leads or label.bare)) or (leads and among_numbers):
             return "summary"
-        clear = label.word not in ALSO_LABELS
+        clear = label.word not in ALSO_LABELS | MARGINS
         last = rows[0] >= self.end
         if leads and label.bare and clear and len(rows) == 1 and (last or kind == "total"):
             return "summary"
         akin = one_family({label.word, *others}) or (kind == "mean" and not RATINGS.isdisjoint(others))
         fitting = sum(self._fits(int(row), kind) for row in rows)
+        if label.word in MARGINS and fitting < len(rows):
+            # A margin is often a weighted mean, which the rows do not show.
+            return "fits" if leads and label.bare and len(rows) == 1 and (last or not rows[0]) else "observation"
         if fitting == len(rows):
             return "fits" if akin or kind in _COINCIDENCES or not (leads or clear) else "summary"
         out_of_place = leads and not akin and (last or (label.bare and kind == "mean"))
@@ -154,12 +187,27 @@ class _Evidence:
             self.observed = max(self.observed, row)
         return True
 
+    def block_start(self, row: int) -> int:
+        starts = self.ordinary[self.block_starts]
+        return int(starts[starts <= row].max(initial=0))
+
+    @quietly
+    def holds(self, row: int, kind: str, block: Ints, fewest: int) -> bool:
+        """Whether each of the row's numbers is that statistic of a block with so many that are not 0."""
+        cells = self.grid.rows(np.array([row]))[0]
+        columns = [index for index, cell in enumerate(cells) if is_number(cell)][:CHECKED_COLUMNS]
+        return bool(columns) and all(
+            np.count_nonzero(np.nan_to_num(self.numbers(column)[block[:100]])) >= fewest
+            and self._equals(row, column, cells[column], kind, block)
+            for column in columns
+        )
+
     def _equals(self, row: int, column: int, cell: str, kind: str, block: Ints) -> bool:
         numbers = self.numbers(column)
         y = numbers[block]
         y = y[~np.isnan(y)]
-        if len(y) < (1 if kind == "total" else 2):
+        if len(y) < (1 if kind in ("total", "sum") else 2):
             return False
         decimals = re.search(r"[.,](\d+)\D*$", cell)
-        rounding = 0.501 * 10.0 ** -len(decimals[1] if decimals else "")
-        return bool(np.isclose(_VALUES[kind](y), numbers[row], rtol=1e-9, atol=rounding).any())
+        rounding = 0.501 * 10.0 ** -len(decimals[1] if decimals else "") / (100 if "%" in cell else 1)
+        return bool(np.isclose(_VALUES[kind](y), numbers[row], rtol=1e-9, atol=rounding * (kind != "exact sum")).any())

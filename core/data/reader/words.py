@@ -12,14 +12,40 @@ MISSING = _words("na n/a n.a. nan -nan #n/a #na #nv <na> null .") | DASHES | {""
 # In a column with one of these, a dash is a minus sign and not a gap.
 PLUSES = _words("+ ＋ ++ +++ ++++ +/- ±")
 
+# The failure's spellings, then the success's. A lone T is tails, so the coin comes first.
+PAIRS = tuple(
+    (_words(failure), _words(success))
+    for failure, success in (
+        ("t tail tails 裏 うら 反 反面 뒤 뒷면 cruz sello zahl", "h head heads 表 おもて 正 正面 앞 앞면 cara kopf"),
+        ("l loss lose lost land", "w win won water"),
+        ("0 n no f false nein non いいえ 否 不是 아니요 아니오", "1 y yes t true sí si ja oui はい 是 예 네"),
+        ("0 f fail failed failure 失敗 失败 실패", "1 s success pass passed 成功 성공"),
+        ("-", "+"),
+    )
+)
+# Never taken for the other side of a success, unless the user says so.
+NON_ANSWERS = _words("unknown absent maybe unsure undecided missing refused pending skipped dk ? 不明 未知 모름") | {
+    *("don't know", "do not know", "not sure", "no answer", "no response", "not applicable", "no sé"),
+}
 # Labels that belong together, so that one above the others is an observation and not their name.
 FAMILIES = tuple(
     _words(family)
     for family in (
         *("h t", "w l", "w l d", "y n", "t f", "s f", "m f", "head heads tail tails", "yes no maybe"),
         *("true false", "success failure", "win won loss lose lost draw", "water land", "pass fail"),
-        *("male female", "ja nein", "oui non", "sí si no", "kopf zahl", "pile face", "表 裏", "是 否"),
-        *("正 反", "正面 反面", "はい いいえ", "예 아니오", "앞 뒤", "成功 失敗 失败", "low medium high"),
+        *("male female", "ja nein", "oui non", "sí si no", "kopf zahl", "pile face", "cara cruz sello"),
+        *(
+            "表 裏",
+            "おもて うら",
+            "是 否 不是",
+            "正 反",
+            "正面 反面",
+            "はい いいえ",
+            "예 네 아니오 아니요",
+            "앞 뒤",
+            "앞면 뒷면",
+        ),
+        *("成功 失敗 失败", "성공 실패", "low medium high"),
         "red green blue yellow orange purple brown black white pink grey gray",
         " ".join(PLUSES | DASHES),
     )
@@ -35,6 +61,11 @@ COLUMN_NAMES = _words(
     結果 结果 回答 答案 色 颜色 顏色 性別 性别 类别 種類 결과 응답 성별 результат ответ"""
 )
 
+FREQUENCIES = _words(
+    """n f count counts freq frequency frequencies number votes tally responses respondents anzahl häufigkeit effectif
+    frecuencia recuento 度数 人数 件数 回数 频数 次数 빈도 도수"""
+)
+
 SUBTOTALS = _words(
     "subtotal subtotals sub-total zwischensumme teilsumme teilergebnis sous-total subtotale subtotaal 小計 小计 소계"
 ) | {"sub total", "sous total", "grand total", "gesamtsumme", "gesamtergebnis"}
@@ -42,6 +73,8 @@ TOTALS = SUBTOTALS | _words(
     """total totals sum summe gesamt insgesamt somme suma soma totale totaal итого всего сумма
     合計 合计 総計 总计 總計 計 합계 총계 σ ∑"""
 )
+# What pivot tables call their margin. It is also an ordinary label.
+MARGINS = _words("all overall combined everyone alle tous todos 全体 全部 전체")
 # Each word, and the statistic that it names.
 STATISTICS = {
     word: statistic
@@ -76,6 +109,10 @@ REMARK = re.compile(
     r"(?:sources?|notes?|quelle|fuente|出典|注|来源|备注|출처)\s*[:：]|(?:exported|generated|downloaded) ",
     re.IGNORECASE,
 )
+
+UNIT = r"[mckµμn]?[mgls]|mL|min|sec|h|%|°[CF]"
+# What survey tools and lab sheets write in further rows under a column's name.
+SUBHEADING = re.compile(r'.{8,}[?？]|\{"ImportId".*|(?:Open-Ended )?Response|[(\[][^\d\s].{0,20}[)\]]')
 
 # A failed attempt at a number, such as "about 2", "1.5kg" or "#DIV/0!".
 NEARLY_A_NUMBER = re.compile(

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import threading
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -17,15 +18,14 @@ from ...errors import AmbiguousInputError, InputError, listed, quoted, unknown
 from .decoding import tidy
 from .dialect import usual_width
 from .grid import Grid, check_size, split
-from .layout import read_grid, with_notes
+from .layout import left_out, read_grid, settled, with_notes
 from .numerals import SAMPLE, is_number
 from .options import Reading, ReadOptions
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-MEMORY_BYTES = 4 * limits.UNPACKED_BYTES
-# A filled cell takes about 25 bytes unpacked, so only a mostly empty range can hold more.
-SHEET_CELLS = limits.UNPACKED_BYTES // 25
-SECONDS = 60
+# With the server itself and the upload, this stays within Community Cloud's 690 MB.
+MEMORY_BYTES = 380 * 2**20
+_ONE_AT_A_TIME = threading.Lock()
 _DAMAGED = "The file is damaged, protected by a password, or not a workbook. Save it again as xlsx or CSV."
 _TOO_LARGE = "The workbook is damaged or too large to open. Delete far-off cells, or save the sheet as CSV."
 
@@ -48,8 +48,12 @@ def read_workbook(content: bytes, options: ReadOptions) -> Reading:
             "sheet",
             {name: name for name in tables},
         )
-    reading = read_grid(grids.pop(tables[0]), replace(options, sheet=tables[0], encoding=""))
-    notes = [f"Sheet {quoted(name)} holds no table and was left out." for name in grids]
+    grid = grids.pop(tables[0])
+    hidden = np.flatnonzero(np.isin(grid.lines, exported["hidden"][tables[0]]) & grid.occupied())
+    dropped = settled(grid, hidden, "hidden", options.hidden, "is hidden or filtered out in the workbook")
+    notes = left_out(grid, dropped, "a hidden row")
+    reading = read_grid(grid.without(dropped), replace(options, sheet=tables[0], encoding=""))
+    notes += [f"Sheet {quoted(name)} holds no table and was left out." for name in grids]
     return replace(with_notes(reading, *notes), sheets=names)
 
 
@@ -67,13 +71,14 @@ def _export(content: bytes, options: ReadOptions) -> Any:
         "wanted": options.sheet[:200],
         "decimal": options.decimal,
         "columns": limits.COLUMNS,
-        "cells": SHEET_CELLS,
-        "length": limits.UNPACKED_BYTES,
+        "cells": limits.SHEET_CELLS,
+        "length": limits.FILE_BYTES,
         "memory": MEMORY_BYTES,
     }
     command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_export.py")), json.dumps(request)]
     try:
-        done = subprocess.run(command, input=content, capture_output=True, timeout=SECONDS, check=False)
+        with _ONE_AT_A_TIME:
+            done = subprocess.run(command, input=content, capture_output=True, timeout=limits.PAGE_SECONDS, check=False)
     except subprocess.TimeoutExpired:
         raise InputError(_TOO_LARGE) from None
     if done.returncode:
