@@ -1,8 +1,10 @@
 """What part of an axis is on show at each step. It moves rarely, and never back and forth."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..arrays import Floats, quietly
+from ..arrays import Floats, Values, quietly
 from ..inference.atoms import Atoms
 from ..inference.marginal import Marginal
 
@@ -21,6 +23,13 @@ def bulk(marginal: Marginal, typical: float = 1.0) -> Floats:
     heaped = reach < 1e-3 * np.minimum(highest - lowest, typical)
     reach = np.where(heaped, np.where(reach == 0, np.inf, typical), reach)
     return np.stack([np.maximum(lowest, low - reach), np.minimum(highest, high + reach)], 1)
+
+
+def spanning(ranges: Sequence[Floats]) -> Floats:
+    """The smallest range that holds them all, whichever are missing."""
+    ends: Values = np.array(ranges)
+    lowest, highest = np.fmin.reduce(ends[..., 0]), np.fmax.reduce(ends[..., 1])
+    return np.asarray(np.stack([lowest, highest], -1))
 
 
 def _filled(ranges: Floats, otherwise: tuple[float, float]) -> Floats:

@@ -96,7 +96,8 @@ def rows_panel(each: Sequence[Estimates]) -> Panel:
             count - 1 - index,
             curves.of_marginal(own.marginal, windows, known, 48 if count <= 6 else 24),
         )
-        heights = np.minimum(drawn.y / camera.headroom(drawn.peak)[:, 1:], 1.1) * 0.92
+        tops: Floats = camera.headroom(drawn.peak)[:, 1:]
+        heights = (drawn.y / tops).clip(max=1.1) * 0.92
         shade = own.interval[:, :2].reshape(len(windows), -1)
         marks.append(
             Mark(

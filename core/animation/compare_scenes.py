@@ -25,7 +25,7 @@ STRENGTHS = np.geomspace(0.01, 100, 25)
 
 @quietly
 def shared_windows(ranges: Sequence[Floats], like: Estimates) -> Floats:
-    both = np.stack([np.fmin.reduce([own[:, 0] for own in ranges]), np.fmax.reduce([own[:, 1] for own in ranges])], 1)
+    both = camera.spanning(ranges)
     return camera.follow(both, like.limits, tuple(like.windows[-1]), least=8 * like.marginal.whole)
 
 
@@ -103,7 +103,7 @@ def strength_scene(at_strength: Callable[[float], Trajectory], parameter: str, v
         raise InputError("The strength can be swept only for a prior without point masses.")
     prior, posterior = (Steps(both, np.arange(len(each)) * len(ends) + offset) for offset in (0, len(ends) - 1))
     ranges = camera.bulk(posterior)
-    whole = np.array([np.fmin.reduce(ranges[:, 0]), np.fmax.reduce(ranges[:, 1])])
+    whole = camera.spanning(list(ranges))
     windows = (
         np.tile(np.clip(camera.padded(row(whole), 0.2), *like.limits), (len(each), 1))
         if np.isfinite(whole).all()

@@ -46,7 +46,7 @@ def thinned(x: Floats, y: Floats, windows: Floats, points: int = POINTS) -> Curv
     real = np.maximum.accumulate(np.where(length > 1e-6, np.arange(length.shape[1]), 0), 1)
     turn = np.abs(np.diff(np.arctan2(up, across)[steps, real]))
     worth = (
-        np.sqrt(turn * np.minimum(length[:, 1:] + length[:, :-1], 0.3))
+        np.sqrt(turn * (length[:, 1:] + length[:, :-1]).clip(max=0.3))
         + 0.35 * turn
         + 0.3 * np.minimum(length[:, 1:], 0.1)
     )

@@ -83,7 +83,7 @@ def _averaged_panel(comparison: Comparison) -> Panel:
     like = Estimates(comparison.first, 0, View())
     averaged = comparison.averaged(like.parameter.name)
     each = [camera.bulk(own.unchecked.marginals[0]) for own in comparison.hypotheses.values()]
-    ranges = np.stack([np.fmin.reduce([own[:, 0] for own in each]), np.fmax.reduce([own[:, 1] for own in each])], 1)
+    ranges = camera.spanning(each)
     windows = camera.follow(ranges, like.limits, (0, 1))
     marks, peaks, _ = distribution_marks(
         averaged, windows, camera.reach(windows, like.limits), "posterior", "slide", 56

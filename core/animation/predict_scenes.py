@@ -108,7 +108,7 @@ def next_scene(start: Trajectory, view: View, future: float | None) -> Scene:
             replace(mark, size=column(3.5)) if mark.kind == "dots" and mark.x is not None and mark.x.size > 14 else mark
             for mark in as_kind(own, "dots")
         ]
-        peaks = np.fmax(peaks, np.fmin(own_peaks, 2.5 * peaks))
+        peaks = np.fmax(peaks, own_peaks.clip(max=2.5 * peaks))
     marks += [] if labels else [Mark("span", "posterior", ends)]
     tops = row([0, 1.12]) if len(labels) == 2 else camera.headroom(peaks)
     main = Panel(

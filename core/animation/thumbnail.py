@@ -66,7 +66,8 @@ def _posteriors(trajectory: Trajectory, dark: bool) -> list[str]:
         for mark in marks:
             assert mark.x is not None and mark.y is not None
             x = (mark.x[min(step, len(mark.x) - 1)] - windows[0, 0]) / np.ptp(windows[0]) * _WIDTH
-            y = (_HEIGHT - 3) * (1 - np.minimum(mark.y[step] / (1 if mark.relative else 1.05 * peaks[-1]), 2))
+            top = 1.0 if mark.relative else 1.05 * float(peaks[-1])
+            y = (_HEIGHT - 3) * (1 - (mark.y[step] / top).clip(max=2))
             if not np.isfinite(x + y).all():
                 continue
             style = f'stroke="{colour}" stroke-width="{3 if last else 1.5}" stroke-opacity="{1 if last else 0.55}"'

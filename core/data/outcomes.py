@@ -68,7 +68,7 @@ def categories(column: Column, used: Ints, labels: Sequence[str], case: str) -> 
     index, spelt = distinct(column, used, "match" if cased else "ignore")
     position = {key(label, cased): place for place, label in enumerate(labels)}
     found = [position.get(name, position.get(key(spelling, cased), np.nan)) for name, spelling in spelt.items()]
-    return np.array(found, float)[index]
+    return np.asarray(np.array(found, float)[index])
 
 
 def outcome_index(written: str, labels: Sequence[str]) -> int | None:

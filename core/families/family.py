@@ -218,7 +218,7 @@ class Family:
         # Where the cdf leaps between neighbouring floats, none of them can match it.
         grain = 1e-14 * np.abs(found) + 1e-300
         below, above = (self.tail(np.nan_to_num(found + side, nan=np.nan), own, False) for side in (-grain, grain))
-        wrong = ~((below <= q + allowed) & (above >= q - allowed)) & np.isfinite(own).all(0)
+        wrong = ~((below <= q + allowed) & (above >= q - allowed)) & np.isfinite(sum(own))
         if wrong.any():
             q, own = q[wrong], [each[wrong] for each in own]
             found[wrong] = first_float(lambda at: self.tail(at, own, False) >= q, *self.support(*own))

@@ -4,6 +4,7 @@ A long sum is cut into blocks that double in size away from its ends and from th
 each, so twelve of them give its total, and a million terms cost little more than a thousand.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -60,7 +61,7 @@ class RunningSums:
         start, stop = np.ceil(first[:, None]), np.floor(last[:, None]) + 1
         centre, width = bulk(*rows)
         longest = np.fmax.reduce(last - first, initial=_ORDER)
-        doubling = _ORDER * 2.0 ** np.arange(np.ceil(np.log2(longest / _ORDER)))
+        doubling = _ORDER * 2.0 ** np.arange(math.ceil(math.log2(float(longest) / _ORDER)))
         # From an end out in a tail, the masses fall faster than they do about the peak.
         outward = np.maximum(width, _ORDER / 2) * np.r_[doubling / _ORDER, 3, 6]
         cuts = np.c_[start, stop, start + doubling, stop - doubling, centre, centre - outward, centre + outward]

@@ -33,10 +33,10 @@ class ClosedForm(Marginal):
 
     def logpdf(self, x: Values, at: Values) -> Floats:
         inside = self.family.log_density((np.round(x) if self.whole else x) - self.offset, *self._at(at))
-        return np.where(self.proper[at], inside, np.nan)
+        return np.asarray(np.where(self.proper[at], inside, np.nan))
 
     def _tail(self, x: Values, at: Values, upper: bool) -> Floats:
-        return np.where(self.proper[at], self.family.tail(x - self.offset, self._at(at), upper), np.nan)
+        return np.asarray(np.where(self.proper[at], self.family.tail(x - self.offset, self._at(at), upper), np.nan))
 
     @cached_property
     @quietly
@@ -86,7 +86,7 @@ class ClosedForm(Marginal):
     def find_mode(self) -> Floats:
         if self.family.mode is None:
             return super().find_mode()
-        return np.where(self.proper, self.family.mode(*self.parameters) + self.offset, np.nan)
+        return np.asarray(np.where(self.proper, self.family.mode(*self.parameters) + self.offset, np.nan))
 
     @quietly
     def outline(self) -> tuple[Floats, Floats]:

@@ -58,7 +58,7 @@ def chance_above(a: Marginal, b: Marginal) -> Floats:
     above = 1 - a.cdf(x[:, :1] - 1, a.steps[:, None]) - np.cumsum(own, 1)
     # What lies beyond the last term can add at most this much.
     unseen = (1 - masses.sum(1)) * above[:, -1]
-    return np.where(unseen < 1e-4, (masses * above).sum(1) + unseen / 2, np.nan)
+    return np.asarray(np.where(unseen < 1e-4, (masses * above).sum(1) + unseen / 2, np.nan))
 
 
 class Groups:

@@ -135,7 +135,7 @@ class LogLikelihood:
         best = (
             found[0] if len(found) == 1 else np.minimum(found[0], found[1] + np.abs(found[1]) / 2 + self.totals[at].n)
         )
-        return np.where(best > _IMPOSSIBLE / 1e20, best, -np.inf)
+        return np.asarray(np.where(best > _IMPOSSIBLE / 1e20, best, -np.inf))
 
     @quietly
     def condensing_error(self, probes: Floats, step: int) -> float:

@@ -61,7 +61,7 @@ class MixturePosterior(Posterior):
 
     def draw(self, random: np.random.RandomState, size: int) -> Floats:
         chosen, drawn = random.choice(len(self.parts), size, p=self.weights[-1]), np.empty((size, len(self.marginals)))
-        for index in np.unique(chosen):
+        for index in np.unique(chosen).tolist():
             drawn[chosen == index] = self.parts[index].draw(random, int((chosen == index).sum()))
         return drawn
 

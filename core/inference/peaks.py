@@ -57,13 +57,15 @@ def outline_peak(x: Floats, heights: Floats, logpdf: Callable[[Values, Values], 
     apart = np.maximum(0.5 * whole, 2e-3 * width)
 
     rows, columns = best_summits(heights, 3, 0.5)
-    start, last = x[rows, columns], x.shape[1] - 1
-    reach = np.maximum(x[rows, np.minimum(columns + 2, last)] - start, start - x[rows, np.maximum(columns - 2, 0)])
+    start, last = x[rows, columns], len(x.T) - 1
+    before, after = (x[rows, (columns + side).clip(0, last)] for side in (-2, 2))
+    reach: Floats = np.maximum(after - start, start - before)
     reach[(columns == 0) | (columns == last) | (_extent(x, level) > apart)[rows]] = 0
+    arms: Floats = width[rows].clip(reach * 1e-6, reach / 2)
     places, climbed, _ = climb(
         lambda points, i: logpdf(points[..., 0], rows[i, None]),
         start[:, None],
-        np.minimum(reach / 2, np.maximum(width[rows], reach * 1e-6))[:, None],
+        arms[:, None],
         -np.inf,
         np.inf,
         whole,

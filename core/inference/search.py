@@ -115,7 +115,7 @@ def climb(
         # After a Newton step the quadratic can be trusted; without one the peak may be anywhere in the stencil.
         shrink = np.where(np.any(whole), 1 / 2, np.where(leapt, 1 / 40, 1 / 6))
         travelled = np.abs(x[rows] - here) / np.where(arm > 0, arm, 1)
-        factor = np.where(walked[:, None], 1 + travelled, np.clip(travelled, shrink[:, None], 2))
+        factor = np.where(walked[:, None], 1 + travelled, travelled.clip(shrink[:, None], 2))
         arm = arm * np.where(finest, np.maximum(factor, 1), factor)
         arms[rows] = np.where(whole, np.ceil(arm), arm)
         searching[rows] = ~(finest & (travelled < 1)).all(1) & np.isfinite(top[rows])

@@ -36,7 +36,7 @@ class Rescaled(Marginal):
     @quietly
     def logpdf(self, x: Values, at: Values) -> Floats:
         found = self.inner.logpdf(self.scale.back(x), at) + self.scale.log_slope(x)
-        return np.where(x > self.scale.lowest, found, -np.inf)
+        return np.asarray(np.where(x > self.scale.lowest, found, -np.inf))
 
     @quietly
     def cdf(self, x: Values, at: Values) -> Floats:

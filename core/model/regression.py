@@ -60,7 +60,8 @@ def value_of(term: Term, predictors: Mapping[str, Values]) -> Values:
 
 def softplus(x: Values) -> Values:
     """log(1 + e^x), several times faster than `logaddexp`."""
-    return np.maximum(np.log1p(np.exp(np.minimum(x, 40))), x)
+    odds: Values = np.exp(np.minimum(x, 40))
+    return np.maximum(np.log1p(odds), x)
 
 
 def _log_density(

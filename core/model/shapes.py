@@ -118,6 +118,6 @@ def of_power(power: Power, lower: float, upper: float) -> Density:
 
 def drawn(xs: Sequence[float], heights: Sequence[float]) -> Density:
     scaled = np.array(heights) / np.trapezoid(heights, xs)
-    raised = np.flatnonzero(scaled)
+    raised = np.flatnonzero(scaled).tolist()
     lower, upper = xs[max(raised[0] - 1, 0)], xs[min(raised[-1] + 1, len(xs) - 1)]
     return Density(lambda x: np.log(np.interp(x, xs, scaled, 0, 0)), lower, upper, kinks=tuple(xs))

@@ -119,12 +119,12 @@ def _crowd(times: _Timetable, names: list[str]) -> Panel:
                 values=[f"{names[index]}: {own:,}" for own in left],
             ),
         ]
-    left, exact = (
+    remaining, exact = (
         own[times.taken + (times.phase == _RULE_OUT)].sum(1) for own in (counts, times.problem.joint * CROWD)
     )
     totals = [
         f"{own:,} of {CROWD:,}" + ", rounded" * bool(abs(own - true) > 1e-6) if own < CROWD else f"{CROWD:,} cases"
-        for own, true in zip(left, exact, strict=True)
+        for own, true in zip(remaining, exact, strict=True)
     ]
     return _bare([-0.01, 1.01], [-0.1, 1.1], [*marks, Mark("text", "ink", column(0.5), column(-0.05), values=totals)])
 

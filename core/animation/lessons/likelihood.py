@@ -44,7 +44,7 @@ def data_panel(family: ExponentialFamily, values: Floats, title: str, include: f
     """The distribution of one observation, with a step for each value of the parameter."""
     members = family.members(values)
     ranges = members.quantile(np.array([0.01, 0.97]), members.steps[:, None])
-    low, high = np.fmin(ranges.min(), include), np.fmax(ranges.max(), include)
+    low, high = float(np.fmin(ranges.min(), include)), float(np.fmax(ranges.max(), include))
     low = 0 if family.model.family.values.lower >= 0 else low
     windows = np.tile(np.array([low, high]) + 0.6 * members.whole * np.array([-1, 1]), (len(values), 1))
     marks, peaks, height = distribution_marks(members, windows, windows, "ink", "slide")

@@ -1,13 +1,15 @@
 """One reader for uploaded files, pasted cells and typed values."""
 
 import math
+import re
 from dataclasses import replace
 
 from ... import limits
 from ...errors import InputError, quoted
 from .columns import text_column
 from .decoding import decode, tidy
-from .dialect import split_text
+from .dialect import delimited
+from .grid import split
 from .header import is_only_names, shown
 from .layout import read_grid, read_values, with_notes
 from .options import CHOICES, Reading, ReadOptions
@@ -17,6 +19,7 @@ from .workbook import OLE, ZIP, read_workbook
 __all__ = ["CHOICES", "ReadOptions", "Reading", "read_file", "read_number", "read_typed", "text_column"]
 
 _AUTOMATIC = ReadOptions()
+_LINE_BREAK = re.compile(r"\S[^\S\n]*+\n\s*+\S")
 
 
 def read_file(content: bytes, options: ReadOptions = _AUTOMATIC) -> Reading:
@@ -26,9 +29,14 @@ def read_file(content: bytes, options: ReadOptions = _AUTOMATIC) -> Reading:
         return read_workbook(content, options)
     text, encoding = decode(content, options.encoding)
     text, options = tidy(text), replace(options, encoding=encoding, sheet="")
+    if text.isspace() or not text or _LINE_BREAK.search(text):
+        # Each form of a large file is let go before the next is made.
+        ready = delimited(text, options)
+        del text
+        grid = split(ready)
+        del ready
+        return read_grid(grid, options)
     line = text.strip()
-    if not line or "\n" in line:
-        return read_grid(split_text(text, options), options)
     runs = split_runs(line)
     values, separator = (runs, "") if runs else split_line(line, options)
     nameless = runs or options.header == "no"
@@ -51,7 +59,7 @@ def read_typed(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
     if wrapped := wrapped_values(text, options):
         note = "The lines differ in length, so they were read as one list of values."
         return with_notes(read_values(wrapped, options, ""), note)
-    return read_grid(split_text(text, options), options)
+    return read_grid(split(delimited(text, options)), options)
 
 
 def read_number(text: str) -> float:

@@ -1,6 +1,7 @@
 """Arrow arrays of strings. They cross to NumPy by buffer, since Arrow's own converters import pandas."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,11 @@ from ...arrays import Bools, Ints
 type Cells = Any
 
 
-def from_strings(strings: Iterable[str]) -> Cells:
-    encoded = [string.encode(errors="replace") for string in strings]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+def from_strings(strings: Sequence[str]) -> Cells:
+    text = "".join(strings)
+    sizes = map(len, strings) if text.isascii() else (len(own.encode(errors="replace")) for own in strings)
+    offsets = np.fromiter(itertools.accumulate(sizes, initial=0), np.int32)
+    return pa.StringArray.from_buffers(len(strings), pa.py_buffer(offsets), pa.py_buffer(text.encode(errors="replace")))
 
 
 def to_numpy(array: Any) -> NDArray[Any]:

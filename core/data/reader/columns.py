@@ -24,7 +24,7 @@ _NOTED = (
 
 
 def text_column(name: str, cells: Sequence[str]) -> Column:
-    trimmed = from_strings(cell.strip() for cell in cells)
+    trimmed = from_strings([cell.strip() for cell in cells])
     return column_of(name, trimmed, np.arange(1, len(cells) + 1), "value", Convention(), fractions=False)
 
 

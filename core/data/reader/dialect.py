@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import AmbiguousInputError, quoted
-from .grid import Grid, split
+from .grid import Delimited
 from .numerals import SAMPLE, is_number, marks_fitting
 from .options import SEPARATORS, ReadOptions
 from .words import NEARLY_A_NUMBER, REMARK, UNIT, is_missing, one_family
@@ -40,7 +40,7 @@ class _Row:
         return any(map(is_number, self.cells))
 
 
-def split_text(text: str, options: ReadOptions) -> Grid:
+def delimited(text: str, options: ReadOptions) -> Delimited:
     separator = options.separator
     if declared := _DECLARATION.match(text):
         text = text[declared.end() :]
@@ -52,7 +52,7 @@ def split_text(text: str, options: ReadOptions) -> Grid:
     separator = separator or _choose(text, options)
     if separator == "space":
         text = _single_spaced(text)
-    return split(text, separator, usual_width(text, separator))
+    return Delimited(text, separator, usual_width(text, separator))
 
 
 def usual_width(text: str, separator: str) -> int:

@@ -1,6 +1,7 @@
 """Delimited text cut into cells, before anything is known about headers or totals."""
 
 import re
+from array import array
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
@@ -69,14 +70,21 @@ def check_size(rows: int, columns: int) -> None:
         raise InputError(f"The table spans more than {MOST_CELLS:,} cells. Keep only the columns you need.")
 
 
-def split(text: str, separator: str, width: int) -> Grid:
-    """`width` is the usual number of cells in a row. Rows of other widths are slower, not lost."""
-    mark = SEPARATORS[separator]
-    has_quotes = '"' in text
-    if has_quotes and f'{mark} "' in text:
-        text = re.sub(f'{re.escape(mark)} +"(?=[^"\n{re.escape(mark)}])', f'{mark}"', text)
-    # The added empty line comes back as a row unless an open quotation swallows it.
-    content = text.encode(errors="replace") + (b"\n" if text.endswith("\n") else b"\n\n")
+class Delimited:
+    """Text that is ready to be cut. Only bytes are kept, since a string can be four times the size."""
+
+    def __init__(self, text: str, separator: str, width: int) -> None:
+        """`width` is the usual number of cells in a row. Rows of other widths are slower, not lost."""
+        self.separator, self.width, mark = separator, width, SEPARATORS[separator]
+        if f'{mark} "' in text:
+            text = re.sub(f'{re.escape(mark)} +"(?=[^"\n{re.escape(mark)}])', f'{mark}"', text)
+        # The added empty line comes back as a row unless an open quotation swallows it.
+        self.content = text.encode(errors="replace") + (b"\n" if text.endswith("\n") else b"\n\n")
+
+
+def split(text: Delimited) -> Grid:
+    content, separator, width = text.content, text.separator, text.width
+    mark, has_quotes = SEPARATORS[separator], b'"' in content
     line_count = content.count(b"\n")
     # Twice the limit leaves room for titles, blank lines and cells of several lines.
     check_size(line_count // 2 - 1, 1)
@@ -86,19 +94,23 @@ def split(text: str, separator: str, width: int) -> Grid:
     if len(widths) != line_count:
         breaks = sum(to_numpy(pc.count_substring(column, "\n")) for column in columns)
         lines += np.cumsum(breaks) - breaks
-        _check_quotes(text, mark, lines, line_count)
+        _check_quotes(content, mark, lines, line_count)
     spaces = " \t\v\f" if has_quotes else " \t\v\f".replace(mark, "")
-    if not text.isascii() or any(space in text for space in spaces) or len(widths) != line_count:
-        columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    if not content.isascii() or any(space in content for space in spaces.encode()) or len(widths) != line_count:
+        for index, column in enumerate(columns):
+            columns[index] = pc.utf8_trim_whitespace(column)
+    pa.default_memory_pool().release_unused()
     return Grid(tuple(columns), lines, widths, "line", separator, has_quotes)
 
 
-def _check_quotes(text: str, mark: str, lines: Ints, line_count: int) -> None:
+def _check_quotes(content: bytes, mark: str, lines: Ints, line_count: int) -> None:
     """A stray quotation mark would hide the following rows inside one cell."""
-    physical = pc.split_pattern(from_strings([text]), "\n").flatten()
+    breaks = np.r_[-1, np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n"))]
     long = np.flatnonzero(np.diff(lines) > 1)
     closing = f'^(?:[^"]|"")*" *(?:{re.escape(mark)}|$)'
-    ends = take(physical, np.minimum(lines[long + 1] - 2, len(physical) - 1))
+    last = np.minimum(lines[long + 1] - 2, len(breaks) - 2)
+    spans = zip(breaks[last].tolist(), breaks[last + 1].tolist(), strict=True)
+    ends = from_strings([content[start + 1 : stop].decode() for start, stop in spans])
     broken = lines[long[~to_numpy(pc.match_substring_regex(ends, closing))]]
     if len(broken) or lines[-1] != line_count:
         line = broken[0] if len(broken) else lines[-1]
@@ -106,11 +118,11 @@ def _check_quotes(text: str, mark: str, lines: Ints, line_count: int) -> None:
 
 
 def _parse_ragged(content: bytes, mark: str, width: int, line_count: int) -> tuple[list[Cells], Ints]:
-    texts: dict[int, list[str]] = defaultdict(list)
-    places: dict[int, list[int]] = defaultdict(list)
+    texts: dict[int, bytearray] = defaultdict(bytearray)
+    places: dict[int, array[int]] = defaultdict(lambda: array("q"))
 
     def set_aside(row: Any) -> str:
-        texts[row.actual_columns].append(row.text)
+        texts[row.actual_columns] += f"{row.text}\n".encode()
         places[row.actual_columns].append(row.number - 1)
         return "skip"
 
@@ -126,10 +138,10 @@ def _parse_ragged(content: bytes, mark: str, width: int, line_count: int) -> tup
     blocks = {width: columns}
     for other, rows in places.items():
         widths[rows] = other
-        blocks[other] = _parse("\n".join([*texts[other], ""]).encode(), mark, other, None)
+        blocks[other] = _parse(bytes(texts.pop(other)), mark, other, None)
     merged = []
     for index in range(widest):
-        parts = {size: block[index] for size, block in blocks.items() if index < size}
+        parts = {size: block.pop(0) for size, block in blocks.items() if index < size}
         # The final blank stands for every cell that a short row lacks.
         stacked = pa.concat_arrays([*parts.values(), from_strings([""])])
         order = np.full(len(widths), len(stacked) - 1)
@@ -161,5 +173,4 @@ def _parse(content: bytes, mark: str, width: int, on_ragged_row: Any) -> list[Ce
     # One at a time, so that the table is never held twice.
     for index, column in enumerate(columns):
         columns[index] = column.combine_chunks() if column.num_chunks else from_strings([])
-    pa.default_memory_pool().release_unused()
     return list(columns)

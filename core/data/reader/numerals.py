@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,7 +91,7 @@ def mark_shown(cells: Iterable[str]) -> str:
     return needed.pop() if len(needed) == 1 else ""
 
 
-def parse_strings(cells: Iterable[str], convention: Convention) -> Floats:
+def parse_strings(cells: Sequence[str], convention: Convention) -> Floats:
     return parse(from_strings(cells), convention).numbers
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -68,7 +69,9 @@ def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
     if bracketed := _BRACKETED.fullmatch(line):
         line = bracketed[1].strip()
     line = line.removesuffix(";").rstrip()
-    check_size(max(*map(line.count, ",;\t|"), len(line.split(maxsplit=limits.ROWS + 1))) - 1, 1)
+    check_size(
+        max(*map(line.count, ",;\t|"), sum(1 for _ in islice(re.finditer(r"\S+", line), limits.ROWS + 2))) - 1, 1
+    )
     separator = options.separator or _choose(line, options.decimal)
     if options.separator:
         return _cut(re.sub(r"[,;]( |$)|;", " ", line) if separator == "space" else line, separator), separator
@@ -152,8 +155,8 @@ def _fits(text: str, decimal: str) -> bool:
 
 def _cut(line: str, separator: str) -> list[str]:
     mark = SEPARATORS[separator]
+    quote = "'" if line.startswith("'") and line.endswith("'") else '"'
     try:
-        quote = "'" if line.startswith("'") and line.endswith("'") else '"'
         cells = next(csv.reader([line.rstrip(mark)], delimiter=mark, quotechar=quote, skipinitialspace=True))
     except csv.Error:
         raise InputError(f"The line {quoted(line)} cannot be cut into values. Check the separator.") from None

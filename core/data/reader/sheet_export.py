@@ -8,6 +8,7 @@ import contextlib
 import csv
 import datetime
 import io
+import itertools
 import json
 import re
 import sys
@@ -52,11 +53,10 @@ def _local(name: str) -> str:
 
 def _hidden_in_xml(archive: zipfile.ZipFile, path: str, sheet: str) -> list[int]:
     """From an xlsx sheet, or from the sheets of an ods."""
+    # Most sheets hide nothing, and a search is far quicker than a parse.
     with archive.open(path) as file:
-        if not any(
-            re.search(rb"hidden=.[1t]|visibility=.[cf]", part)
-            for part in iter(lambda: file.read(2**20) + file.peek(20)[:20], b"")
-        ):
+        parts = itertools.pairwise(itertools.chain([b""], iter(lambda: file.read(2**20), b"")))
+        if not any(re.search(rb"hidden=.[1t]|visibility=.[cf]", before[-20:] + part) for before, part in parts):
             return []
     found: list[int] = []
     row, wanted = 0, path != "content.xml"

@@ -17,7 +17,7 @@ from ... import limits
 from ...errors import AmbiguousInputError, InputError, listed, quoted, unknown
 from .decoding import tidy
 from .dialect import usual_width
-from .grid import Grid, check_size, split
+from .grid import Delimited, Grid, check_size, split
 from .layout import left_out, read_grid, settled, with_notes
 from .numerals import SAMPLE, is_number
 from .options import Reading, ReadOptions
@@ -88,7 +88,7 @@ def _export(content: bytes, options: ReadOptions) -> Any:
 
 def _grid(text: str) -> Grid:
     text = tidy(text)
-    return replace(split(text, "comma", usual_width(text, "comma")), place="row", separator="")
+    return replace(split(Delimited(text, "comma", usual_width(text, "comma"))), place="row", separator="")
 
 
 def _holds_table(grid: Grid) -> bool:

@@ -138,7 +138,9 @@ class Panels(Mesh):
         return replace(self, edges=np.r_[starts, self.edges[-1]], growth=(self.growth / parts)[parent]), parent
 
     def interpolation_error(self, logs: Floats) -> Floats:
-        return (np.abs(logs.reshape(-1, self.points) @ self.to_series[:, -2:]) @ np.ones(2)).reshape(logs.shape[:-1])
+        return np.asarray(
+            (np.abs(logs.reshape(-1, self.points) @ self.to_series[:, -2:]) @ np.ones(2)).reshape(logs.shape[:-1])
+        )
 
     def quadrature_error(self, masses: Floats, mass: Floats) -> Values:
         """Gauss's rule is exact to twice the degree of the interpolant, whose top terms tell how it converges."""
@@ -177,7 +179,8 @@ class Blocks(Mesh):
     @quietly
     def rule(self, panel: Values, x: Values) -> tuple[Floats, Floats]:
         start = self.edges[panel]
-        size = (np.floor(np.minimum(x, self.edges[panel + 1])) + 0.5 - start)[..., None]
+        end: Values = np.minimum(x, self.edges[panel + 1])
+        size = (end // 1 + 0.5 - start)[..., None]
         arm = self._arm(size)
         outer = np.where(size > 1, (size**2 - 1) / (24 * arm**2), 1 / 3)
         weights = size * np.where(self.unit_nodes == 0, np.maximum(1 - 2 * outer, 0), outer)

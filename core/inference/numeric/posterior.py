@@ -40,7 +40,7 @@ def _target(shapes: Sequence[Shape], fit: LogLikelihood, factor: LogDensity | No
     @quietly
     def log_density(values: Sequence[Values], at: Values) -> Floats:
         found = fit(values, at) + sum(shape.log_density(x) for shape, x in zip(shapes, values, strict=True))
-        return found + factor(values, at) if factor else found
+        return np.asarray(found + factor(values, at) if factor else found)
 
     return log_density
 

@@ -44,7 +44,8 @@ def _averaged_cdf(nodes: Nodes, future: Future) -> Cdf:
         within = (x > low) & (x < high)
         if within.mean() > 0.7:
             return given.cdf(x, given.steps[:, None])
-        found, (node, point) = (x >= high).astype(float), np.nonzero(within)
+        node, point = np.nonzero(within)
+        found: Floats = (x >= high).astype(float)
         found[node, point] = given.cdf(x[point], node)
         return found
 
@@ -117,7 +118,8 @@ class Averaged(Marginal):
         for share in (0.15, 0.03, 0.006) if len(nodes.values) == 1 else (0.15,):
             checked = slice(None, None, len(x) // (40 if len(nodes.values) == 1 else 12) + 1)
             finer = _averaged_cdf(levels(share).heavier_than(_LIGHTEST), future)
-            error = np.abs(finer(x[checked]) - values[:, checked]).max(1)
+            gaps: Floats = finer(x[checked]) - values[:, checked]
+            error = abs(gaps).max(1)
             if error[usable].max(initial=0) < TOLERANCE / 10:
                 break
             x, values, unsure = _table(cdf := finer, start, self.whole)
@@ -148,7 +150,9 @@ class Averaged(Marginal):
             return np.asarray(np.log(np.maximum(self.cdf(np.round(x), at) - self.cdf(np.round(x) - 1, at), 0)))
         t, (a, b, c, _) = self._cell(x, at)
         density = np.where((x < self._x[0]) | (x > self._x[-1]), 0, np.maximum((3 * a * t + 2 * b) * t + c, 0))
-        return np.where(self._exists[at] & ~self._unsure[np.searchsorted(self._x, x)], np.log(density), np.nan)
+        return np.asarray(
+            np.where(self._exists[at] & ~self._unsure[np.searchsorted(self._x, x)], np.log(density), np.nan)
+        )
 
     def quantile(self, q: Values, at: Values) -> Floats:
         q, at = np.broadcast_arrays(q, at)
@@ -172,7 +176,7 @@ class Averaged(Marginal):
             """NaN where the faintest nodes still add to it, which is how an infinite integral shows."""
             parts = np.where(nodes.weights > 0, nodes.weights * terms, 0)
             settled = np.abs(parts * (nodes.weights < _LIGHTEST)).sum(1) <= TOLERANCE * np.abs(parts).sum(1)
-            return np.where(settled & self._exists, parts.sum(1), np.nan)
+            return np.asarray(np.where(settled & self._exists, parts.sum(1), np.nan))
 
         means = family.mean(*parameters) + offset
         mean = average(means)

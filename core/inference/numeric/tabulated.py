@@ -66,7 +66,7 @@ class Tabulated(Marginal):
 
     def _within(self, t: Values, panel: Values, at: Values) -> Floats:
         found = legendre.legval(t, self._series[:, at, panel], tensor=False)
-        return np.where(found < -1e280, -np.inf, found)
+        return np.asarray(np.where(found < -1e280, -np.inf, found))
 
     def _outside(self, tail: Tail, x: Values) -> Values:
         return x < self.mesh.edges[0] if tail.end.side == 0 else x > self.mesh.edges[-1]
@@ -151,7 +151,7 @@ class Tabulated(Marginal):
             for tail in self._tails:
                 further = np.nan_to_num(tail.decay / (tail.decay - power), nan=1) if tail.infinite else 1
                 total += np.exp(tail.log_mass) * (self.mesh.edges[tail.end.side] - origin) ** power * further
-            return np.where(self._finite_moments >= power, total, np.nan)
+            return np.asarray(np.where(self._finite_moments >= power, total, np.nan))
 
         mean = centre + about(centre, 1)
         return mean, about(mean, 2)

@@ -83,7 +83,7 @@ class LogisticSampled(LogisticPosterior):
                 if member and member[0].ppf
                 else marginal.quantile(levels, np.zeros(count, np.intp))
             )
-        return np.stack(columns, 1) @ self.design.to_centred.T
+        return np.asarray(np.stack(columns, 1) @ self.design.to_centred.T)
 
     def _propose(self, step: int) -> _Draws:
         """Student's t about the peak, moved and reshaped to match the weighted draws of a few trial runs."""

@@ -282,7 +282,8 @@ def centred_least_squares(design: Design, ends: Ints) -> Floats:
 @quietly
 def least_squares(design: Design, ends: Ints, noise: str | None) -> Floats:
     """The MLE, with the noise on its named scale. A perfect fit leaves the noise without one."""
-    factors, best = design.factors(ends), centred_least_squares(design, ends) @ design.to_written.T
+    factors = design.factors(ends)
+    best: Floats = centred_least_squares(design, ends) @ design.to_written.T
     if noise is None:
         return best
     variance = factors[:, -1, -1] ** 2 / np.r_[0, np.cumsum(design.counts)][ends]

@@ -173,7 +173,7 @@ class RegressionTrajectory(Trajectory):
         if isinstance(posterior, LogisticSampled) and posterior.effective[-1]:
             worth = posterior.effective[-1]
             errors = [own.error[-1] / own.sd[-1] for own in posterior.marginals if isinstance(own, Weighted)]
-            error = np.fmax.reduce([*errors, 1 / np.sqrt(worth)])
+            error = float(np.fmax.reduce([*errors, 1 / np.sqrt(worth)]))
             found.append(
                 f"Sampled: {posterior.draws:,} weighted draws, worth {show(round(float(worth), -1))} in the end. "
                 f"An estimate's error is up to about {show(100 * error, 1)}% of the posterior's spread."
