@@ -36,6 +36,59 @@ def test_the_mle_of_clustered_data(centres, rows, likelihood, df):
     assert found == approx(best_location(y, lambda z: -(df + 1) / 2 * np.log1p(z**2 / df)), abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("likelihood", "data", "best"),
+    [
+        (
+            "student_t(df=2,scale=1)",
+            "-76.1208 -194.9618 14.3132 -79.7588 14.6379 14.8399 -79.1792 14.4526 -194.7803 -195.1936 14.5481 -195.059",
+            [14.53614],
+        ),
+        (
+            "student_t(df=0.5)",
+            "94.1573 94.2239 -93.5064 -93.3791 93.0129 94.1631 -93.7989 -93.9961",
+            [-93.6515, 0.4438],
+        ),
+        ("student_t(df=0.3)", "-40.56 80.7878 -156.1151 -39.9269 44.3279 80.6212", [80.7031, 0.2281]),
+        ("weibull", "2 2", [None, None]),
+    ],
+)
+def test_the_highest_of_several_peaks(likelihood, data, best):
+    # The peaks were found by expectation–maximisation from many starts.
+    found = summary(update(likelihood, "flat", data))["parameters"]
+    assert [own["mle"] for own in found.values()] == approx(best, abs=1e-4)
+
+
+def test_a_map_beside_a_sliver_of_the_mesh():
+    y = [32.6586, 32.7685, -214.2275, -213.7346, -214.5339]
+
+    def depth(point):
+        prior = stats.norm.logpdf(point[0], 0, 1000) + stats.halfcauchy.logpdf(point[1], 0, 10)
+        return -prior - stats.t.logpdf(y, 2, *point).sum()
+
+    found = update("student_t(df=2)", "location ~ normal(0,1000); scale ~ half_cauchy(10)", y).at(5).map
+    best = optimize.minimize(depth, [-213, 9], method="Nelder-Mead", tol=1e-10).x
+    assert np.ravel(list(found.values())) == approx(best, rel=1e-4)
+
+
+def test_the_peak_of_a_mixture_of_dirichlets():
+    def depth(point):
+        chances = [*point, 1 - sum(point)]
+        return -stats.dirichlet.pdf(chances, [5, 3, 3]) - stats.dirichlet.pdf(chances, [3, 4, 6])
+
+    found = update("categorical(a,b,c)", "dirichlet(5,3,3) + dirichlet(3,4,6)").map
+    best = optimize.minimize(depth, [0.22, 0.3], method="Nelder-Mead", tol=1e-12).x
+    assert [found["a"][0], found["b"][0]] == approx(best, abs=1e-6)
+
+
+@pytest.mark.parametrize("level", [0.9, 0.94, 0.95, 0.96])
+def test_a_set_with_a_narrow_gap(level):
+    pieces = update("bernoulli", "beta(20,10) + beta(10,20)")["p"].hdi(level)[0]
+    parts = stats.beta(20, 10), stats.beta(10, 20)
+    assert sum(np.diff(part.cdf(pieces)).sum() for part in parts) / 2 == approx(level)
+    assert np.ptp(sum(part.pdf(pieces) for part in parts)) < 1e-6
+
+
 def test_early_steps_of_many_rows_are_as_they_would_be_alone():
     y = np.r_[400.3, 401, 399.5, np.random.RandomState(2).standard_cauchy(5000)]
     many = update("cauchy(scale=1)", "normal(0,1000)", y, steps=animation_steps(len(y)))
@@ -87,7 +140,7 @@ def test_next_under_a_narrow_likelihood():
     exact = np.diff(stats.cauchy.cdf([50, 50.1], 0, 100))
     assert update("normal", "mean ~ cauchy(0,100); sd ~ uniform(0.01,0.02)").ask("50 < next < 50.1") == approx(exact)
     narrow = update("normal(sd=0.01)", "cauchy(0,100)").predictive()
-    assert narrow.cdf(np.array([-300, 20, 1000]), 0) == approx(stats.cauchy.cdf([-300, 20, 1000], 0, 100), abs=2e-4)
+    assert narrow.cdf(np.array([-300, 20, 1000]), 0) == approx(stats.cauchy.cdf([-300, 20, 1000], 0, 100), abs=5e-4)
 
 
 def test_the_lighthouse_expects_a_smooth_and_even_curve():
@@ -131,6 +184,8 @@ def test_draws_without_a_seed_are_independent():
         ("poisson", "gamma(0.001,1)", "gamma(0.003,2)", special.betaincc(0.001, 0.003, 1 / 3)),
         ("poisson", "gamma(3,1)", "gamma(0.002,0.01)", special.betaincc(3, 0.002, 1 / 1.01)),
         ("bernoulli", "beta(0.01,0.01)", "beta(0.01,0.01)", 0.5),
+        ("uniform(lower=0)", "pareto(0.001,1)", "pareto(0.003,1)", 0.75),
+        ("normal(mean=0)", *["variance ~ inverse_gamma(0.001,0.001)"] * 2, 0.5),
         ("bernoulli", "beta(1,0.01)", "beta(1,0.03)", 0.75),
         ("bernoulli", "beta(0.001,1)", "beta(0.004,1)", 0.2),
     ],

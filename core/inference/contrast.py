@@ -1,9 +1,11 @@
 """The difference or the ratio of two independent quantities."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import ndtr, ndtri, softmax
 
-from ..arrays import Floats, Ints, Values, quietly
+from ..arrays import Bools, Floats, Ints, Values, quietly
 from ..pacing import checkpoint
 from .marginal import Marginal
 from .numeric.meshes import gauss
@@ -12,16 +14,37 @@ from .search import solve
 _SCORES = np.linspace(-5.6, 5.6, 33)
 _FENCES = np.r_[-8, -6.5, np.arange(-5, 6), 6.5, 8]
 _MOST_REFINED_HEIGHTS = 500
-_LARGEST_RATIO = 1e100
-# Each end that mass can pile up against, and two distances from it that floating point still tells apart.
-_PILES = ((0.0, 1e-250, 1e-300), (1.0, -(2.0**-40), -(2.0**-48)))
+_LARGEST_RATIO = 1e60
 
 
-def _pile(marginal: Marginal, end: float, outer: float, inner: float, at: Ints) -> tuple[Floats, Floats]:
-    """The mass within `outer` of an end of the support, and the power of the distance that it goes by."""
-    tail = marginal.sf if end else marginal.cdf
-    mass = np.where(tail(np.float64(end), at) == 0, tail(np.float64(end + outer), at), 0)
-    return mass, np.log(mass / tail(np.float64(end + inner), at)) / np.log(outer / inner)
+@dataclass(frozen=True)
+class _Pile:
+    """An end that mass can pile up against. Values that round to it are not tied: each density there is a power."""
+
+    end: float
+    upper: bool
+    outer: float
+    inner: float
+    """Two places, ever nearer to the end, that floating point still tells from it."""
+
+    def holds(self, x: Floats) -> Bools:
+        low, high = sorted((self.outer, self.end))
+        return (x >= low) & (x <= high)
+
+    def of(self, marginal: Marginal, at: Ints) -> tuple[Floats, Floats]:
+        """The mass beyond `outer`, and the power of the distance from the end that it goes by."""
+        tail = marginal.sf if self.upper else marginal.cdf
+        outer, inner, beyond = (tail(np.float64(x), at) for x in (self.outer, self.inner, self.end))
+        closer = self.inner / self.outer if np.isinf(self.end) else (self.outer - self.end) / (self.inner - self.end)
+        return np.where((beyond == 0) | np.isinf(self.end), outer, 0), np.log(outer / inner) / np.log(closer)
+
+
+_PILES = (
+    _Pile(0, False, 1e-250, 1e-300),
+    _Pile(1, True, 1 - 2.0**-40, 1 - 2.0**-48),
+    _Pile(np.inf, True, 1e100, 1e140),
+    _Pile(-np.inf, False, -1e100, -1e140),
+)
 
 
 class Contrast(Marginal):
@@ -52,15 +75,15 @@ class Contrast(Marginal):
             stretch = 1 if not self.ratio else nodes if over_b else nodes / x**2
             return np.nan_to_num(np.exp(other.logpdf(partners, at)) * stretch, posinf=0)
         terms = other.cdf(partners, at) if over_b else other.sf(partners, at)
-        # Values that round to one end are not tied: each density there is a power of the distance.
-        for end, outer, inner in _PILES:
-            comparable = (x == self.ratio) | (self.ratio and not end)
-            if (piled := (np.abs(nodes - end) < abs(outer)) & comparable).any():
-                (mass, power), (other_mass, other_power) = (_pile(each, end, outer, inner, at) for each in (own, other))
-                distance = np.log(ndtr(-scores if end else scores) / mass) / power
-                distance = distance + (np.log(x if over_b else 1 / x) if self.ratio else 0)
+        for pile in _PILES:
+            # A ratio moves the distance from 0 or ∞ by a factor. A difference does not move that from ∞ at all.
+            scales = self.ratio and pile.end != 1
+            if (piled := pile.holds(nodes) & ((x == self.ratio) | scales | np.isinf(pile.end))).any():
+                (mass, power), (other_mass, other_power) = pile.of(own, at), pile.of(other, at)
+                distance = np.log(ndtr(-scores if pile.upper else scores) / mass) / power
+                distance = distance + (np.log(x if over_b != pile.upper else 1 / x) if scales else 0)
                 nearer = np.minimum(other_mass * np.exp(other_power * distance), 1)
-                found = nearer if over_b != bool(end) else 1 - nearer
+                found = nearer if over_b != pile.upper else 1 - nearer
                 terms = np.where(piled & (mass > 0) & (other_mass > 0) & np.isfinite(found), found, terms)
         return terms
 

@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from ..arrays import Floats, Ints, Values, quietly
-from .search import first_whole, solve
+from .search import climb, first_whole, solve
 
 type Pieces = Floats
 
@@ -61,6 +61,33 @@ def _level_ends(curve: Curve, level: Floats, x: Floats, heights: Floats) -> Floa
     return np.where(whole_set & (high - low < 1e-9) & inside.any(1, keepdims=True), found, np.nan)
 
 
+def _with_true_turns(curve: Curve, x: Floats, heights: Floats) -> tuple[Floats, Floats]:
+    """Moves the points nearest to each peak and trough onto it, or a narrow piece or gap would be missed."""
+    rise = np.sign(np.diff(heights))
+    # A point given twice keeps the direction of the one before.
+    moving = np.where(np.diff(x) > 0, np.arange(rise.shape[1]), 0)
+    rise = np.take_along_axis(rise, np.maximum.accumulate(moving, 1), 1)
+    matters = heights[:, 1:-1] > np.where(np.isfinite(heights), heights, -np.inf).max(1, keepdims=True) - 12
+    step, before = np.nonzero((rise[:, :-1] * rise[:, 1:] < 0) & matters & np.isfinite(heights[:, 1:-1]))
+    point, sign = before + 1, rise[step, before]
+    reach = (x[step, point + 1] - x[step, point])[:, None] / 2
+    places, found, _ = climb(
+        lambda own, i: sign[i, None] * curve.logpdf(own[..., 0], step[i, None]),
+        x[step, point, None],
+        reach,
+        -np.inf,
+        np.inf,
+    )
+    near = (np.abs(places[:, 0] - x[step, point]) < 8 * reach[:, 0]) & (
+        np.abs(sign * found - heights[step, point]) < 0.2
+    )
+    near &= found > sign * heights[step, point]
+    x, heights = x.copy(), heights.copy()
+    x[step[near], point[near]], heights[step[near], point[near]] = places[near, 0], (sign * found)[near]
+    order = np.argsort(x, axis=1, kind="stable")
+    return np.take_along_axis(x, order, 1), np.take_along_axis(heights, order, 1)
+
+
 @quietly
 def of_curve(curve: Curve, level: Floats) -> Pieces:
     x, heights = _closed_outline(curve)
@@ -68,6 +95,7 @@ def of_curve(curve: Curve, level: Floats) -> Pieces:
     settled = ~np.isnan(usual[:, 0])
     if settled.all():
         return usual[:, None]
+    x, heights = (x, heights) if curve.whole else _with_true_turns(curve, x, heights)
 
     def pieces_above(height: Floats, at: Ints) -> tuple[Ints, Floats]:
         above = heights[at] >= height[:, None]

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
 from ..arrays import Bools, Floats, Values, quietly
 from ..errors import InputError
 from .blends import blend
+from .dirichlet import Dirichlet
 from .marginal import Interval, Marginal
 from .peaks import unique_best
 from .posterior import Posterior
@@ -76,10 +77,28 @@ class MixturePosterior(Posterior):
             return None
         return self._average(lambda part: part.exceeds(larger, smaller))
 
+    def _peak_of_chances(self) -> Floats:
+        """From each part's peak, moves to the peak of the parts as they weigh there, which can only climb."""
+        if len(self.marginals) == 2:
+            return np.stack([marginal.mode for marginal in self.marginals], 1)
+        size, parts = len(self.proper), [own for own in self.parts if isinstance(own, Dirichlet)]
+        rows, places = np.tile(np.arange(size), len(parts)), np.vstack([part.peak for part in parts])
+        excess = np.array([part.written[rows] - 1 for part in parts])
+        for _ in range(2_000):
+            logs = np.log(self.weights[rows].T) + [part.log_density(list(places.T), rows) for part in parts]
+            pooled = (softmax(logs, 0)[..., None] * excess).sum(0)
+            before, places = places, pooled / pooled.sum(1, keepdims=True)
+            if not (np.abs(places - before) > 1e-10).any():
+                break
+        peaks = unique_best(size, rows, places, np.nan_to_num(logsumexp(logs, 0), nan=-np.inf), np.array(1e-4))
+        return np.where((excess[:, :size] < 0).any((0, 2))[:, None], np.nan, peaks)
+
     @quietly
     def find_peak(self) -> Floats:
         if len(self.marginals) == 1:
             return super().find_peak()
+        if isinstance(self.parts[0], Dirichlet):
+            return self._peak_of_chances()
         size, listed = (
             len(self.proper),
             [[len(m.atoms()[0]) > 0 for m in part.marginals] for part in self.parts],

@@ -40,13 +40,13 @@ def _search_two(fit: LogLikelihood) -> Floats:
     """Climbs from the best points of a coarse grid."""
     meshes, steps = first_meshes(_whole_ranges(fit), fit, [0, 1]), np.arange(len(fit.ends))
     grids = [np.union1d(mesh.nodes[1::3], data_hints(fit, index).kinks[:300]) for index, mesh in enumerate(meshes)]
+    # Under heavy tails, each cluster of the data can hold a peak of its own.
+    along, family = int(fit.likelihood.parameters[1].unit is None), fit.likelihood.family
+    clusters = fit.likelihood.parameters[along].unit is None and not (family.kinks or family.pooled)
+    if clusters:
+        grids[along] = np.union1d(grids[along], np.quantile(fit.totals.y, np.linspace(0, 1, 33), method="nearest"))
     heights = np.fmax(fit([grids[0][None, :, None], grids[1][None, None, :]], steps[:, None, None]), -np.inf)
-    # With the scale known, each cluster of the data can hold a peak of its own.
-    along = int(fit.likelihood.parameters[1].unit is None)
-    rivals = (
-        4 if [own.unit for own in fit.likelihood.parameters] == [0, None] and not fit.likelihood.family.kinks else 1
-    )
-    steps, own = best_summits(heights.max(2 - along), rivals, np.inf)
+    steps, own = best_summits(heights.max(2 - along), 5 if clusters else 1, np.inf)
     other = (heights[steps, :, own] if along else heights[steps, own]).argmax(1)
     best = (other, own) if along else (own, other)
     places = np.stack([grid[index] for grid, index in zip(grids, best, strict=True)], 1)

@@ -36,8 +36,8 @@ def why_missing(trajectory: Trajectory, what: str, name: str, step: int) -> str:
             return "it needs one observation"
         if len(trajectory.names) == 2 and totals.smallest[step] == totals.largest[step]:
             return "it needs two different observations"
-        hedge = ", or the likelihood is too jagged to tell which" * trajectory.fit.condenses
-        return f"no single allowed value fits the data best{hedge}"
+        searched = trajectory.likelihood.open not in trajectory.likelihood.family.mle
+        return "no single allowed value fits the data best" + ", as far as a search can tell" * searched
     if what == "log_evidence" and not trajectory.posterior.prior_is_proper:
         return "the prior is improper, so its constant is arbitrary"
     if reason := no_posterior(trajectory, step):

@@ -179,7 +179,13 @@ def assess(
             # A marginal is only as smooth as the quadrature over the other parameter.
             hidden &= counted[:, None]
         else:
-            blurred |= (height > -3) & (real > 1e-8 * slack) & np.isfinite(axis.logs).any(1, keepdims=True)
+            # A panel beside a peak can start high and have fallen by its first node.
+            beside = np.pad(height > -3, ((0, 0), (1, 1)))
+            blurred |= (
+                (beside[:, :-2] | beside[:, 1:-1] | beside[:, 2:])
+                & (real > 1e-8 * slack)
+                & np.isfinite(axis.logs).any(1, keepdims=True)
+            )
         coarse = rough > tolerance
         parts.append(np.select([hidden | (rough > 2e-3 * share) & coarse, coarse | blurred], [3, 2], 1))
         live.append((share > 1e-2 * tolerance) | hidden)

@@ -14,6 +14,8 @@ from .meshes import Blocks, Mesh, Points
 from .refinement import LogDensity
 from .ridge import along_ridge, on_ridge
 
+_MOST_RIVALS = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Starts:
@@ -24,24 +26,35 @@ class Starts:
     gaps: Floats
 
 
+def _close_rivals(heights: Floats) -> tuple[Ints, Ints]:
+    """The row and column of each row's few highest values."""
+    best = np.argsort(-heights, 1)[:, :_MOST_RIVALS]
+    own = np.take_along_axis(heights, best, 1)
+    rows, ranks = np.nonzero((own > own[:, :1] - 0.7) & np.isfinite(own))
+    return rows, best[rows, ranks]
+
+
+def _spacing(mesh: Mesh, nodes: Ints) -> Floats:
+    """A climb could not get out of a sliver of a panel in steps of its own size."""
+    around = (nodes + mesh.order * np.array([[-1], [0], [1]])).clip(0, len(mesh.nodes) - 1)
+    before, own, after = np.exp(mesh.log_weights[around])
+    return np.asarray(np.maximum(own, np.minimum(before, after) / 10))
+
+
 @quietly
 def starts_from(found: Assessment) -> Starts:
     first, second = (axis.mesh for axis in found.axes)
     profile = found.axes[0].profile
     if isinstance(first, Points):
-        steps, across = np.nonzero((profile > profile.max(1, keepdims=True) - 0.7) & np.isfinite(profile))
+        steps, across = _close_rivals(profile)
     else:
         steps, across = best_summits(profile, 3, 2)
     along = found.summit[steps, across]
     if isinstance(second, Points):
         # The nodes only bracket the first parameter's best value, so close rivals among listed values are tried too.
-        rivals = found.axes[1].profile[steps]
-        which, along = np.nonzero(rivals > rivals.max(1, keepdims=True) - 0.7)
+        which, along = _close_rivals(found.axes[1].profile[steps])
         steps, across = steps[which], across[which]
-    gaps = [
-        np.exp(mesh.log_weights[node]) * (not isinstance(mesh, Points))
-        for mesh, node in ((first, across), (second, along))
-    ]
+    gaps = [_spacing(mesh, node) * (not isinstance(mesh, Points)) for mesh, node in ((first, across), (second, along))]
     return Starts(steps, np.c_[first.nodes[across], second.nodes[along]], np.c_[gaps[0], gaps[1]])
 
 
@@ -62,6 +75,8 @@ def _natural(meshes: Sequence[Mesh], u: Floats) -> list[Values]:
 @quietly
 def joint_peak(f: LogDensity, meshes: Sequence[Mesh], starts: Starts, size: int) -> Floats:
     """An array (steps, 2): at a finite end where the function rises to it, NaN where there is no single peak."""
+    if not len(starts.steps):
+        return np.full((size, 2), np.nan)
     whole = np.array([isinstance(mesh, Blocks) for mesh in meshes])
     outermost = np.array(
         [mesh.nodes[[0, -1]] if isinstance(mesh, Points) else mesh.edges[[0, -1]] for mesh in meshes]

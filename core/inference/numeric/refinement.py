@@ -1,10 +1,12 @@
 """Split panels until every step's density is resolved. All steps share one mesh, and so one pass over the data."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...pacing import afford
 from .assessment import STANDARDS, Assessment, assess
 from .meshes import Mesh
 
@@ -30,6 +32,7 @@ def _look(
     nodes = [np.flatnonzero(np.repeat(on, mesh.order)) for mesh, on in zip(meshes, active, strict=True)]
     grids = [mesh.nodes[own] for mesh, own in zip(meshes, nodes, strict=True)]
     values = [grids[0][None, :, None], *(grid[None, None, :] for grid in grids[1:])]
+    afford(5 * len(steps) * math.prod(map(len, grids)))
     density = f(values, steps[:, None, None])
     shape = (len(steps), *map(len, grids), 1)[:3]
     return assess(meshes, nodes, np.broadcast_to(np.fmax(density, -np.inf), shape), peak_only, slack)

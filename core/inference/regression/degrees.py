@@ -34,7 +34,8 @@ def degree_probabilities(call: Call, prior: str, data: Observations, steps: Ints
     evidences = []
     for degree in range(HIGHEST_DEGREE + 1):
         own = parse_regression(polynomial(call, model.predictors[0], degree))
-        trajectory = RegressionTrajectory(own, parse_prior(prior, own), data, steps)
+        # On a copy, which does not keep ten designs in memory.
+        trajectory = RegressionTrajectory(own, parse_prior(prior, own), replace(data), steps)
         if not trajectory.posterior.prior_is_proper:
             raise InputError("An improper prior has no evidence to choose a degree by. Use the automatic prior.")
         evidences.append(trajectory.log_evidence)
