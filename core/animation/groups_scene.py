@@ -71,6 +71,7 @@ def _contrast_panel(contrast: Contrast, ends: Floats, title: str) -> Panel:
 def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, future: float | None) -> Scene:
     (a, b), names = named.values(), _short_names(named)
     first, second = names
+    new = "next" if "new" in " ".join(names).lower().split() else "new"
     steps = animation_steps(max(a.data.rows, b.data.rows))
     groups = Groups(a, b, parameter, steps)
     like = Estimates(groups.trajectories[0], a.names.index(parameter), view)
@@ -102,13 +103,13 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, fu
         new_above = np.full(len(steps), np.nan) if a.likelihood.has_labels else groups.new_a_exceeds_new_b(future)
         caption = (
             f"P({first} > {second}) is about {parameter}, and can reach certainty. "
-            f"Whether a new {first} exceeds a new {second} stays open."
+            f"Whether a {new} {first} exceeds a {new} {second} stays open."
         )
     except InputError as error:
         new_above, caption = np.full(len(steps), np.nan), str(error)
     readout = [
         Line("posterior", [list(map(_chance, above.tolist()))], f"P({first} > {second})"),
-        Line("likelihood", [list(map(_chance, new_above.tolist()))], f"P(new {first} > new {second})"),
+        Line("likelihood", [list(map(_chance, new_above.tolist()))], f"P({new} {first} > {new} {second})"),
     ]
     for sign, exists in (("−", groups.continuous), ("/", groups.has_ratio)):
         if exists:
@@ -123,7 +124,7 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, fu
     )
     paths = [
         Mark("path", "posterior", x, row(above), label=f"{first} > {second}"),
-        Mark("path", "likelihood", x, row(new_above), label=f"new {first} > new {second}"),
+        Mark("path", "likelihood", x, row(new_above), label=f"{new} {first} > {new} {second}"),
     ]
     panels.append(
         Panel(

@@ -84,7 +84,7 @@ class Mixture(Marginal):
             x, heights = self.parts[index].outline()
             x = np.broadcast_to(x, heights.shape)
             each += [np.nextafter(x[:, :1], -np.inf), x, np.nextafter(x[:, -1:], np.inf)]
-        afford(40 * sum(own.size for own in each))
+            afford(40 * sum(own.size for own in each))
         x = np.sort(np.hstack(each), 1)
         x = np.fmax.accumulate(x, 1)
         return x, self.logpdf(x, self.steps[:, None])

@@ -36,9 +36,10 @@ def read_file(content: bytes, options: ReadOptions = _AUTOMATIC) -> Reading:
         grid = split(ready)
         del ready
         return read_grid(grid, options)
-    line = text.strip()
-    runs = split_runs(line)
-    values, separator = (runs, "") if runs else split_line(line, options)
+    text = text.strip()
+    runs = split_runs(text)
+    values, separator = (runs, "") if runs else split_line(text, options)
+    del text
     nameless = runs or options.header == "no"
     if not nameless and (is_only_names(values) or (options.header and len(values) < 2)):
         raise InputError(f"The table has a header, {shown(values)}, but no rows.")

@@ -153,9 +153,11 @@ def _belongs(cell: str, column: list[str]) -> bool:
 
 def is_only_names(row: Row) -> bool:
     """Whether a row with nothing under it is a header rather than a line of values."""
+    if not all(map(is_word, filter(None, row))):
+        return False
     labels = [cell.lower() for cell in row if cell]
     outcomes = one_family(set(labels)) and not named_like_columns(row)
-    return len(set(labels)) == len(labels) and not outcomes and all(map(is_word, labels))
+    return len(set(labels)) == len(labels) and not outcomes
 
 
 def _counts_up(first: Row, below: list[Row], shape: Shape) -> bool:

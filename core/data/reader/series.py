@@ -65,7 +65,7 @@ def _check_spaces(values: list[str], separator: str) -> None:
 
 def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
     """The values, and the separator between them."""
-    line = line.translate(_WIDE_MARKS).strip()
+    line = (line if line.isascii() else line.translate(_WIDE_MARKS)).strip()
     if bracketed := _BRACKETED.fullmatch(line):
         line = bracketed[1].strip()
     line = line.removesuffix(";").rstrip()
