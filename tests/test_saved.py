@@ -23,6 +23,25 @@ def test_a_file_of_version_1_opens(capsys):
     assert found["answers"] == approx([sum(math.comb(9, k) for k in range(7)) / 2**9])
 
 
+def test_a_file_of_version_2_opens():
+    # Two cats and a dog count; a fish is skipped, and -99 is a gap.
+    assert open_saved(VERSION_1.with_name("version-2.json"))["p"].mean[-1] == approx(3 / 5)
+
+
+@pytest.mark.parametrize(
+    ("settings", "mean"),
+    [
+        ({"prior": "normal(0, 2^2)", "data": "17"}, 16),
+        ({"prior": "flat", "data": "1 2 4 -99"}, -23),
+        ({"prior": "flat", "data": "y,count\n1,5\n2,3\n3,2\n6,10"}, 3),
+    ],
+)
+def test_version_1_keeps_its_results_where_a_question_is_now_asked(settings, mean, tmp_path):
+    path = tmp_path / "analysis.json"
+    path.write_text(json.dumps(WHOLE | {"upload": None, "settings": {"likelihood": "normal(sd=1)"} | settings}))
+    assert open_saved(path)["mean"].mean[-1] == approx(mean)
+
+
 def test_flags_override_a_saved_analysis(capsys):
     main(["update", "--open", str(VERSION_1), "--prior", "beta(1,1)", "--json"])
     assert json.loads(capsys.readouterr().out)["parameters"]["p"]["mean"] == approx(4 / 6)

@@ -26,7 +26,7 @@ _SURE = 1e-6
 def _short_names(labels: Iterable[str]) -> list[str]:
     """A label that is a number is called a group, so that "P(1 > 2)" is never shown."""
     names = [f"group {own}" if not any(map(str.isalpha, own)) else own for own in labels]
-    cut = [short(own, 12) for own in names]
+    cut = [short(own, 16) for own in names]
     shared = len(list(takewhile(bool, map(str.__eq__, *names, strict=False))))
     return cut if cut[0] != cut[1] else [f"…{own[shared - 4 : shared + 7]}" for own in names]
 
@@ -128,7 +128,7 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: View, fu
     ]
     panels.append(
         Panel(
-            stage(bottom, axis("chance", nticks=3), t=8, b=42, r=110),
+            stage(bottom, axis("chance", nticks=3), t=8, b=42, r=min(90 + 8 * len(first + second), 250)),
             row([0, max(x[0, -1], 1)]),
             row([-0.05, 1.05]),
             paths,

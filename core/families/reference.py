@@ -1,15 +1,22 @@
 """Prints docs/families.md from the declarations."""
 
-from . import FAMILIES, Family, categorical
+from . import FAMILIES, Family, Parameter, categorical
 
 _HEAD = """# Families
 
 `make docs` writes this page from the declarations in `core/families`. Each family is a likelihood, a prior
-and a simulator. Arguments go in this order, or by name.
+and a simulator. Arguments go in this order, or by name, or by one of the letters in brackets.
 
 | Notation | Convention | Values | Parameters |
 |---|---|---|---|
 """
+
+
+def _letters(family: Family, parameter: Parameter) -> str:
+    letters = [
+        own for own in (parameter.symbol, *family.in_books.get(parameter.name, "").split()) if own != parameter.name
+    ]
+    return f" ({', '.join(letters)})" if letters else ""
 
 
 def _line(family: Family) -> str:
@@ -18,7 +25,7 @@ def _line(family: Family) -> str:
             f"| `{family.name}(label, …)` | {family.convention} | {family.values.words} | one chance for each label |"
         )
     names = ", ".join(p.name + f"={p.default:g}" * p.optional for p in family.parameters)
-    ranges = "; ".join(f"`{p.name}`: {p.range.words}" for p in family.parameters)
+    ranges = "; ".join(f"`{p.name}`{_letters(family, p)}: {p.range.words}" for p in family.parameters)
     return f"| `{family.name}({names})` | {family.convention} | {family.values.words} | {ranges} |"
 
 

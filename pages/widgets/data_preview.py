@@ -45,7 +45,14 @@ def _reading_menus(state: State, reading: Reading | None) -> None:
         titles = {"": "Ask" if option in _ROW_TITLES else f"Worked out: {found}" if found else "Work it out"}
         titles |= {own: own for own in (*choices, state[option]) if own}
         title = _ROW_TITLES.get(option, option.capitalize())
-        menu(title, f"reading/{option}", state[option], titles, state.setter(option), width=190)
+        menu(
+            title,
+            f"reading/{option}",
+            state[option],
+            titles,
+            state.setter(option),
+            width=240 if option == "encoding" else 190,
+        )
 
 
 def _meaning_controls(state: State) -> None:

@@ -145,15 +145,14 @@ def test_a_saved_analysis_comes_back_whole(open_app):
     app = open_app(likelihood="bernoulli", prior="beta(4,2)", ask="p > 0.5")
     app.upload("flips.csv", "name;side\nA;表\nB;裏\nC;\nD;表\nE;表\n".encode())
     app.choose("Observations are in", "side")
-    app.press("表")
     app.settle()
     app.page.keyboard.press("End")
     app.at_step(4)
     app.press("Share or save")
     saved = download(app, "Save the analysis").path()
-    assert json.loads(saved.read_bytes()) == json.loads(
-        (Path(__file__).parents[1] / "saved/version-1.json").read_bytes()
-    )
+    expected = json.loads((Path(__file__).parents[1] / "saved/version-1.json").read_bytes()) | {"version": 2}
+    del expected["settings"]["success"]
+    assert json.loads(saved.read_bytes()) == expected
 
     other = open_app("predict")
     before, field = other.query, other.page.get_by_role("dialog").locator("input[type=file]")

@@ -43,15 +43,25 @@ def test_an_improper_prior_cannot_be_compared(open_app):
 
 def test_an_upload_follows_from_page_to_page_and_splits_into_groups(open_app):
     app = open_app(likelihood="bernoulli", prior="beta(1,1)")
-    app.upload("trial.csv", b"arm,y\nnew,1\nold,0\nnew,1\nold,0\n")
+    app.upload("trial.csv", b"arm,y\nold,0\nnew,1\nnew,1\nold,0\n")
     app.press("Last step")
     app.reads("Mean", "0.5")
     app.go_to("Predict")
     app.reads("P(1)", "0.5")
     app.go_to("Compare")
     app.pick("Two groups")
-    app.choose("The groups are in", "arm")
+    app.press("arm")
     app.press("Last step")
-    app.reads("P(A > B)", "0.95")
+    app.reads("P(new > old)", "0.95")
     # Exactly 3/4 × 3/4 = 0.5625, which may round either way.
-    app.reads("P(new A > new B)", re.compile(r"^0\.56[23]$"))
+    app.reads("P(next new > next old)", re.compile(r"^0\.56[23]$"))
+
+
+def test_real_data_never_meet_a_simulated_group(open_app):
+    app = open_app("compare", compare="groups")
+    app.upload("flips.csv", b"y\n1\n0\n1\n")
+    expect(app.page.get_by_test_id("stAlert")).to_contain_text("Type group B")
+    assert "other" not in app.query
+    app.enter("Group B (the data above are group A)", "2 of 3")
+    app.press("Last step")
+    app.reads("P(A > B)", "0.5")
