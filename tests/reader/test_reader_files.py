@@ -101,6 +101,7 @@ def test_dialects(text):
         ('x\n(5.00)\n5.00-\n$(3)\n"($1,300.50)"\n', {"x": [-5, -5, -3, -1300.5]}),
         ("0:03:20\n1:00:00.5\n3:20\n3/4\n", {"y": [200, 3600.5, "3:20", "3/4"]}),
         ("t,mass\ns,kg\n1,2.5\n2,3\n", {"t": [1, 2], "mass": [2.5, 3]}),
+        ("Who,,Size\nname,sex,h\na,m,5\nb,f,7\n", {"name": ["a", "b"], "sex": ["m", "f"], "h": [5, 7]}),
         ("mass\n(g)\n2.5\n3\n", {"mass": [2.5, 3]}),
         ("Q1\nWhich do you prefer?\ntea\ncoffee\ntea\ncoffee\n", {"Q1": ["tea", "coffee"] * 2}),
         ("id,Drink?\n,Response\n7,tea\n9,milk\n", {"id": [7, 9], "Drink?": ["tea", "milk"]}),

@@ -88,7 +88,9 @@ def _is_title(row: Row, following: Row, shape: Shape, prose: bool, over_header: 
         return over_header or not (len(shape.span) == 2 and span.stop == shape.span.stop)
     if not over_header:
         return False
-    if span.stop != shape.span.stop and _span(following).stop == shape.span.stop:
+    # Headings that span several columns leave gaps, which the names under them fill.
+    gapped = span.stop != shape.span.stop or not all(row[span.start : span.stop])
+    if gapped and _span(following).stop == shape.span.stop:
         return shape.words_in(following) > 0 or named_like_columns(following)
     if len(shape.span) == 1:
         # The word below may be a stray among the values, so the line above must be plainly a title.
