@@ -18,6 +18,7 @@ from .errors import InputError
 from .inference.trajectory import Trajectory
 from .model import parse_likelihood
 from .notation import statements
+from .pacing import afford
 
 VERSION = 2
 _MARK = "nextprior analysis"
@@ -44,6 +45,7 @@ class Saved:
     def read(content: bytes) -> Saved:
         if len(content) > limits.SAVED_BYTES:
             raise InputError(f"A saved analysis can be at most {limits.SAVED_BYTES // 2**20} MB.")
+        afford(5 * content.count(b","))
         try:
             found = json.loads(content, parse_int=float)
         except ValueError, RecursionError:
@@ -116,6 +118,10 @@ def _is_table(columns: Any) -> bool:
         return False
     lists = all(isinstance(own, list) and set(map(type, own)) <= {float, str} for own in columns.values())
     return lists and len(set(map(len, columns.values()))) == 1
+
+
+def is_saved(content: bytes) -> bool:
+    return bool(re.match(rb'\W*format"\s*:\s*"' + _MARK.encode(), content[:200]))
 
 
 def read_saved(path: str | PathLike[str]) -> Saved:

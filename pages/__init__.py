@@ -51,11 +51,21 @@ def page(name: str) -> st.Page:
     return st.Page(show, title=PAGES[name], url_path=name, default=name == "update")
 
 
+@st.fragment(run_every=3600)
+def _wake_on_reconnection() -> None:
+    """An idle page is run again after a lost connection only if it has a timed fragment."""
+
+
 def _show() -> None:
     chosen = st.navigation({title: list(map(page, names)) for title, names in SECTIONS.items()}, position="top")
     st.set_page_config(f"{chosen.title} · NextPrior", _ICON, layout="wide", initial_sidebar_state=320)
     st.html(_STYLE)
+    if target := st.session_state.pop("switch to", None):
+        st.switch_page(page(target))
     chosen.run()
+    _wake_on_reconnection()
+    if chosen.url_path != "classroom" and (st.session_state.get("room") or st.session_state.get("resumed")):
+        importlib.import_module(f"{__name__}.widgets.own_room").mind_the_room()
     if "sharing" in st.session_state:
         importlib.import_module(f"{__name__}.widgets.sharing").show_dialog()
 

@@ -1,6 +1,7 @@
 """The chance of the data given a hypothesis is not the chance of the hypothesis given the data."""
 
 import contextlib
+import secrets
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,7 +15,7 @@ from core import InputError
 from core.animation.lessons.bayes_rule import bayes_rule_scene
 from core.animation.scene import Scene, short
 from core.families import FAMILIES
-from core.lessons.bayes_rule import MOST_OUTCOMES, Hypothesis, Problem, split_names
+from core.lessons.bayes_rule import MOST_OUTCOMES, Hypothesis, Problem, split_names, successors
 from pages.widgets import address
 from pages.widgets.inputs import acting, bound, menu, slider_with_entry
 from pages.widgets.lesson import View, show_lesson
@@ -83,18 +84,15 @@ def _player_controls(state: State) -> dict[str, Any]:
 
 def _rename_outcomes(state: State, text: str) -> None:
     old, new = split_names(state["outcomes"]), split_names(text)
-    resized = [
-        replace(own, chances=(*own.chances, *"0" * len(new))[: max(len(new) - 1, 0)]) for own in _hypotheses(state)
-    ]
-    renamed = dict(zip(old, new, strict=False))
-    seen = [name if name in new else renamed[name] for name in _seen(state) if name in new or name in renamed]
+    resized, renamed = [own.for_outcomes(old, new) for own in _hypotheses(state)], successors(old, new)
+    seen = [renamed[name] for name in _seen(state) if name in renamed]
     state.set(outcomes=", ".join(new), hypotheses="\n".join(map(str, resized)), seen=", ".join(seen) or "-")
 
 
 def _edit_table(state: State, rows: list[dict[str, str]], key: str) -> None:
     edits, size = st.session_state[key], len(split_names(state["outcomes"])) + 1
-    for row, changed in edits["edited_rows"].items():
-        rows[int(row)] |= changed
+    changes = {int(row): changed for row, changed in edits["edited_rows"].items()}
+    rows = [row | changes.get(index, {}) for index, row in enumerate(rows)]
     rows = [row for index, row in enumerate(rows) if index not in edits["deleted_rows"]]
     rows += [{"0": f"Another {len(rows) + 1}", "1": "0.1"} | added for added in edits["added_rows"]]
     lines = []
@@ -105,6 +103,7 @@ def _edit_table(state: State, rows: list[dict[str, str]], key: str) -> None:
         )
         lines.append(str(Hypothesis(name, prior, tuple(chances))))
     state.set(hypotheses="\n".join(lines))
+    st.session_state["table shows"] = state["hypotheses"], state["outcomes"]
 
 
 def _editor(state: State) -> None:
@@ -119,8 +118,12 @@ def _editor(state: State) -> None:
         )
         titles = ["Hypothesis", "Prior", *split_names(state["outcomes"])[:MOST_OUTCOMES][:-1]]
         names = list(map(str, range(len(titles))))
-        rows = [dict(zip(names, (own.name, own.prior, *own.chances), strict=False)) for own in _hypotheses(state)[:20]]
-        key = f"hypotheses/{hash((state['hypotheses'], state['outcomes']))}"
+        # The table is replaced only when something else changed the hypotheses, since a new one loses the focus.
+        shown, (key, rows) = (state["hypotheses"], state["outcomes"]), st.session_state.get("table", ("", []))
+        if st.session_state.get("table shows") != shown or key not in st.session_state:
+            rows = [dict(zip(names, (own.name, own.prior, *own.chances), strict=False)) for own in _hypotheses(state)]
+            key, rows = f"hypotheses/{secrets.token_hex(4)}", rows[:20]
+            st.session_state["table"], st.session_state["table shows"] = (key, rows), shown
         st.data_editor(
             pd.DataFrame(rows, columns=names, dtype="string"),
             column_config=dict(zip(names, titles, strict=True)),

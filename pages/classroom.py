@@ -1,31 +1,22 @@
 """A class sends guesses and observations from their phones."""
 
-import contextlib
-import json
-
 import streamlit as st
 
 import pages
 from core import InputError
 from core.classroom.entries import takes_guesses
 from core.classroom.room import Room
-from core.classroom.rooms import Rooms, tidy_code
+from core.classroom.rooms import tidy_code
+from core.data.arrangement import added_words, named
 from core.model.likelihood import with_labels
 from core.notation import write
 from pages.widgets import address, analysis, frame, lecturer, sharing
 from pages.widgets.inputs import acting, button, plain, show_refusal
-from pages.widgets.keeper import keep, kept
 from pages.widgets.likelihood_controls import likelihood_controls
+from pages.widgets.own_room import POLL_SECONDS, keep_record, own_room, rooms
 from pages.widgets.prior_controls import prior_controls
 from pages.widgets.state import OPENING, State
 from pages.widgets.student import student_page
-
-_POLL_SECONDS = 0.5
-
-
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _rooms() -> Rooms:
-    return Rooms()
 
 
 def _copy_the_analysis(state: State) -> None:
@@ -36,43 +27,33 @@ def _copy_the_analysis(state: State) -> None:
 def _open(state: State, guesses_first: bool) -> None:
     state.set(added="", guesses="")
     analysis.trajectory(state)
-    st.session_state["room"] = _rooms().open(state["likelihood"], state["prior"], guesses_first)
+    st.session_state["room"] = rooms().open(state["likelihood"], state["prior"], guesses_first)
     state.move(0)
 
 
 def _close(room: Room) -> None:
-    _rooms().close(room.code, room.secret)
-
-
-def _own_room(state: State) -> Room | None:
-    """The room that this session holds, or that its browser kept. One that has expired is opened again."""
-    if "room" not in st.session_state and (text := kept("room")) is not None:
-        st.session_state["room"] = None
-        with contextlib.suppress(json.JSONDecodeError):
-            st.session_state["room"] = room = _rooms().reopen(json.loads(text))
-            state.set(prior=room.prior)
-    held: Room | None = st.session_state.get("room")
-    if held is None or held.closed:
-        return None
-    st.session_state["room"] = held = _rooms().held(held.code, held.secret) or _rooms().reopen(held.record())
-    return held
+    rooms().close(room.code, room.secret)
 
 
 def _follow(state: State, room: Room) -> None:
     """The room's entries are the analysis's data, and a new one is played as the next step."""
-    if state["prior"] != room.prior:
+    # Only a change made in this tab goes to the room, or two tabs would overwrite each other without end.
+    if state["prior"] != st.session_state.get("room prior", state["prior"]) and state.acted:
         room.change(prior=state["prior"])
+    state.set(prior=room.prior)
+    st.session_state["room prior"] = room.prior
     st.session_state["room version"], values = room.version, room.values()
-    before, added = state["added"].split(), list(map(write, values))
+    before = added_words(state["added"])
+    added = added_words(named(" ".join(map(write, values)), room.model.names if room.model.has_labels else ()))
     state.set(likelihood=room.likelihood, data="", added=" ".join(added))
     state.set(guesses=" ".join(map(write, room.values(guesses=True))))
     if added != before:
         state.move(len(added), "step" if len(added) > len(before) else "")
 
 
-@st.fragment(run_every=_POLL_SECONDS)
+@st.fragment(run_every=POLL_SECONDS)
 def _watch(room: Room) -> None:
-    _rooms().held(room.code, room.secret)
+    rooms().held(room.code, room.secret)
     if room.version != st.session_state["room version"]:
         # As a widget would, so that the address is not taken for a new link.
         acting(bool)()
@@ -91,7 +72,9 @@ def _in_session(state: State, room: Room) -> None:
         lecturer.round_controls(state, room)
         st.space("stretch")
         enlarged = st.toggle("Show the code large", key="room/large", on_change=acting(bool))
-        button("Close the room", _close, room)
+        with st.popover("Close the room"):
+            st.markdown("Nobody can send any more. What was sent stays on this page.")
+            button("Close it", _close, room, type="primary")
     with st.container():
         if warning := sharing.unreachable():
             st.warning(warning, icon=":material/phonelink_off:")
@@ -146,13 +129,13 @@ def _lobby(state: State) -> None:
 
 def show() -> None:
     if "room" in st.query_params:
-        student_page(_rooms(), st.query_params["room"])
+        student_page(rooms(), st.query_params["room"])
         return
     arriving = st.session_state.get("page", "classroom") != "classroom"
     state, room = address.enter("classroom", OPENING | {"data": ""}), None
     state.source = "Type"
     try:
-        room = _own_room(state)
+        room = own_room()
     except InputError as error:
         st.error(plain(str(error)))
     if room:
@@ -160,7 +143,7 @@ def show() -> None:
     elif arriving and not state["added"]:
         _copy_the_analysis(state)
     state.set(data="")
-    keep("room", json.dumps(room.record()) if room else "" if st.session_state.get("room") else None)
+    keep_record(room)
     _in_session(state, room) if room else _lobby(state)
     show_refusal()
     address.write(state, ("guesses",))

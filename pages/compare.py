@@ -65,7 +65,7 @@ def _models(state: State) -> Scene:
 
 def _second_group(state: State) -> str:
     """Beside a simulation, it is simulated too until one is typed."""
-    if state["other"] or state.source != "Simulate":
+    if state["other"] or state.source != "Simulate" or "other" in state.lacks():
         return state["other"]
     with contextlib.suppress(InputError):
         return second_group(*analysis.observations(state))

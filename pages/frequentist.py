@@ -51,10 +51,10 @@ def _coverage(state: State) -> Scene:
     return coverage_scene(_experiment(state), None if state["drawn"] else _truth(state), *_repeating(state))
 
 
-def _prior(state: State, likelihood: str, name: str) -> None:
+def _prior(state: State, likelihood: str, name: str, forms: tuple[str, ...] = ()) -> None:
     st.header("Prior", anchor=False)
     with st.container(key="prior"):
-        prior_controls(parse_likelihood(likelihood), state[name], state.setter(name))
+        prior_controls(parse_likelihood(likelihood), state[name], state.setter(name), forms=forms)
 
 
 def _experiment_controls(state: State, repeats: bool = True, draws: bool = False) -> None:
@@ -90,7 +90,7 @@ def _experiment_controls(state: State, repeats: bool = True, draws: bool = False
 def _peeking_controls(state: State) -> None:
     setting_slider(state, "bias", parse_likelihood("bernoulli").parameters[0], "The true chance of heads")
     setting_number(state, "seed", "Seed")
-    _prior(state, "bernoulli", "coin")
+    _prior(state, "bernoulli", "coin", ("beta", "discrete", "mixture", "spike", "flat", "jeffreys"))
 
 
 def _rule_controls(state: State) -> None:

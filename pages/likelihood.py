@@ -9,6 +9,7 @@ from core import InputError, update
 from core.animation.lessons.conjugacy import family_scene, two_scales_scene
 from core.animation.lessons.likelihood import product_scene, sequence_or_count_scene, two_readings_scene
 from core.animation.scene import Scene
+from core.inference.starting_points import offered
 from core.lessons.exponential import ExponentialFamily, exponential_families, find_exponential
 from core.model import parse_likelihood
 from core.notation import Call, write
@@ -80,7 +81,9 @@ def _scale_controls(state: State) -> None:
         width="stretch",
     )
     with st.container(key="prior"):
-        prior_controls(parse_likelihood(_belief(state)), state["prior"], state.setter("prior"))
+        likelihood = parse_likelihood(_belief(state))
+        forms = offered(likelihood, likelihood.scale_named("variance") or likelihood.scales[0]).keys()
+        prior_controls(likelihood, state["prior"], state.setter("prior"), forms=forms - {"discrete", "spike"})
     _typed(state, "sample", "Observations")
 
 

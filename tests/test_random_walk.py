@@ -21,7 +21,7 @@ LINKS = re.findall(r"\]\((http://127\S+)\)[ ,]", MANUAL) + re.findall(r"(?m)^htt
 SETTINGS = """likelihood prior data column counts success skip added shuffle level step frame ask future view interval
 show draws log statistic compare priors name stacked parameter models threshold group other at across first second
 hypotheses outcomes seen focus family flips belief sample model truth drawn n method seed bias coin heads tails sampler
-size separator decimal header sheet encoding omitted player failure missing case doubtful hidden"""
+size separator decimal header sheet encoding omitted player failure missing case doubtful hidden hide guess kept"""
 JUNK = (
     *("", " ", "-1", "0", "1", "2.5", "1e308", "1e-320", "nan", "inf", "9" * 30, "²", "(", "[]", "a:b", "|", ",", "x"),
     *(

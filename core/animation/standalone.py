@@ -21,7 +21,7 @@ def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def standalone(scene: bytes, title: str, row: int = 0) -> str:
+def standalone(scene: bytes, title: str, row: int = 0, **layers: object) -> str:
     """From an encoded scene."""
     # A module in a data address cannot import by a relative path, so each gets a name.
     modules = {
@@ -29,6 +29,7 @@ def standalone(scene: bytes, title: str, row: int = 0) -> str:
         + _base64(path.read_bytes().replace(b'from "./', b'from "player/'))
         for path in sorted(_PLAYER.glob("*.js"))
     }
+    content = _base64(with_settings(scene, row=row, alone=True, **layers))
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -43,6 +44,6 @@ def standalone(scene: bytes, title: str, row: int = 0) -> str:
 import {{ Player }} from "player/player.js";
 const player = new Player(window.Plotly, () => {{}});
 document.body.append(player.root);
-player.load(Uint8Array.from(atob("{_base64(with_settings(scene, row=row, alone=True))}"), (c) => c.charCodeAt(0)));
+player.load(Uint8Array.from(atob("{content}"), (c) => c.charCodeAt(0)));
 </script>
 """

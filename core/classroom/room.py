@@ -9,6 +9,8 @@ from .. import limits
 from ..errors import InputError
 from .entries import check_guess, check_observation, room_likelihood, takes_guesses
 
+_DOUBLE_CLICK_SECONDS = 1.0
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -41,6 +43,7 @@ class Room:
     """Rises with every change."""
     closed: bool = False
     last_active: float = field(default_factory=time.monotonic)
+    _round_began: float = -1e9
     _last_sent: dict[str, float] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -80,6 +83,13 @@ class Room:
             self.prior, self.rules = prior or self.prior, replace(self.rules, **rules)
             self.entries = tuple(own for own in self.entries if own.number != without)
             self.version += 1
+
+    def next_round(self) -> None:
+        """A second press at once, before anything was sent, is a double click."""
+        unused = not any(own.round == self.rules.round for own in self.entries)
+        if not (unused and time.monotonic() - self._round_began < _DOUBLE_CLICK_SECONDS):
+            self._round_began = time.monotonic()
+            self.change(round=self.rules.round + 1, paused=False)
 
     def values(self, guesses: bool = False) -> list[float]:
         return [own.value for own in self.entries if (own.round == 0) == guesses]

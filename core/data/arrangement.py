@@ -1,12 +1,15 @@
 """Observations added one at a time, and the order that data come in."""
 
+import json
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..errors import InputError, quoted
 from ..model import Likelihood
 from .observations import Observations
+from .outcomes import COIN, outcome_index
 from .selection import allowed_values, impossible
 from .simulation import LARGEST_SEED
 
@@ -15,21 +18,54 @@ def can_add(likelihood: Likelihood, data: Observations) -> bool:
     return data.summary is None and not likelihood.columns
 
 
+class AddedError(InputError):
+    """Added observations that do not suit the rest of the analysis."""
+
+
+def added_words(added: str) -> list[str]:
+    """Numbers, and labels in quotes."""
+    return re.findall(r'"(?:[^"\\]|\\.)*"|\S+', added)
+
+
+def _label(word: str) -> str | None:
+    try:
+        return str(json.loads(word)) if word.startswith('"') else None
+    except ValueError:
+        return None
+
+
+def named(added: str, labels: Sequence[str]) -> str:
+    """With positions among the labels replaced by the labels. A coin's 1 and 0 are what was observed."""
+    if labels in (COIN, ("0", "1")):
+        return added
+    by_position = {str(index): json.dumps(label, ensure_ascii=False) for index, label in enumerate(labels)}
+    return " ".join(by_position.get(word, word) for word in added_words(added))
+
+
+def _value(word: str, labels: Sequence[str]) -> float:
+    if (label := _label(word)) is not None:
+        index = outcome_index(label, labels)
+        return np.nan if index is None else index
+    return float(word) if re.fullmatch(r"-?[0-9]+\.?[0-9]*(e[-+]?[0-9]+)?", word) else np.nan
+
+
 def arranged(likelihood: Likelihood, data: Observations, added: str = "", shuffle: str = "") -> Observations:
-    """`added` holds numbers, or indices of labels. `shuffle` is a seed, or `seed:rows` to leave later rows in place."""
-    if added.strip():
+    """`added` holds numbers, or labels in quotes or by position.
+
+    `shuffle` is a seed, or `seed:rows` to leave later rows in place.
+    """
+    if words := added_words(added):
         if not can_add(likelihood, data):
-            raise InputError(
+            raise AddedError(
                 "Single observations cannot be added to a summary, or to rows that carry their own constants."
             )
-        words = added.split()
-        values = np.array(
-            [float(word) if re.fullmatch(r"-?[0-9]+\.?[0-9]*(e[-+]?[0-9]+)?", word) else np.nan for word in words]
-        )
+        meanings = {word: _value(word, data.labels) for word in set(words)}
+        values = np.array([meanings[word] for word in words], float)
         if (bad := impossible(likelihood, values, {})).any():
-            raise InputError(
-                f"The added value {quoted(words[bad.argmax()])} is not usable; "
-                f"{likelihood.family.name} needs {allowed_values(likelihood)}."
+            word = words[bad.argmax()]
+            raise AddedError(
+                f"The added value {quoted(_label(word) or word)} is not usable; "
+                f"{likelihood.family.name} needs {allowed_values(likelihood, data.labels)}."
             )
         data = data.extended(values.tolist())
     if shuffle:

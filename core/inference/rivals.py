@@ -1,5 +1,7 @@
 """Rival priors and hypotheses: how they are written, and ready ones to start from."""
 
+import contextlib
+import re
 from dataclasses import dataclass
 
 from ..data.observations import Observations
@@ -33,6 +35,11 @@ class Rival:
         prior, _, likelihood = rest.partition("|")
         return Rival(name.strip() or prior.strip(), prior.strip(), likelihood.strip())
 
+    def with_prior(self, prior: str) -> Rival:
+        """A name that states the hypothesis, as "p = 0.5" does, follows it."""
+        stated = re.fullmatch(r"(\S+) (?:[=<>]|from \S+ to) [-−\d.,e∞]+", self.name)
+        return Rival(_statement(stated[1], prior) if stated else self.name, prior, self.likelihood)
+
     def on(self, likelihood: Likelihood, data: Observations) -> Trajectory:
         """On data that were read for the page's own likelihood."""
         try:
@@ -41,6 +48,16 @@ class Rival:
             return Trajectory(likelihood, parse_prior(self.prior, likelihood), data, [0])
         except InputError as error:
             raise InputError(f"{quoted(self.name)}: {error}") from None
+
+
+def _statement(name: str, prior: str) -> str:
+    with contextlib.suppress(InputError):
+        match next((node for own, node in statements(prior, "prior") if own in (None, name)), None):
+            case Call("point", (float(value),)):
+                return f"{name} = {show(value, 6)}"
+            case Call("truncated", (_, float(low), float(high))):
+                return f"{name} from {show(low, 6)} to {show(high, 6)}"
+    return ""
 
 
 def _rival_likelihood(text: str, usual: Likelihood, data: Observations) -> Likelihood:

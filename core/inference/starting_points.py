@@ -183,6 +183,8 @@ def starting_form(
         )
     if form == "drawn":
         ends = [round_within(end, width) for end in (lowest, (lowest + highest) / 2, highest)]
+        if np.isfinite(limits).all():
+            ends = [float(limits[0]), ends[1], float(limits[1])]
         return Call(form, (tuple(ends), (0.0, 0.6, 0.0)))
     return Call("beta", (0.0, 0.0)) if form == "haldane" else Call(form)
 

@@ -1,5 +1,6 @@
 """Bayes' rule for a few named hypotheses and outcomes."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -32,6 +33,20 @@ class Hypothesis:
         name, _, rest = line.rpartition(":")
         prior, _, chances = rest.partition("|")
         return Hypothesis(name.strip(), prior.strip(), tuple(split_names(chances)))
+
+    def for_outcomes(self, old: Sequence[str], new: Sequence[str]) -> Hypothesis:
+        """Each chance stays with its outcome. A new outcome starts at 0."""
+        rest = "0"
+        with contextlib.suppress(InputError):
+            rest = f"{max(round(1 - sum(_share(own, '', 1) for own in self.chances), 12), 0):.12g}"
+        chances = {successors(old, new).get(name): own for name, own in zip(old, (*self.chances, rest), strict=False)}
+        return Hypothesis(self.name, self.prior, tuple(chances.get(name, "0") for name in new[:-1]))
+
+
+def successors(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """What each outcome is now called. One that is gone was renamed, if an unknown one stands in its place."""
+    renamed = {before: after for before, after in zip(old, new, strict=False) if after not in old}
+    return renamed | {name: name for name in old if name in new}
 
 
 def split_names(text: str) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from core import InputError
 from core.animation.narration import spoken
-from core.data.arrangement import can_add
+from core.data.arrangement import added_words, can_add, named
 from core.data.doubts import NONE
 from core.data.reader import ReadOptions, read_typed
 from core.data.selection import Selection, observe
@@ -16,11 +16,12 @@ from core.inference.starting_points import SKETCH_POINTS
 from core.model.arguments import all_arguments
 from core.model.likelihood import with_labels
 from core.notation import Call, numbers, statements, write
+from core.state.settings import History
 
 from . import analysis
 from .data_controls import change_source
 from .player import Handlers
-from .state import ARRANGEMENT, READING, SELECTION, State
+from .state import ARRANGEMENT, SELECTION, State
 
 _MOST_BUTTONS = 6
 
@@ -42,7 +43,7 @@ def _buttons(state: State) -> list[dict[str, Any]]:
     elif can_add(likelihood, data):
         offered.append({"label": "+ add", "title": "Add an observation", "action": "add"})
     others = (
-        ("Undo", "Take back the last added observation, or Clear", can_add(likelihood, data)),
+        ("Undo", "Take back the last change", True),
         ("Shuffle", "Shuffle the order: the path changes, the end does not", data.summary is None),
         ("Clear", "Start with no data, and add them one by one", can_add(likelihood, data)),
     )
@@ -52,9 +53,9 @@ def _buttons(state: State) -> list[dict[str, Any]]:
 
 
 def _add(state: State, values: list[float]) -> None:
-    rows = analysis.observations(state)[1].rows
-    state.set(added=" ".join([*state["added"].split(), *map(write, values)]))
-    state.move(rows + len(values), "step")
+    data = analysis.observations(state)[1]
+    state.set(added=named(" ".join([state["added"], *map(write, values)]).strip(), data.labels))
+    state.move(data.rows + len(values), "step")
 
 
 def _add_typed(state: State, text: str) -> None:
@@ -65,16 +66,15 @@ def _add_typed(state: State, text: str) -> None:
 
 
 def _undo(state: State) -> None:
-    if not state["added"] and state.cleared and state.source == "Type" and not state["data"]:
-        (state.source, state.values), state.cleared = (state.cleared[0], state.values | state.cleared[1]), None
-        state.move(state.row)
+    """A link has no history, but its added observations can still be taken back."""
+    if state.history.past or not state["added"]:
+        state.undo()
         return
-    if not state["added"]:
-        raise InputError("There is nothing to undo: no observation has been added.")
+    state.history = History()
     rows, (seed, _, shuffled) = analysis.observations(state)[1].rows - 1, state["shuffle"].partition(":")
     # A row added later must not fall inside the shuffle.
     state.set(
-        added=" ".join(state["added"].split()[:-1]),
+        added=" ".join(added_words(state["added"])[:-1]),
         shuffle=seed and f"{seed}:{min(int(shuffled or rows), rows)}",
     )
     state.move(rows)
@@ -87,9 +87,7 @@ def shuffle(state: State) -> None:
 
 def _clear(state: State) -> None:
     """What was there is set aside: a simulation, a file or an example comes back with its source."""
-    likelihood, data = analysis.observations(state)
-    if data.rows:
-        state.cleared = state.source, state.pick("data", "step", *SELECTION, *READING, *ARRANGEMENT)
+    likelihood = analysis.observations(state)[0]
     if state.source != "Type":
         change_source(state, "Type")
     if likelihood.has_labels:

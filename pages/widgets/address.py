@@ -1,11 +1,12 @@
 """The address holds the analysis, so that reloading and sharing lose nothing."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
-from urllib.parse import quote_plus
 
 import streamlit as st
 
 from core import InputError, limits
+from core.data.arrangement import named
 from core.data.gallery import Example
 from core.data.selection import used_columns
 from core.data.sources import as_form, example_of
@@ -14,13 +15,17 @@ from core.data.writing import cells, table_notation
 from core.inference.starting_points import starting_prior
 from core.model import parse_likelihood
 from core.model.regression import Regression
+from core.saved import Saved
+from core.state import links
+from core.state.settings import History, Upload
 
 from . import analysis
 from .inputs import settle_echoes
+from .keeper import forget_answer, keep_in_tab, kept
 from .state import ARRANGEMENT, OPENING, READING, SELECTION, State, switch_to
 
-_SHARED = (*OPENING, *SELECTION, *READING, *ARRANGEMENT, "level", "step", "player")
-_OMITTED = "omitted"
+_SHARED = (*OPENING, *SELECTION, *READING, *ARRANGEMENT, "level", "step", "player", "hide", "guess")
+_OMITTED, _KEPT = "omitted", "kept"
 # These are repeated in the address, and kept as one on each line.
 _REPEATED = ("ask", "priors", "models", "hypotheses")
 
@@ -53,9 +58,32 @@ def adopt(state: State, given: dict[str, str], opening: Mapping[str, str]) -> No
             values["prior"] = starting_prior(parse_likelihood(given["likelihood"]))
     except InputError:
         pass  # The page meets the same fault, and explains it.
-    state.values = values | given
-    state.source = "Upload" if given.get(_OMITTED) else source_of(state["data"])
+    omitted = given.get(_OMITTED, "").split(",")
+    state.values, state.history = values | dict.fromkeys(filter(None, omitted), "") | given, History()
+    state.source = source_of(state["data"])
+    if "data" in omitted:
+        state.source, state.upload = "Upload", None
+    forget_answer(_tab_item())
     state.move(state.row)
+
+
+def _tab_item() -> str:
+    return f"data-{st.session_state['scope']}"
+
+
+def _take_back_from_the_tab(state: State) -> None:
+    if rest := links.unpacked(kept(_tab_item()) or "", state[_KEPT]):
+        state.set(**rest.settings, omitted="")
+        state.source = "Upload" if rest.columns else source_of(state["data"])
+        state.upload = Upload.of(rest.name, state[_KEPT].encode(), rest.table) if rest.columns else state.upload
+        state.move(state.row)
+
+
+def _name_the_added(state: State) -> None:
+    """A link may give added labels by position, which the next change of labels would alter."""
+    if state["added"].lstrip()[:1].isdigit():
+        with contextlib.suppress(InputError):
+            state.set(added=named(state["added"], analysis.observations(state)[1].labels))
 
 
 def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
@@ -84,13 +112,12 @@ def enter(page: str, opening: Mapping[str, str] | None = None) -> State:
     elif page != st.session_state.get("page", page):
         state.set(**({"frame": ""} if opening is None else {}))
         state.move(state.row)
+    if state.lacks():
+        _take_back_from_the_tab(state)
+    _name_the_added(state)
     state.dragging, state.anchor = False, None
     state.acted, state.touched, st.session_state["page"] = state.touched, False, page
     return state
-
-
-def _fits(data: str) -> bool:
-    return len(data) <= limits.LINK_LENGTH and len(quote_plus(data)) <= limits.LINK_LENGTH
 
 
 def columns_in_use(state: State) -> list[Column]:
@@ -114,22 +141,45 @@ def _uploaded_notation(state: State) -> str | None:
 
 def linked_data(state: State) -> str | None:
     """The data as a link holds them, or None if they do not fit."""
-    if state.source != "Upload":
-        return state["data"] if _fits(state["data"]) else None
-    if state.upload is None:
-        return None if state[_OMITTED] else ""
-    data = state.memo("link", (analysis.data_key(state), state["group"]), lambda: _uploaded_notation(state))
-    return data if data is not None and _fits(data) else None
+    data: str | None = state["data"]
+    if state.source == "Upload":
+        if state.upload is None:
+            return None if "data" in state.lacks() else ""
+        data = state.memo("link", (analysis.data_key(state), state["group"]), lambda: _uploaded_notation(state))
+    return None if data is None or links.too_long({"data": data, "added": state["added"]}) else data
+
+
+def _packed(state: State, texts: dict[str, str], with_upload: bool) -> str:
+    """What the link leaves out, for the tab to keep."""
+    columns: list[Column] = []
+    with contextlib.suppress(InputError):
+        columns = columns_in_use(state) if with_upload else []
+    if with_upload and not 0 < sum(len(own.missing) for own in columns) <= limits.KEPT_CELLS:
+        return ""
+
+    def pack() -> str:
+        name, table = state.upload.name if state.upload else "", {own.name: cells(own) for own in columns}
+        return links.packed(Saved("", texts, name, table or None))
+
+    return state.memo("packed", (frozendict(texts), *columns), pack)
 
 
 def write(state: State, own: Sequence[str]) -> None:
     """`own` names the settings of this page alone."""
-    data = linked_data(state)
+    data, uploaded = linked_data(state), state.source == "Upload"
     address = {name: state[name] for name in (*_SHARED, *own) if state[name]} | {"data": data or ""}
-    if data is None:
-        address[_OMITTED] = "data"
-    elif state.source == "Upload":
+    if uploaded and not state.lacks() and data is not None:
         address = {name: value for name, value in address.items() if name not in READING}
+    omitted = sorted({*links.too_long(address), *(["data"] if data is None else [])})
+    if state.lacks():
+        keep_in_tab(_tab_item(), None)
+        address |= {name: state[name] for name in (_OMITTED, _KEPT) if state[name]}
+    elif omitted:
+        from_file = uploaded and "data" in omitted
+        text = _packed(state, state.pick(*(name for name in omitted if name != "data" or not uploaded)), from_file)
+        keep_in_tab(_tab_item(), text)
+        address = {name: value for name, value in address.items() if name not in omitted or name == "data"}
+        address |= {_OMITTED: ",".join(omitted)} | ({_KEPT: links.receipt(text)} if text else {})
     _show(state, address)
 
 

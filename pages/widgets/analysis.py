@@ -17,6 +17,7 @@ from core.data.selection import CHOICES, Selection
 from core.data.sources import as_form, example_of, load, table_of_form
 from core.data.table import Table
 from core.digits import show
+from core.errors import listed
 from core.inference.regression.trajectory import RegressionTrajectory
 from core.inference.report import check_level
 from core.model import Likelihood, parse_likelihood
@@ -88,6 +89,13 @@ def example_choices(state: State) -> dict[str, str]:
 
 
 def observations(state: State) -> tuple[Likelihood, Observations]:
+    if lacking := [name for name in state.lacks() if name != "other"]:
+        raise InputError(
+            "This link could not hold its data. Upload or paste them again; everything else was kept."
+            if "data" in lacking
+            else f"This link could not hold its {listed(lacking, 'and')}. Enter that again; everything else was kept."
+        )
+
     def observe() -> tuple[Likelihood, Observations]:
         likelihood, found = parse_likelihood(state["likelihood"]), reading(state)
         written = state.source != "Upload" and as_form(state["data"])

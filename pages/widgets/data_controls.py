@@ -1,35 +1,42 @@
 """Where the data come from, and which of their columns are used."""
 
 import contextlib
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from core import InputError
+from core import InputError, limits
 from core.data import outcomes
+from core.data.arrangement import added_words
 from core.data.doubts import NONE
 from core.data.gallery import Example, examples
 from core.data.selection import used_columns
 from core.data.simulation import DEFAULT_ROWS, DEFAULT_SEED
-from core.data.sources import as_form, example_of
+from core.data.sources import as_form, example_of, table_of_cells
 from core.data.suggestions import suitable
 from core.data.table import Column, Table
+from core.data.writing import table_notation
 from core.digits import counted
 from core.inference.starting_points import simulation
 from core.model import Likelihood
 from core.model.regression import Regression
+from core.saved import is_saved
+from core.state.settings import Upload
 
 from . import address, analysis
 from .inputs import acting, bound, button, menu, plain, switch
 from .likelihood_controls import CHOICES, choose_family
+from .regression_controls import swap_predictor
+from .sharing import open_saved_file
 from .simulation_controls import simulation_controls
-from .state import ARRANGEMENT, READING, SELECTION, State, Upload
+from .state import ARRANGEMENT, READING, SELECTION, State
 
 _SOURCES = ("Simulate", "Type", "Upload", "Example")
 _ADDED_SHOWN = 60
 _MOST_LABELS = 30
-_FILE_CHOICES = dict.fromkeys((*SELECTION, *READING), "")
+_FILE_CHOICES = dict.fromkeys((*SELECTION, *READING, "group"), "")
 
 
 def choose_example(state: State, name: str) -> None:
@@ -51,9 +58,29 @@ def change_source(state: State, source: str) -> None:
     state.swap(
         old,
         new,
-        {"data": data, "omitted": "", "other": "", "group": "", **_FILE_CHOICES, **dict.fromkeys(ARRANGEMENT, "")},
+        {"data": data, "omitted": "", "other": "", **_FILE_CHOICES, **dict.fromkeys(ARRANGEMENT, "")},
     )
     state.source = source
+
+
+def replace_table(state: State, columns: Mapping[str, Sequence[float | str]]) -> None:
+    """An edited upload stays an upload, so that links still hold only the columns in use. Other data become typed."""
+    if state.source == "Upload" and state.upload:
+        title = f"{state.upload.name.removesuffix(', edited')}, edited"
+        state.upload = Upload.of(title, repr(columns).encode(), table_of_cells(columns))
+        return
+    kept = analysis.example_choices(state) | {name: state[name] for name in (*SELECTION, *ARRANGEMENT) if state[name]}
+    change_source(state, "Type")
+    state.set(**kept, data=table_notation(columns))
+
+
+def _choose_column(state: State, likelihood: Likelihood, name: str) -> None:
+    """What was said of the old column's cells does not hold for the new one's."""
+    before = analysis.observed_name(state)
+    state.set(column=name, **dict.fromkeys(("success", "failure", "missing", "case", "skip", *ARRANGEMENT), ""))
+    state.set(**{setting: "" for setting in ("counts", "group") if state[setting] == name})
+    if isinstance(likelihood, Regression):
+        swap_predictor(state, name, before)
 
 
 def _type(state: State) -> None:
@@ -73,6 +100,9 @@ def _type(state: State) -> None:
 def _upload(state: State) -> None:
     def receive() -> None:
         file = st.session_state["file"]
+        if file and is_saved(file.getvalue()):
+            open_saved_file(file.getvalue())
+            return
         state.upload = Upload.of(file.name, file.getvalue()) if file else None
         # After a link that could not hold its file, the link's choice of columns still applies.
         state.set(
@@ -81,7 +111,12 @@ def _upload(state: State) -> None:
         )
         state.set(omitted="")
 
-    st.file_uploader("A table: CSV, TSV, text, xlsx, xls or ods", key="file", on_change=acting(receive))
+    st.file_uploader(
+        "A table: CSV, TSV, text, xlsx, xls or ods",
+        key="file",
+        on_change=acting(receive),
+        max_upload_size=limits.FILE_BYTES >> 20,
+    )
     if state.upload and state.upload.name != getattr(st.session_state["file"], "name", None):
         st.caption(plain(f"Using {state.upload.name}."))
 
@@ -144,7 +179,7 @@ def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
             "column",
             observed.name if observed else state["column"],
             names,
-            state.setter("column"),
+            partial(_choose_column, state, likelihood),
         )
         menu(
             "Frequencies are in",
@@ -180,8 +215,11 @@ def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
 
 def _added(state: State) -> None:
     with contextlib.suppress(InputError):
-        data, words = analysis.observations(state)[1], state["added"].split()
-        shown = [data.labels[int(float(word))] if data.labels else word for word in words[-_ADDED_SHOWN:]]
+        data, words = analysis.observations(state)[1], added_words(state["added"])
+        shown = [
+            word.strip('"') if word[0] == '"' or not data.labels else data.labels[int(float(word))]
+            for word in words[-_ADDED_SHOWN:]
+        ]
         more = "… " * (len(words) > len(shown))
         st.caption(plain(f"And {counted(len(words), 'observation')} added one by one: {more}{' '.join(shown)}"))
 

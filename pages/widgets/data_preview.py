@@ -13,18 +13,17 @@ from core import InputError
 from core.arrays import Ints
 from core.data.reader import CHOICES, Reading
 from core.data.selection import used_columns
-from core.data.sources import table_of_cells
 from core.data.table import Column, Table
-from core.data.writing import cells, table_notation
+from core.data.writing import cells
 from core.digits import counted
 from core.errors import UnusableRowsError
 from core.model import parse_likelihood
 from core.notation import write
 
 from . import analysis
-from .data_controls import change_source
+from .data_controls import replace_table
 from .inputs import acting, bound, menu
-from .state import SELECTION, State, Upload
+from .state import State
 
 EDITABLE_ROWS = 300
 _SHOWN_COLUMNS = 30
@@ -107,14 +106,7 @@ def _apply(state: State, table: Table, key: str) -> None:
     columns = {
         column.name: [_cell(row.get(str(index), "")) for row in rows] for index, column in enumerate(table.columns)
     }
-    if state.source == "Upload" and state.upload:
-        title = f"{state.upload.name.removesuffix(', edited')}, edited"
-        state.upload = Upload.of(title, repr(columns).encode(), table_of_cells(columns))
-        return
-    kept = state.pick(*SELECTION, "added") | analysis.example_choices(state)
-    if state.source != "Type":
-        change_source(state, "Type")
-    state.set(**kept, data=table_notation(columns))
+    replace_table(state, columns)
 
 
 def _cell(cell: float | str | None) -> float | str:

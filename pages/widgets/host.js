@@ -1,11 +1,13 @@
 /** Mounts the player in Streamlit. Sent with every rerun, so the player itself is fetched once, over HTTP. */
 
 /** @import {Player} from "../../core/animation/player/player.js" */
-/** @typedef {{player: Player, report: (name: string, value: unknown) => void}} Mounted */
+/** @import {Outbox} from "../../core/animation/player/outbox.js" */
+/** @typedef {{player: Player, outbox: Outbox, report: (name: string, value: unknown) => void}} Mounted */
 
 const PLAYER = "component/pages.widgets.player.player/";
 const PLOTLY = "component/pages.widgets.player.plotly/plotly.min.js";
-const KEPT_EVENTS = 100;
+const CONNECTION = "data-test-connection-state";
+const RESEND_MS = 2000;
 
 /** @type {(address: string) => string} Relative, because Community Cloud serves the app under a prefix. */
 const served = (address) => new URL(address, location.href).href;
@@ -22,20 +24,25 @@ page.nextprior ??= { mounted: new Map() };
 /** @type {{loading?: Promise<any[]>, mounted: Map<string, Mounted>}} Outlives this module, which may be loaded again. */
 const shared = page.nextprior;
 
-/** @type {(module: {Player: typeof Player}) => Mounted} */
-function create(module) {
-  // Streamlit keeps only a state's latest value, so each report repeats recent events, numbered.
-  const log = { client: String(Math.random()), events: /** @type {[number, string, unknown][]} */ ([]) };
-  let count = 0;
+/** @type {(classes: {Player: typeof Player, Outbox: typeof Outbox}) => Mounted} */
+function create(classes) {
+  const app = document.querySelector(`[${CONNECTION}]`);
+  const online = () => !app || app.getAttribute(CONNECTION) === "CONNECTED";
+  const outbox = new classes.Outbox((report) => online() && mounted.report("log", report));
+  const player = new classes.Player(page.Plotly, (action, value) => {
+    // A dialog that opened minutes later would be a surprise.
+    if (online() || action !== "share") outbox.send(action, value);
+  });
   /** @type {Mounted} */
-  const mounted = {
-    report: () => {},
-    player: new module.Player(page.Plotly, (action, value) => {
-      const earlier = log.events.filter(([, own]) => own !== action || !["step", "drag", "draw", "move"].includes(own));
-      log.events = [...earlier.slice(-KEPT_EVENTS), [++count, action, value ?? null]];
-      mounted.report("log", structuredClone(log));
-    }),
+  const mounted = { player, outbox, report: () => {} };
+  let wasOnline = true;
+  const check = () => {
+    player.showOffline(!online());
+    // Streamlit throws away what is sent while it reconnects.
+    if (online() && !wasOnline) setTimeout(() => player.root.isConnected && outbox.repeat(), RESEND_MS);
+    wasOnline = online();
   };
+  if (app) new MutationObserver(check).observe(app, { attributeFilter: [CONNECTION] });
   return mounted;
 }
 
@@ -43,16 +50,17 @@ function create(module) {
 export default function ({ key, data, parentElement, setStateValue }) {
   shared.loading ??= Promise.all([
     import(served(`${PLAYER}player.js`)),
+    import(served(`${PLAYER}outbox.js`)),
     attach("script", { src: served(PLOTLY) }),
     attach("link", { rel: "stylesheet", href: served(`${PLAYER}player.css`) }),
   ]);
   shared.loading.then(
-    ([module]) => {
-      const mounted = shared.mounted.get(key) ?? create(module);
+    ([players, outboxes]) => {
+      const mounted = shared.mounted.get(key) ?? create({ ...players, ...outboxes });
       shared.mounted.set(key, mounted);
       mounted.report = setStateValue;
       if (mounted.player.root.parentNode !== parentElement) parentElement.replaceChildren(mounted.player.root);
-      mounted.player.load(data);
+      mounted.outbox.hear(mounted.player.load(data));
     },
     () => {
       shared.loading = undefined;

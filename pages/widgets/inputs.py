@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,14 +27,14 @@ def plain(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
 
 
-def acting(act: Callable[..., object], *arguments: Any) -> Callable[[], None]:
+def acting(act: Callable[..., object], *arguments: Any, gesture: Hashable = None) -> Callable[[], None]:
     """A widget's callback. A refusal is shown once, and changes nothing."""
 
     def callback() -> None:
         current().touched = True
         try:
             with budgeted():
-                act(*arguments)
+                current().perform(partial(act, *arguments), gesture)
         except InputError as error:
             st.session_state["refusal"] = str(error)
 

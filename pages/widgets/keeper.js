@@ -4,16 +4,17 @@
 const page = window;
 page.nextpriorAnswered ??= new Set();
 
-/** @param {{data: {item: string, question: string, write?: string}, setStateValue: (name: string, value: unknown) => void}} component */
-export default function ({ data: { item, question, write }, setStateValue }) {
+/** @param {{data: {item: string, lasting: boolean, question: string, write?: string}, setStateValue: (name: string, value: unknown) => void}} component */
+export default function ({ data: { item, lasting, question, write }, setStateValue }) {
   let kept = "";
   try {
-    if (write !== undefined) localStorage.setItem(item, write);
-    kept = localStorage.getItem(item) ?? "";
+    const storage = lasting ? localStorage : sessionStorage;
+    if (write !== undefined) storage.setItem(item, write);
+    if (question) kept = storage.getItem(item) ?? "";
   } catch {
     // Storage is switched off, so nothing outlives this visit.
   }
-  if (page.nextpriorAnswered.has(question)) return;
+  if (!question || page.nextpriorAnswered.has(question)) return;
   page.nextpriorAnswered.add(question);
   setStateValue("reply", { question, kept });
 }

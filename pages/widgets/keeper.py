@@ -31,5 +31,17 @@ def kept(item: str) -> str | None:
 def keep(item: str, text: str | None) -> None:
     """Asks the browser, and once it has answered, has it hold `text`. Call it once in every run."""
     write = {} if kept(item) is None or text is None else {"write": text}
-    data = {"item": f"nextprior {item}", "question": st.session_state[f"question/{item}"], **write}
+    data = {"item": f"nextprior {item}", "lasting": True, "question": st.session_state[f"question/{item}"], **write}
     _component()(key=f"keeper-{item}", data=data, on_reply_change=acting(bool))
+
+
+def keep_in_tab(item: str, text: str | None) -> None:
+    """Has this tab hold `text` until it is closed, or with None asks what it holds."""
+    kept(item)
+    task = {"question": st.session_state[f"question/{item}"]} if text is None else {"write": text}
+    _component()(key=f"keeper-{item}", data={"item": f"nextprior {item}", **task}, on_reply_change=acting(bool))
+
+
+def forget_answer(item: str) -> None:
+    for part in ("question", "answer"):
+        st.session_state.pop(f"{part}/{item}", None)

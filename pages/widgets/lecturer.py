@@ -11,6 +11,7 @@ from core.animation.scene import Mark, Scene, row
 from core.animation.update_scene import update_scene
 from core.classroom.entries import pooled_prior
 from core.classroom.room import Entry, Room
+from core.data.reader import read_number
 from core.digits import counted, show
 
 from . import analysis, sharing
@@ -29,14 +30,13 @@ def _door() -> str:
 def room_scene(state: State, room: Room | None) -> Scene:
     """The class's guesses lie along the axis, and the way in stays on show in full screen."""
     scene = update_scene(analysis.trajectory(state), analysis.view(state))
-    if room is None:
-        return scene
     main, *others = scene.panels
-    if guesses := room.values(guesses=True):
+    if guesses := [read_number(own) for own in state["guesses"].split()[: limits.ROOM_ENTRIES]]:
         heights = 0.03 + 0.1 * (np.arange(len(guesses)) * 0.618 % 1)
         dots = Mark("dots", "ink", row(guesses), row(heights), "still", "guesses", relative=True)
         main = replace(main, marks=[*main.marks, dots])
-    return replace(scene, panels=[main, *others], notes=[*scene.notes, f"Join at {_door()} with {spaced(room.code)}."])
+    invitation = [f"Join at {_door()} with {spaced(room.code)}."] if room else []
+    return replace(scene, panels=[main, *others], notes=[*scene.notes, *invitation])
 
 
 def invitation(room: Room, width: int, key: str) -> None:
@@ -46,13 +46,9 @@ def invitation(room: Room, width: int, key: str) -> None:
         st.text(_door())
 
 
-def _next_round(room: Room) -> None:
-    room.change(round=room.rules.round + 1, paused=False)
-
-
 def _pool(state: State, room: Room) -> None:
     state.set(prior=pooled_prior(room.model, np.array(room.values(guesses=True))))
-    _next_round(room)
+    room.next_round()
 
 
 def round_controls(state: State, room: Room) -> None:
@@ -60,12 +56,12 @@ def round_controls(state: State, room: Room) -> None:
     if rules.round:
         sent = sum(own.round == rules.round for own in room.entries)
         st.markdown(f"**Round {rules.round}:** {counted(sent, 'entry', 'entries')}")
-        button("Next round", _next_round, room)
+        button("Next round", room.next_round)
     else:
         spread = f", from {show(min(guesses))} to {show(max(guesses))}" if guesses else ""
         st.markdown(f"**{counted(len(guesses), 'guess', 'guesses')}**{spread}")
         button("Pool them into the prior", _pool, state, room, type="primary")
-        button("Keep my prior", _next_round, room)
+        button("Keep my prior", room.next_round)
     bound(st.toggle, "Pause", "room/paused", rules.paused, lambda on: room.change(paused=on))
 
 

@@ -10,6 +10,7 @@ from core import InputError
 from core.animation.scene import Scene
 from core.families import Parameter
 from core.notation import write
+from core.state.settings import VIEWPOINT
 
 from . import address, analysis, frame
 from .inputs import button, number, show_refusal, slider_with_entry, switch
@@ -82,7 +83,7 @@ def show_lesson(state: State, title: str, views: Mapping[str, View], **controls:
         if view.tools:
             st.space("stretch")
             view.tools(state)
-    settings = sorted(state.values.keys() - {"frame", "step"})
+    settings = sorted(state.values.keys() - set(VIEWPOINT))
     frame.picture(state, settings, lambda: view.scene(state), lambda: controls, "frame", about_data=False)
     with st.sidebar:
         st.header(title, anchor=False)

@@ -5,6 +5,7 @@ import hashlib
 import itertools
 import time
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ import streamlit.components.v1 as components
 import core.animation
 from core.animation.scene import Scene
 from core.animation.wire import encode, with_settings
+from core.state.events import Inbox
 
 from .inputs import acting
 from .state import State
@@ -44,16 +46,17 @@ def _component() -> Callable[..., Any]:
     return st.components.v2.component("player", js=_HOST, isolate_styles=False)
 
 
-def _handle_events(state: State, key: str, handlers: Handlers) -> None:
-    log = st.session_state[key].get("log") or {}
-    client, handled = str(log.get("client")), st.session_state.setdefault("handled events", {})
-    for number, action, value in log.get("events", ()):
-        if number <= handled.get(client, 0):
-            continue
-        handled[client] = number
+def _inbox() -> Inbox:
+    inbox: Inbox = st.session_state.setdefault("inbox", Inbox())
+    return inbox
+
+
+def _handle_events(state: State, handlers: Handlers) -> None:
+    state.touched = True
+    for action, value in _inbox().take(st.session_state["player"].get("log") or {}):
         if action in handlers:
             state.dragging = action in ("drag", "draw", "move")
-            acting(handlers[action], value)()
+            acting(handlers[action], value, gesture=action if state.dragging else None)()
     if not state.dragging:
         st.rerun()
 
@@ -77,6 +80,10 @@ def still(scene: Encoded, key: str) -> None:
     _mount(key, scene, {}, acting(bool))
 
 
+def layers(state: State) -> dict[str, Any]:
+    return {"hidden": list(filter(None, state["hide"].split(","))), "guessing": bool(state["guess"])}
+
+
 def play(
     state: State, scene: Encoded, position: str = "step", handlers: Handlers | None = None, **settings: Any
 ) -> None:
@@ -92,11 +99,24 @@ def play(
         rest_at(row)
         st.session_state["sharing"] = st.session_state["page"], int(row)
 
-    known = {"step": rest_at, "share": share, "settle": bool, **(handlers or {})}
+    def show_layers(shown: Mapping[str, Any]) -> None:
+        state.set(hide=",".join(map(str, shown["hidden"]))[:300], guess="yes" if shown["guessing"] else "")
+
+    def resume(_: None) -> None:
+        st.session_state["resumed"] = True
+
+    known = {
+        "step": rest_at,
+        "share": share,
+        "layers": show_layers,
+        "resume": resume,
+        "settle": bool,
+        **(handlers or {}),
+    }
     place = dict(zip(("token", "row", "motion"), fresh, strict=True))
     _mount(
         "player",
         scene,
-        place | settings | {"alone": state["player"] == "only"},
-        acting(_handle_events, state, "player", known),
+        place | settings | layers(state) | vars(_inbox()) | {"alone": state["player"] == "only"},
+        partial(_handle_events, state, known),
     )

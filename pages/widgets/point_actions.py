@@ -1,86 +1,70 @@
 """Adding, moving and taking back a regression's points."""
 
 import math
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-import streamlit as st
+import numpy as np
 
 from core import InputError
+from core.data.arrangement import arranged
 from core.data.doubts import NONE
+from core.data.observations import Observations
 from core.data.reader import read_typed
-from core.data.writing import table_notation
+from core.data.selection import used_columns
+from core.data.writing import cells, table_notation
 from core.model.regression import column_key
 
 from . import actions, analysis
-from .data_controls import change_source
+from .data_controls import change_source, replace_table
 from .data_preview import EDITABLE_ROWS
 from .player import Handlers
 from .state import SELECTION, State
 
-type Points = list[tuple[float, float]]
-_MOST_UNDONE = 50
-
-
-class Edit(NamedTuple):
-    before: Points
-    data: str
-    """What it led to."""
-    row: int | None
-    """The row that was dragged."""
+type Columns = dict[str, list[float | str]]
 
 
 def _editable(state: State) -> bool:
-    model, data = analysis.observations(state)
-    trajectory = analysis.regression(state)
+    (model, data), table = analysis.observations(state), analysis.table(state)
     return (
-        len(model.columns) == len(trajectory.likelihood.predictors) == 1
+        len(model.columns) == len(analysis.regression(state).likelihood.predictors) == 1
         and data.counts is None
-        and data.rows <= EDITABLE_ROWS
+        and (len(table.lines) if table else data.rows) <= EDITABLE_ROWS
     )
 
 
-def _rewrite(state: State, change: Callable[[Points], Points]) -> tuple[Points, int]:
-    """Gives the points as they were, and how many there now are.
-
-    Edited points are typed data from then on; a simulation, file or example is set aside as it was.
-    """
+def _put(state: State, point: tuple[float, float], step: int | None = None) -> None:
+    """Moves the point that comes at a step, or adds one. The table's other cells stay as they are."""
     if not _editable(state):
         raise InputError(f"Points can be edited for one predictor and up to {EDITABLE_ROWS} rows.")
-    (name,), data = analysis.regression(state).likelihood.predictors, analysis.observations(state)[1]
-    before = list(zip(data.columns[column_key(name)].tolist(), data.y.tolist(), strict=True))
-    points = change(before)
-    if state.source != "Type":
-        change_source(state, "Type")
-    observed = data.name if data.rows and data.name != name else "y"
-    columns = {name: [x for x, _ in points], observed: [y for _, y in points]}
+    model, data, table = analysis.regression(state).likelihood, analysis.observations(state)[1], analysis.table(state)
+    (across,) = model.predictors
+    if table and len(table.lines):
+        observed, across = (own.name for own in used_columns(table, model, analysis.selection(state)))
+        columns: Columns = {own.name: cells(own) for own in table.columns}
+        kept = np.delete(np.arange(len(table.lines)), np.concatenate(list(data.skipped.values())))
+        rows = arranged(model, Observations(kept.astype(float)), shuffle=state["shuffle"]).y.astype(int).tolist()
+    else:
+        observed, rows = "y", list(range(data.rows))
+        columns = {across: data.columns[column_key(across)].tolist(), observed: data.y.tolist()}
+        state.set(shuffle="")
+    if step is None:
+        rows, step = [len(columns[observed])], 0
+        columns = {name: [*own, ""] for name, own in columns.items()}
+    x, y = point
+    if data.labels and y not in (0, 1):
+        raise InputError("The outcome must be 0 or 1.")
+    spelt = data.labels and any(isinstance(own, str) and own for own in columns[observed])
+    columns[across][rows[step]], columns[observed][rows[step]] = x, data.labels[int(y)] if spelt else y
     # A point put at 99 is meant to be there.
-    state.set(**dict.fromkeys((*SELECTION, "shuffle"), ""))
-    state.set(data=table_notation(columns), column=observed * (observed != "y"), missing=NONE)
-    return before, len(points)
+    state.set(column=observed if observed != "y" else "", missing=state["missing"] or NONE)
+    replace_table(state, columns)
 
 
-def _history(state: State) -> list[Edit]:
-    """The edits that led to the present data."""
-    edits: list[Edit] = st.session_state.setdefault("point edits", [])
-    if edits and edits[-1].data != state["data"]:
-        edits.clear()
-    return edits
-
-
-def _edit(state: State, change: Callable[[Points], Points], row: int | None = None) -> int:
-    edits = _history(state)
-    before, count = _rewrite(state, change)
-    # A drag is many moves of one row, and is undone at once.
-    if row is not None and edits and edits[-1].row == row:
-        before = edits.pop().before
-    edits[:] = [*edits[-_MOST_UNDONE:], Edit(before, state["data"], row)]
-    return count
-
-
-def _undo(state: State) -> None:
-    edits = _history(state)
-    state.move(_rewrite(state, lambda points: edits.pop().before if edits else points[:-1])[1])
+def _clear(state: State) -> None:
+    (across,) = analysis.regression(state).likelihood.predictors
+    change_source(state, "Type")
+    state.set(data=table_notation({across: [], "y": []}), **dict.fromkeys((*SELECTION, "shuffle"), ""))
+    state.move(0)
 
 
 def _placed(state: State, place: dict[str, Any]) -> tuple[float, float]:
@@ -94,7 +78,9 @@ def _placed(state: State, place: dict[str, Any]) -> tuple[float, float]:
 
 
 def _add(state: State, point: tuple[float, float]) -> None:
-    state.move(_edit(state, lambda points: [*points, point]), "step")
+    rows = analysis.observations(state)[1].rows
+    _put(state, point)
+    state.move(rows + 1, "step")
 
 
 def _add_typed(state: State, text: str) -> None:
@@ -107,8 +93,14 @@ def _add_typed(state: State, text: str) -> None:
 def _move(state: State, place: dict[str, Any]) -> None:
     point, data = _placed(state, place), analysis.observations(state)[1]
     state.anchor = data.anchor or data
-    _edit(state, lambda points: [point if row == place["row"] else own for row, own in enumerate(points)], place["row"])
+    if 0 <= place["row"] < data.rows:
+        _put(state, point, int(place["row"]))
     # These are not new data, so the player stays at its step.
+    state.memo("suited", analysis.source_key(state), bool)
+
+
+def _undo(state: State) -> None:
+    state.undo()
     state.memo("suited", analysis.source_key(state), bool)
 
 
@@ -121,13 +113,13 @@ def controls(state: State) -> dict[str, Any]:
         "type": lambda text: _add_typed(state, str(text)),
         "move": lambda place: _move(state, place),
         "undo": lambda _: _undo(state),
-        "clear": lambda _: state.move(_edit(state, lambda points: [])),
+        "clear": lambda _: _clear(state),
         "shuffle": lambda _: actions.shuffle(state),
     }
     if editable := _editable(state):
         buttons = [
             {"label": "+ add", "title": "Add a point", "action": "add", "hint": "x y"},
-            {"label": "Undo", "title": "Take back the last edit, or else the last point", "action": "undo"},
+            {"label": "Undo", "title": "Take back the last change", "action": "undo"},
             *buttons,
             {"label": "Clear", "title": "Start with no points, and click to add them", "action": "clear"},
         ]

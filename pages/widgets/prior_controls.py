@@ -1,7 +1,7 @@
 """The controls for a whole prior: one for each parameter, a joint one, or a Dirichlet."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
@@ -38,7 +38,9 @@ def _quartiles(likelihood: Likelihood, text: str, index: int) -> tuple[float, fl
     return None
 
 
-def _each_parameter(likelihood: Likelihood, text: str, key: str, change: Callable[[str], None]) -> None:
+def _each_parameter(
+    likelihood: Likelihood, text: str, key: str, change: Callable[[str], None], forms: Collection[str] = ()
+) -> None:
     written, family = statements(text, "prior"), likelihood.family
 
     def put(index: int, name: str | None, node: Node) -> None:
@@ -54,6 +56,7 @@ def _each_parameter(likelihood: Likelihood, text: str, key: str, change: Callabl
             scale,
             f"{key}/{scale.own}",
             partial(_quartiles, likelihood, text, likelihood.open.index(scale.own)),
+            forms,
         )
         scales = {alias.parameter.name: alias for alias in family.scales(scale.own)}
 
@@ -61,7 +64,7 @@ def _each_parameter(likelihood: Likelihood, text: str, key: str, change: Callabl
             alias = family.spellings[chosen]
             put(index, chosen, starting_form(next(iter(offered(likelihood, alias))), likelihood, alias))
 
-        if len(scales) > 1:
+        if len(scales) > 1 and not forms:
             switch(
                 "Scale of the prior",
                 f"{editor.key}/scale",
@@ -126,8 +129,12 @@ def _categories(likelihood: Likelihood, text: str, key: str, change: Callable[[s
     )
 
 
-def prior_controls(likelihood: Likelihood, text: str, change: Callable[[str], None], key: str = "prior") -> None:
-    controls = _categories if likelihood.has_labels else _joint if len(likelihood.open) == 2 else _each_parameter
+def prior_controls(
+    likelihood: Likelihood, text: str, change: Callable[[str], None], key: str = "prior", forms: Collection[str] = ()
+) -> None:
+    """A lesson that can use only some `forms` of a one-parameter prior names them, which also fixes its scale."""
+    single = partial(_each_parameter, forms=forms)
+    controls = _categories if likelihood.has_labels else _joint if len(likelihood.open) == 2 else single
     try:
         if not text.strip("; "):
             raise InputError("There is no prior.")

@@ -1,6 +1,6 @@
 """Sliders and menus that write one parameter's prior."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,7 +15,7 @@ from core.inference.starting_points import offered, plausible, round_within, sta
 from core.model import Likelihood
 from core.model.arguments import given_arguments, in_own_terms
 from core.model.prior import DIRICHLET
-from core.notation import Call, Node, WeightedSum, as_call, bind, write
+from core.notation import Call, Node, WeightedSum, as_call, bind, numbers, write
 
 from .belief_form import belief_form
 from .inputs import bound, button, menu, number, plain, slider_with_entry
@@ -41,6 +41,8 @@ class Editor:
     scale: Alias
     key: str
     quartiles: Callable[[], tuple[float, float] | None]
+    forms: Collection[str] = ()
+    """The only ones that the page can use, if it is particular."""
 
     def start(self, form: str) -> Node:
         return starting_form(form, self.likelihood, self.scale, self.quartiles())
@@ -111,6 +113,24 @@ def _listed(call: Call, key: str, change: Change) -> None:
     _list_entry("Weights", f"{key}/weights", weights, lambda new: change(Call(call.name, (values, new))))
 
 
+def _drawn_range(call: Call, key: str, change: Change) -> None:
+    xs = numbers(call.arguments[0], "drawn's values")
+
+    def stretch(low: float, high: float) -> None:
+        if low >= high:
+            raise InputError("A drawing must start below where it ends.")
+        change(
+            Call(
+                call.name,
+                (tuple(float(f"{x:.12g}") for x in np.interp(xs, (xs[0], xs[-1]), (low, high))), call.arguments[1]),
+            )
+        )
+
+    with st.container(horizontal=True, wrap=False):
+        number("Draw from", f"{key}/drawn/from", xs[0], lambda low: stretch(low, xs[-1]))
+        number("up to", f"{key}/drawn/to", xs[-1], partial(stretch, xs[0]))
+
+
 def _mixture(editor: Editor, node: WeightedSum, change: Change) -> None:
     terms = node.terms
 
@@ -163,6 +183,7 @@ def _truncation(editor: Editor, inner: Node, ends: Sequence[Node], change: Chang
 
 def edit_prior(editor: Editor, node: Node, change: Change, part: bool = False) -> None:
     form, titles = form_of(node), offered(editor.likelihood, editor.scale)
+    titles = {name: title for name, title in titles.items() if name in (editor.forms or titles)}
     if part:
         titles = {name: title for name, title in titles.items() if name in FAMILIES}
     if form not in titles and (form in FAMILIES or form == "point"):
@@ -192,6 +213,8 @@ def edit_prior(editor: Editor, node: Node, change: Change, part: bool = False) -
 
     if form in EXPLAINED:
         st.caption(EXPLAINED[form])
+        if form == "drawn" and len(call.arguments) == 2:
+            _drawn_range(call, editor.key, change_inner)
     elif call.name == "discrete":
         _listed(call, editor.key, change_inner)
     elif call.name == "point":
@@ -207,5 +230,5 @@ def edit_prior(editor: Editor, node: Node, change: Change, part: bool = False) -
         if not part:
             st.caption(plain(FAMILIES[call.name].convention))
             with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-                belief_form(editor.likelihood, editor.scale, FAMILIES[call.name], editor.key, change)
+                belief_form(editor.likelihood, editor.scale, FAMILIES[call.name], editor.key, change_inner)
                 _truncation(editor, call, ends, change)

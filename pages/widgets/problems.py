@@ -7,6 +7,7 @@ import streamlit as st
 
 import pages
 from core import InputError
+from core.data.arrangement import AddedError
 from core.digits import counted
 from core.errors import AmbiguousInputError, UnusableRowsError
 
@@ -31,7 +32,7 @@ def explain(state: State, error: InputError) -> None:
             )
         elif isinstance(error, UnusableRowsError) and not state["skip"]:
             button(f"Skip {counted(len(error.rows), 'unusable row')}", state.setter("skip"), "yes", key="skip")
-        elif state["added"] and "added" in str(error):
+        elif isinstance(error, AddedError):
             button("Drop the added observations", state.setter("added"), "", key="drop")
 
 
@@ -54,9 +55,7 @@ def is_about_data(state: State) -> bool:
 def data_notes(state: State) -> None:
     """What was left out of the data, and whether the address could hold them."""
     notes = list(analysis.observations(state)[1].notes)
-    if state["omitted"] and state.source == "Upload" and state.upload is None:
-        notes.append("This link could not hold its data. Upload or paste them again; everything else was kept.")
-    elif address.linked_data(state) is None:
+    if address.linked_data(state) is None:
         notes.append("These data are too large for a link: the address keeps everything else, and asks for them again.")
     if notes:
         st.info(plain(" ".join(notes)), icon=":material/info:")

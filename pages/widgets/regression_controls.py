@@ -15,7 +15,7 @@ from core.families.family import POSITIVE, REAL
 from core.families.real import NORMAL
 from core.inference.regression.degrees import HIGHEST_DEGREE, degree_of, polynomial
 from core.model.regression import Regression
-from core.notation import Call, Node, Word, as_call, as_term, parse, renamed, statements, write
+from core.notation import Call, Node, Term, Word, as_call, as_term, parse, renamed, statements, write
 
 from . import analysis
 from .inputs import bound, menu, number, plain, switch
@@ -67,6 +67,15 @@ def _choose_predictors(state: State, call: Call, names: list[str]) -> None:
     kept = [own for own in call.arguments if (term := as_term(own)) and {name for name, _ in term.powers} <= set(names)]
     _change(state, replace(call, arguments=(*kept, *(Word(name) for name in names if Word(name) not in kept))))
     state.set(at="")
+
+
+def swap_predictor(state: State, old: str, new: str) -> None:
+    """When a predictor becomes the outcome, the former outcome takes its place."""
+    call = _call(state)
+    terms = [term for own in call.arguments if (term := as_term(own))]
+    if any(name == old for term in terms for name, _ in term.powers):
+        swapped = (Term(tuple((new if name == old else name, power) for name, power in term.powers)) for term in terms)
+        _change(state, replace(call, arguments=tuple(swapped)))
 
 
 def suit_the_table(state: State) -> None:

@@ -63,7 +63,8 @@ def _edit(state: State, setting: str) -> None:
 
     def change(field: str, text: str) -> None:
         cleaned = text.replace("|", " ").strip() if field == "name" else text
-        _store(state, setting, [*present[:index], replace(chosen, **{field: cleaned}), *present[index + 1 :]], index)
+        changed = chosen.with_prior(text) if field == "prior" else replace(chosen, **{field: cleaned})
+        _store(state, setting, [*present[:index], changed, *present[index + 1 :]], index)
 
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         menu(

@@ -12,11 +12,13 @@ import pages
 from core import InputError, limits
 from core.animation.standalone import standalone
 from core.data.writing import cells
+from core.pacing import budgeted
 from core.saved import Saved
+from core.state.settings import Upload
 
-from . import address
+from . import address, player
 from .inputs import acting, plain
-from .state import READING, State, Upload, current
+from .state import READING, State, current
 
 _MOST_IN_A_QR_CODE = 1_500
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -25,6 +27,9 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 def link_to(page: str, query: dict[str, list[str]]) -> str:
     here, shown = st.context.url or "", st.session_state["page"]
     base = here.rstrip("/").removesuffix(f"/{shown}")
+    # Streamlit cuts the page's name out of its own address, even from the middle of the base path.
+    if (prefix := st.get_option("server.baseUrlPath").strip("/")) and not base.endswith(prefix):
+        base = urlsplit(here)._replace(path=f"/{prefix}").geturl()
     return f"{base}/{page * (page != 'update')}?{urlencode(query, doseq=True, safe='(),*')}"
 
 
@@ -54,7 +59,9 @@ def unreachable() -> str | None:
 
 def _saver(state: State, page: str) -> partial[bytes]:
     """The cells are gathered only on a click, and then on another thread."""
-    settings = {name: value for name, value in (state.address or {}).items() if name not in ("omitted", "player")}
+    linked = state.address or {}
+    settings = {name: value for name, value in linked.items() if name not in ("omitted", "kept", "player")}
+    settings |= state.pick(*filter(None, linked.get("omitted", "").split(",")))
     if state.source != "Upload" or state.upload is None:
         return partial(Saved(page, settings | (state.pick("data") if "likelihood" in settings else {})).write)
     settings = {name: value for name, value in settings.items() if name not in (*READING, "data")}
@@ -62,14 +69,15 @@ def _saver(state: State, page: str) -> partial[bytes]:
     return partial(lambda: Saved(page, settings, name, {own.name: cells(own) for own in columns}).write())
 
 
-def _open(content: bytes) -> None:
-    saved = Saved.read(content)
+def open_saved_file(content: bytes) -> None:
+    with budgeted():
+        saved = Saved.read(content)
     if saved.page not in pages.PAGES:
         raise InputError("This saved analysis is damaged: it names no page of NextPrior.")
     table = saved.table
     st.session_state["opening"] = saved, table and Upload.of(saved.name, content, table)
+    st.session_state["switch to"] = saved.page
     _dismiss()
-    st.switch_page(pages.page(saved.page))
 
 
 def _dismiss() -> None:
@@ -81,7 +89,9 @@ def _dismiss() -> None:
 def _dialog(state: State, scene: bytes, row: int) -> None:
     shown = st.session_state["page"]
     page = "update" if shown == "classroom" else shown
-    query = {name: values for name, values in address.as_query(state.address or {}).items() if name != "player"}
+    query = {
+        name: values for name, values in address.as_query(state.address or {}).items() if name not in ("player", "kept")
+    }
     link = link_to(page, query)
     code, rest = st.columns([2, 3], gap="medium")
     with code:
@@ -104,7 +114,7 @@ def _dialog(state: State, scene: bytes, row: int) -> None:
             None,
         )
         with st.container(horizontal=True):
-            offline = partial(standalone, scene, pages.PAGES[page], row)
+            offline = partial(standalone, scene, pages.PAGES[page], row, **player.layers(state))
             st.download_button(
                 "Offline player", offline, "nextprior.html", "text/html", on_click="ignore", icon=":material/wifi_off:"
             )
@@ -119,10 +129,11 @@ def _dialog(state: State, scene: bytes, row: int) -> None:
         if file := st.file_uploader(
             "Open a saved analysis",
             key=f"saved/{st.session_state.get('dialogs')}",
-            max_upload_size=limits.SAVED_BYTES // 2**20,
+            max_upload_size=limits.SAVED_BYTES // 10**6 + 1,
         ):
             try:
-                _open(file.getvalue())
+                open_saved_file(file.getvalue())
+                st.rerun()
             except InputError as error:
                 st.error(plain(str(error)), icon=":material/error:")
 

@@ -30,7 +30,7 @@ def _set_keyword(call: Call, change: Change, name: str, value: float) -> None:
 
 def _true_values(likelihood: Likelihood, call: Call, change: Change) -> None:
     source = call.arguments[0] if call.arguments else None
-    if isinstance(source, tuple) and len(source) == len(likelihood.names):
+    if isinstance(source, tuple):
         text = " ".join(map(write, source))
 
         def typed(text: str) -> None:

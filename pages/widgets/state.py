@@ -1,6 +1,5 @@
 """One visitor's analysis, as strings. The address mirrors it, and widgets only read and rewrite it."""
 
-import hashlib
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from core import InputError
 from core.data.observations import Observations
 from core.data.reader import ReadOptions
 from core.data.selection import CHOICES
-from core.data.table import Table
+from core.state.settings import History, Settings, Upload
 
 OPENING = {"likelihood": "bernoulli", "prior": "beta(2,2)", "data": "simulate(p=0.7,n=50,seed=1)"}
 REGRESSION_OPENING = {"likelihood": "linear(x)", "prior": "auto", "data": "simulate(1 + 0.8*x,sd=1,n=30,seed=1)"}
@@ -20,28 +19,13 @@ READING = tuple(vars(ReadOptions()))
 ARRANGEMENT = ("added", "shuffle")
 
 
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    content: bytes = field(repr=False, compare=False)
-    digest: str
-    table: Table | None = field(repr=False, compare=False)
-    """The cells, if they were edited or come from a saved analysis, and so need no reading."""
-
-    @staticmethod
-    def of(name: str, content: bytes, table: Table | None = None) -> Upload:
-        return Upload(name, b"" if table else content, hashlib.blake2b(content).hexdigest(), table)
-
-
 @dataclass
 class State:
     values: dict[str, str]
     source: str = "Simulate"
     upload: Upload | None = None
-    set_aside: dict[Hashable, dict[str, str]] = field(default_factory=dict)
-    """What was entered for another source or likelihood, should the user go back to it."""
-    cleared: tuple[str, dict[str, str]] | None = None
-    """The source and values from before Clear, for Undo."""
+    set_aside: dict[Hashable, frozendict[str, str]] = field(default_factory=dict)
+    history: History = field(default_factory=History)
     moves: int = 0
     """Counts the times that the page, not the user, has moved the player."""
     motion: Literal["", "step", "play"] = ""
@@ -81,8 +65,41 @@ class State:
 
     def swap(self, old: Hashable, new: Hashable, fresh: Mapping[str, str]) -> None:
         """Sets the present values of these names aside under `old`, and brings back those under `new`, if any."""
-        self.set_aside[old] = self.pick(*fresh)
+        self.set_aside[old] = frozendict(self.pick(*fresh))
         self.set(**self.set_aside.pop(new, fresh))
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(frozendict(self.values), self.source, self.upload, frozendict(self.set_aside))
+
+    def _restore(self, settings: Settings) -> None:
+        self.values, self.set_aside = dict(settings.values), dict(settings.set_aside)
+        self.source, self.upload = settings.source, settings.upload
+
+    def perform(self, act: Callable[[], object], gesture: Hashable = None) -> None:
+        """An action can be undone, whatever it did. One that is refused changes nothing."""
+        before, history = self.settings, self.history
+        try:
+            act()
+        except InputError:
+            self._restore(before)
+            raise
+        if self.history is history:
+            self.history = history.after(before, self.settings, gesture)
+
+    def undo(self) -> None:
+        if not self.history.past:
+            raise InputError("There is nothing to undo.")
+        layers = self.pick("hide", "guess")
+        before, self.history = self.history.undone()
+        self._restore(before)
+        self.set(**layers)
+        self.move(self.row)
+
+    def lacks(self) -> list[str]:
+        """What the link had to leave out, and has not been given again."""
+        given = {name for name, value in self.values.items() if value} | ({"data"} if self.upload else set())
+        return [name for name in self["omitted"].split(",") if name and name not in given | {"added"}]
 
     def memo[T](self, name: str, key: Hashable, compute: Callable[[], T]) -> T:
         """Only the latest result is kept, and only for this visitor, so memory is bounded and nothing is shared."""

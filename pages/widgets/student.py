@@ -59,12 +59,13 @@ def _ask(rooms: Rooms, code: str, student: str, seat: Seat) -> None:
 
 
 @st.fragment(run_every=_POLL_SECONDS)
-def _watch(rooms: Rooms, code: str, student: str, shown: Seat) -> None:
+def _watch(rooms: Rooms, code: str, student: str, shown: Seat | None) -> None:
+    """With no seat on show, it waits for the room to open."""
+    seat = None
     with contextlib.suppress(InputError):
         seat = rooms.seat(code, student)
-        if (seat.rules, seat.sent) == (shown.rules, shown.sent):
-            return
-    st.rerun()
+    if (seat and (seat.rules, seat.sent)) != (shown and (shown.rules, shown.sent)):
+        st.rerun()
 
 
 def student_page(rooms: Rooms, code: str) -> None:
@@ -87,6 +88,7 @@ def student_page(rooms: Rooms, code: str) -> None:
         st.warning(plain(str(error)))
         st.button("Try again", width="stretch")
         st.button("Enter another code", on_click=st.query_params.clear, width="stretch")
+        _watch(rooms, code, student, None)
         return
     if seat.sent:
         st.success("Sent. Watch the screen." if seat.allowance == 1 else f"Sent {seat.sent} of {seat.allowance}.")

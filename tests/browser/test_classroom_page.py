@@ -1,5 +1,6 @@
 import json
 
+from driver import App
 from playwright.sync_api import expect
 
 from benchmarks.harness import serve
@@ -48,6 +49,8 @@ def test_guesses_become_the_prior_and_the_lecturer_is_in_charge(open_app):
     assert all(secret not in app.page.content() + app.page.url for app in (lecturer, *students))
     assert students[0].page.evaluate("[window.Plotly, document.documentElement.scrollWidth]") == [None, 390]
     lecturer.press("Close the room")
+    lecturer.press("Close it")
+    expect(lecturer.player.locator('[data-mark^="ink-dots"]')).to_have_count(1)
     expect(lecturer.page.get_by_text("Join a class")).to_be_visible()
     expect(students[1].page.get_by_text("No room with this code")).to_be_visible()
 
@@ -87,3 +90,32 @@ def test_a_room_outlives_a_reload_and_a_restart(open_app):
         expect(lecturer.page).to_have_title("Update · NextPrior")
         lecturer.press("Last step")
         lecturer.reads("MAP", "3.75")
+
+
+def test_entries_outlive_a_restart_while_the_lecturer_is_on_another_page(open_app):
+    with serve("app.py") as first:
+        lecturer = open_app("classroom", server=first.address, likelihood="poisson", prior="gamma(1,1)")
+        lecturer.press("Open a room")
+        student = open_app("classroom", PHONE, first.address, room=code_of(lecturer))
+        lecturer.go_to("Predict")
+        send(student, "3")
+        lecturer.page.wait_for_function("JSON.parse(localStorage['nextprior room']).entries.length")
+        lecturer.press("Present (F)")
+    with serve("app.py", port=first.port):
+        student.page.reload()
+        expect(student.page.get_by_text("Sent. Watch the screen.")).to_be_visible()
+        assert lecturer.page.evaluate("Boolean(document.fullscreenElement)")
+
+
+def test_two_tabs_share_one_prior_and_a_double_click_is_one_round(open_app):
+    lecturer = open_app("classroom", likelihood="bernoulli", prior="beta(1,1)")
+    lecturer.press("Open a room")
+    code_of(lecturer)
+    second = App(lecturer.page.context.new_page(), lecturer.address).visit("classroom")
+    code_of(second)
+    second.enter("a: weight towards 1, exactly", "5")
+    for tab in (lecturer, second):
+        expect(tab.player).to_contain_text("Beta(5, 1)")
+    lecturer.page.get_by_role("button", name="Next round").dblclick(delay=120)
+    expect(second.page.get_by_text("Round 2:")).to_be_visible()
+    expect(lecturer.settle().page.get_by_text("Round 2:")).to_be_visible()

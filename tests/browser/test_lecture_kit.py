@@ -28,7 +28,7 @@ def test_presenting_by_keyboard(open_app):
     app.pick("Last posterior × this observation")
     keys = app.page.keyboard
     keys.press("f")
-    app.page.wait_for_function("document.fullscreenElement?.matches('.np-presenting')")
+    app.page.wait_for_function("document.fullscreenElement && document.querySelector('.np-presenting:popover-open')")
     for beat in ("posterior becomes prior", "observe", "update"):
         keys.press("PageDown")
         expect(app.player.locator(".np-now")).to_contain_text(beat)

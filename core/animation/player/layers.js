@@ -19,17 +19,17 @@ export function layerName(mark, layer) {
 }
 
 export class Layers {
-  /** @param {() => void} wake */
-  constructor(wake) {
-    this.wake = wake;
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.changed = changed;
     this.root = element("div", { class: "np-layers" });
     /** @type {Set<string>} */
     this.hidden = new Set();
     this.shown = "";
   }
 
-  /** @param {Scene} scene */
-  load({ panels }) {
+  /** @param {Scene} scene @param {string[]} [hidden] What the page says is hidden, if that is news. */
+  load({ panels }, hidden = [...this.hidden]) {
     /** @type {Map<string, string>} */
     const titles = new Map();
     const marks = panels.flatMap((panel) => panel.marks);
@@ -40,15 +40,17 @@ export class Layers {
       if (!titles.get(name)) titles.set(name, name.startsWith("series") ? mark.label : name);
     }
     if (marks.some(({ cue }) => cue === "belief")) titles.set("trail", "trail");
-    if (this.shown === String([...titles])) return;
+    if (this.shown === String([...titles]) && String(hidden) === String([...this.hidden])) return;
     this.shown = String([...titles]);
     this.hidden.clear();
+    for (const name of hidden) if (titles.has(name)) this.hidden.add(name);
     this.root.replaceChildren(
       ...[...titles].map(([name, title], index) => {
-        const box = element("input", { type: "checkbox", checked: "" });
+        const box = element("input", { type: "checkbox" });
+        box.checked = !this.hidden.has(name);
         box.onchange = () => {
           this.hidden[box.checked ? "delete" : "add"](name);
-          this.wake();
+          this.changed();
         };
         const words = title || `series ${Number(name.slice(-1)) + 1}`;
         return element(

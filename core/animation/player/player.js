@@ -9,7 +9,7 @@ import { Texts } from "./texts.js";
 import { Theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
 import { Tools } from "./tools.js";
-import { at, element } from "./util.js";
+import { at, element, setText } from "./util.js";
 import { decode, splitHeader } from "./wire.js";
 
 /** @import {Scene, Send, Settings} from "./types.js" */
@@ -26,7 +26,7 @@ export class Player {
     this.texts = new Texts();
     this.controls = new Controls(this.timeline, this.wake, () => this.lock(!this.locked));
     this.editor = new Editor(send, this.wake);
-    this.layers = new Layers(this.wake);
+    this.layers = new Layers(() => this.reportLayers());
     this.guess = new Guess(this.timeline, this.wake);
     const { header, readout, strip, caption, notes, spoken } = this.texts;
     this.slots = {
@@ -43,6 +43,8 @@ export class Player {
       tabindex: "-1",
     };
     this.root = element("div", about, header, top, strip, this.controls.root, caption, notes, this.slots.below, spoken);
+    this.offline = element("p", { class: "np-notes np-offline", "aria-live": "polite" });
+    caption.before(this.offline);
     this.tools = new Tools(this);
     header.after(this.tools.root);
     Object.assign(this.controls.keys, this.tools.keys);
@@ -93,19 +95,35 @@ export class Player {
         timeline.toggle();
         this.root.focus({ preventScroll: true });
       }
-      this.reported = scene.rows[step];
+      // A place beyond the scene's end is reported back, so that the address and the tabs agree with the picture.
+      this.reported = row;
     }
+    const fresh = settings.token !== this.token;
     [this.scene, this.sceneId, this.token] = [scene, settings.scene, settings.token];
     this.arrange(scene, new Theme(palette, this.root));
     this.texts.load(scene);
     this.controls.offer(settings.actions, this.send);
     this.editor.load(this.stages[0], scene, settings);
     this.guess.load(this.stages[0]);
-    this.layers.load(scene);
-    this.tools.load(settings);
+    this.layers.load(scene, fresh ? settings.hidden : undefined);
+    this.tools.load(settings, fresh);
     this.root.classList.toggle("np-still", !settings.token && !settings.alone);
     this.draw(performance.now());
     this.root.dataset.scene = this.sceneId;
+    return settings;
+  }
+
+  /** @param {boolean} offline */
+  showOffline(offline) {
+    setText(
+      this.offline,
+      offline ? "Offline. Playing still works, and presses will count once the connection is back." : "",
+    );
+  }
+
+  reportLayers() {
+    this.wake();
+    this.send("layers", { hidden: [...this.layers.hidden], guessing: this.timeline.guessing });
   }
 
   /** @param {Scene} scene @param {Theme} theme */

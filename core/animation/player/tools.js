@@ -24,7 +24,7 @@ export class Tools {
     this.guess = element("input", { type: "checkbox" });
     this.guess.onchange = () => {
       [timeline.guessing, timeline.playing] = [this.guess.checked, false];
-      player.wake();
+      player.reportLayers();
     };
     const video = button(
       "Plays from the start at the chosen speed, and saves that. Pause to stop early.",
@@ -40,7 +40,14 @@ export class Tools {
       },
       "Record a video",
     );
-    this.share = button("Share or save", () => player.send("share", player.row), icon("share"));
+    this.share = button(
+      "Share or save",
+      () => {
+        this.present(false);
+        player.send("share", player.row);
+      },
+      icon("share"),
+    );
     const guessing = element("label", {}, this.guess, "Guess first", element("kbd", { "aria-hidden": "true" }, "G"));
     const pictures = [
       button("For slides and print", () => saveSvg(take()), "This frame as SVG"),
@@ -90,10 +97,10 @@ export class Tools {
     this.presenting = on;
     root.classList.toggle("np-presenting", on);
     this.fill(false);
-    // A frame may not be allowed the whole screen; then it fills what it has.
-    if (on) await root.requestFullscreen?.().catch(() => {});
+    // The whole document, so that it lasts while the page is rebuilt. A frame that may not have it fills what it has.
+    if (on) await document.documentElement.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) await document.exitFullscreen();
-    this.fill(!document.fullscreenElement && (on || this.alone));
+    this.fill(this.presenting || this.alone);
     root.focus({ preventScroll: true });
     this.player.measure();
   }
@@ -105,9 +112,10 @@ export class Tools {
     if (on && root.isConnected) root.togglePopover(true);
   }
 
-  /** @param {import("./types.js").Settings} settings */
-  load({ alone = false }) {
+  /** @param {import("./types.js").Settings} settings @param {boolean} fresh Whether the page has moved the player. */
+  load({ alone = false, guessing }, fresh) {
+    if (fresh && guessing !== undefined) this.player.timeline.guessing = this.guess.checked = guessing;
     [this.alone, this.share.hidden] = [alone, alone];
-    if (!this.presenting) this.fill(alone);
+    this.fill(alone || this.presenting);
   }
 }
