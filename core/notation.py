@@ -67,7 +67,9 @@ _DISGUISE = "__reserved"
 _LONGEST_SUM = 200
 _CONSTANTS = {"inf": math.inf, "pi": math.pi}
 _QUOTED = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
-_TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "≤": "<=", "≥": ">=", "∞": "inf", "^": "**", "\n": " "})
+_TYPOGRAPHY = str.maketrans(
+    {"∼": "~", "⁄": "/", "−": "-", "–": "-", "×": "*", "≤": "<=", "≥": ">=", "∞": "inf", "^": "**", "\n": " "}
+)
 
 
 def _tidy(text: str) -> str:

@@ -12,6 +12,8 @@ from core.animation.compare_scenes import priors_scene, strength_scene
 from core.animation.groups_scene import groups_scene
 from core.animation.hypotheses_scene import hypotheses_scene
 from core.animation.scene import Scene
+from core.data.observations import Observations
+from core.data.selection import Selection
 from core.data.sides import UNSEEN_FAILURE
 from core.data.sources import load
 from core.data.splitting import split
@@ -20,7 +22,7 @@ from core.inference.comparison import Comparison
 from core.inference.starting_points import second_group
 from core.inference.strength import stronger
 from core.inference.trajectory import animation_steps
-from core.model import parse_likelihood, parse_prior
+from core.model import Likelihood, parse_likelihood, parse_prior
 from pages.widgets import actions, address, analysis, frame
 from pages.widgets.inputs import bound, menu, switch
 from pages.widgets.rival_controls import rival_controls, rivals
@@ -72,6 +74,23 @@ def _second_group(state: State) -> str:
     return ""
 
 
+def _on_the_same_terms(text: str, likelihood: Likelihood, selection: Selection, first: Observations) -> Observations:
+    """The first group's success and failure hold for the second, unless that is written in another known pair."""
+    if len(first.labels) == 2 and first.rows and not likelihood.has_labels:
+        failure, success = first.labels
+        shared = replace(
+            selection, success=success, failure=selection.failure if failure == UNSEEN_FAILURE else failure
+        )
+        try:
+            return load(text, likelihood, shared)[1]
+        except InputError:
+            with contextlib.suppress(InputError):
+                if not selection.success:
+                    return load(text, likelihood, selection)[1]
+            raise
+    return load(text, likelihood, selection)[1]
+
+
 def _groups(state: State) -> Scene:
     table = analysis.table(state)
     if state["group"] and table and len(table.columns) > 1:
@@ -82,7 +101,7 @@ def _groups(state: State) -> Scene:
     else:
         likelihood, first = analysis.observations(state)
         if not (other := _second_group(state)).strip():
-            names = [column.name for column in table.columns] if table and len(table.columns) > 1 else []
+            names = [own.name for own in table.columns if own.name != first.name] if table else []
             raise AmbiguousInputError(
                 "Which column tells the groups apart? Or type group B beside the data, in the sidebar."
                 if names
@@ -90,13 +109,13 @@ def _groups(state: State) -> Scene:
                 "group",
                 {name: name for name in names},
             )
-        selection = replace(analysis.selection(state), column="", counts="")
-        if selection.success and first.labels[:1] not in ((), (UNSEEN_FAILURE,)):
-            selection = replace(selection, failure=first.labels[0])
         try:
-            second = load(other, likelihood, selection)[1]
+            second = _on_the_same_terms(
+                other, likelihood, replace(analysis.selection(state), column="", counts=""), first
+            )
         except InputError as error:
-            raise InputError(f"Group B: {error}") from None
+            error.args = (f"Group B: {error}",)
+            raise
         data, notes = {"A": first, "B": second}, [*first.notes, *(f"Group B: {note}" for note in second.notes)]
         notes += ["Group B is simulated."] * (state.source != "Simulate" and address.source_of(other) == "Simulate")
     prior = parse_prior(state["prior"], likelihood)

@@ -52,7 +52,7 @@ def test_the_failure_is_asked_for_unless_it_is_the_only_other_answer():
 @pytest.mark.parametrize(
     "data",
     ["表表裏表", "正 正 反 正", "앞앞뒤앞", "是是否是", "예 예 아니요 예", "cara cara cruz cara",
-     "HH, TH", "flips\nHHT\nH", "3 of 4", "3/4", "3 out of 4"],
+     "HH, TH", "flips\nHHT\nH", "3 of 4", "3/4", "3 out of 4", "3 of 4 heads"],
 )  # fmt: skip
 def test_three_in_four(data):
     assert tally(data)[1] == 4 and update("bernoulli", "flat", data).mle["p"][-1] == 0.75
@@ -89,6 +89,40 @@ def test_codes_among_the_values_labels_and_predictors():
     assert update("normal(sd=1)", "flat", "35 80 99 61").n[-1] == 4
     assert tally("yes ? no dk", missing="?, DK") == (1, 2)
     assert asked("linear(x)", "auto", {"x": [1, 2, -99, 3], "y": [1, 2, 3, 5]})[0] == "missing"
+
+
+def test_several_codes():
+    ages = "23 45 31 " * 3
+    assert asked("poisson", "flat", ages + "998 999") == ("missing", ["998, 999", "none"])
+    assert asked("poisson", "flat", ages + "-9 999", missing="-9") == ("missing", ["-9, 999", "-9, none"])
+    assert update("poisson", "flat", ages + "88").n[-1] == 10
+    assert update("normal(sd=1)", "flat", "1,5; 2,5; -99,9", missing="-99,9").mle["mean"][-1] == 2
+    assert asked("bernoulli", "flat", "1 1 999", success="1")[0] == "failure"
+
+
+@pytest.mark.parametrize("data", ["1.2% 0.9 0.8%", "0:03:20 3.5 0:04:10"])
+def test_a_bare_number_among_percentages_or_durations(data):
+    with pytest.raises(UnusableRowsError, match=r"Value 2.*lacks"):
+        update("normal(sd=1)", "flat", data)
+    assert update("normal(sd=1)", "flat", data, missing="0.9, 3.5").n[-1] == 2
+
+
+@pytest.mark.parametrize("header", ["Frequency", "Number of matches", "Count of id", "Frequency (n)"])
+def test_a_frequency_table_with_a_further_column(header):
+    table = f"Goals,{header},Percent\n0,109,54.8\n1,65,32.7\n2,22,11.1"
+    assert asked("poisson", "flat", table, column="Goals") == ("counts", [header, "none"])
+    assert tally("smoker,number of children\nyes,2\nno,0\nyes,3", column="smoker") == (2, 3)
+
+
+def test_margins_within_groups_and_mixed_numbers_are_not_taken_unasked():
+    assert (
+        asked("normal(sd=1)", "flat", "region,sex,y\nN,M,3.1\nN,F,4.2\nN,All,3.8\nS,M,5\nS,F,8\nS,All,6.1")[0]
+        == "doubtful"
+    )
+    assert update("poisson", "flat", "ate,y\nnone,1\nsome,3\nall,2").n[-1] == 3
+    assert asked("categorical", "flat", "A/A, A/a, a/a, B/b")[0] == "case"
+    with pytest.raises(InputError, match="one number or two"):
+        update("normal(sd=1)", "flat", "1 1/2 2 1/4")
 
 
 def test_a_column_like_frequencies():

@@ -13,7 +13,7 @@ from .table import Column
 
 COIN = ("T", "H")
 # Case may be all that tells such labels apart, as with the genotypes AA, Aa and AaBb.
-_SHORT = re.compile(r"[^\W\d]{1,2}|([^\W\d])\1(?:([^\W\d])\2)+")
+_SHORT = re.compile(r"[^\W\d](?:/?[^\W\d])?|([^\W\d])\1(?:([^\W\d])\2)+")
 
 
 def key(label: str, cased: bool = False) -> str:

@@ -159,9 +159,8 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
             f"There are no usable rows: every one lacks a value for {quoted(column.name)} or its constants."
         )
 
-    if not selection.missing:
-        for own in measured[two_sided or bool(likelihood.has_labels and likelihood.names) :]:
-            ask_about_codes(table, own, used[frequency.numbers[used] != 0] if frequency else used)
+    for source in measured[two_sided or bool(likelihood.has_labels and likelihood.names) :]:
+        ask_about_codes(table, source, used[frequency.numbers[used] != 0] if frequency else used, selection.missing)
 
     labels: tuple[str, ...] = ()
     if likelihood.has_labels:
@@ -179,6 +178,9 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
         columns = {own: values ** likelihood.columns[own][0].power for own, values in written.items()}
 
     def faults() -> Iterator[tuple[Bools, Column, str]]:
+        for source in measured[bool(labels) :]:
+            if (bare := source.read().bare) is not None:
+                yield bare[used], source, "it lacks the % sign, or the form h:mm:ss, that others in its column have"
         if frequency and counts is not None:
             yield (
                 ~COUNT.holds(counts) | (counts > limits.LARGEST_COUNT),

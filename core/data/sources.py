@@ -18,6 +18,7 @@ from .doubts import NONE
 from .gallery import Example, find_example
 from .observations import Observations
 from .reader import ReadOptions, read_file, read_typed, text_column
+from .reader.series import TALLY
 from .selection import Selection, observe
 from .simulated_regression import simulate_regression
 from .simulation import simulate
@@ -117,12 +118,11 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 def _tally(table: Table, likelihood: Likelihood) -> Observations | None:
     """Yes-or-no data given as "7 of 10"."""
-    if likelihood.family.kind != "yes or no" or len(table.columns) > 1 or len(table.lines) > 4 or likelihood.columns:
+    if likelihood.family.kind != "yes or no" or (len(table.columns), len(table.lines)) != (1, 1) or likelihood.columns:
         return None
-    text = " ".join(map(table.columns[0].text, range(len(table.lines))))
-    if not (found := re.fullmatch(r"(?i)(\d{1,13}) ?(?:/|(?:out )?of|in) ?(\d{1,13})", text)):
+    if not (found := TALLY.fullmatch(text := table.columns[0].text(0))):
         return None
-    total, trials = map(float, found.groups())
+    total, trials = (float(own.replace(",", "")) for own in found.groups())
     each = likelihood.known.get("trials", 1)
     if total > trials or not each or trials % each:
         cause = "the successes outnumber the trials" if total > trials else f"each row holds {write(each)} trials"

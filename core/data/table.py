@@ -20,6 +20,8 @@ class Contents:
     """Set when the cells can be read as numbers in two ways. Raised only if they are used as numbers."""
     notes: tuple[str, ...] = ()
     """How cells such as 12% were read as numbers."""
+    bare: Bools | None = None
+    """Plain numbers among percentages or durations, whose unit is anyone's guess."""
 
 
 @dataclass(frozen=True, eq=False)

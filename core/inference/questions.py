@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, quietly
-from ..data.outcomes import outcome_index
+from ..data.outcomes import COIN, outcome_index
 from ..errors import InputError, quoted, unknown
 from ..families import Alias
 from ..model import Likelihood
@@ -61,7 +61,7 @@ def answer(
     question: str, likelihood: Likelihood, posterior: Posterior, labels: Sequence[str], future: float | None
 ) -> Floats:
     tree = syntax_tree(
-        re.sub(r"(?<![<>=!])=(?!=)", "==", re.sub(r"^\s*Pr?\((.*?)(?:\|\s*data\s*)?\)\s*$", r"\1", question)),
+        re.sub(r"(?<![<>=!])=(?!=)", "==", re.sub(r"^\s*Pr?\((.*?)(?:\|\s*\w+\s*)?\)\s*$", r"\1", question)),
         "question",
     )
     example = f"{write(Word(likelihood.names[0]))} > 0.5"
@@ -90,6 +90,7 @@ def answer(
                 raise InputError(f"In {quoted(question)}, compare with a number: only two categories can be compared.")
             return found
 
+    labels = labels or (COIN if likelihood.family.values.upper == 1 and likelihood.family.discrete else ())
     outcomes = labels if about_next and future in (None, 1) else ()
     interval = Interval()
     for index, term in enumerate(terms):

@@ -28,7 +28,7 @@ def in_own_terms(family: Family, call: Call) -> Call:
             if not all(own.range.holds(value) for own, value in zip(family.parameters, values, strict=True)):
                 given = listed((f"{name} {write(written[name])}" for name in names), "and")
                 raise InputError(f"No {family.name} has {given}.")
-            return Call(call.name, tuple(map(float, values)))
+            return Call(call.name, tuple(float(f"{value:.14g}") for value in values))
     if any(name in names for names in family.restated for name in written):
         pairs = listed(" with ".join(f"{name}=" for name in names) for names in (family.names, *family.restated))
         raise InputError(f"{family.name} takes {pairs}.")

@@ -83,6 +83,16 @@ def _choose_column(state: State, likelihood: Likelihood, name: str) -> None:
         swap_predictor(state, name, before)
 
 
+def retype(state: State, text: str) -> None:
+    """Answers about the old text hold for more of the same. Otherwise they hold only if they name what is there."""
+    if state["data"] and not text.startswith(state["data"]):
+        naming = ("success", "failure", "column", "counts", "group", "missing")
+        state.set(
+            **{name: "" for name in naming if state[name].casefold() not in text.casefold()}, doubtful="", skip=""
+        )
+    state.set(data=text)
+
+
 def _type(state: State) -> None:
     hint = "H T H H, or 1.64 1.70, or cells from a spreadsheet, or summary(n=20, total=17)"
     hint = "x y\n1 2.1\n2 3.9" if st.session_state["scope"] == "regression" else hint
@@ -91,7 +101,7 @@ def _type(state: State) -> None:
         "Observations",
         "typed",
         state["data"],
-        state.setter("data"),
+        partial(retype, state),
         placeholder=hint,
         label_visibility="collapsed",
     )

@@ -1,6 +1,7 @@
 """How the data were read, what will be used, and small data to edit in place."""
 
 import contextlib
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,7 +17,7 @@ from core.data.selection import used_columns
 from core.data.table import Column, Table
 from core.data.writing import cells
 from core.digits import counted
-from core.errors import UnusableRowsError
+from core.errors import UnusableRowsError, quoted
 from core.model import parse_likelihood
 from core.notation import write
 
@@ -110,6 +111,8 @@ def _apply(state: State, table: Table, key: str) -> None:
 
 
 def _cell(cell: float | str | None) -> float | str:
+    if isinstance(cell, str) and re.fullmatch(r"-?\d{1,3},\d{3}", cell.strip()):
+        raise InputError(f"{quoted(cell)} can be read in two ways. Use a decimal point, and no mark between thousands.")
     with contextlib.suppress(ValueError):
         if cell is not None and write(float(cell)) == str(cell).strip():
             return float(cell)

@@ -8,7 +8,7 @@ import streamlit as st
 from core.model.regression import Regression
 
 from . import address, analysis
-from .data_controls import data_controls
+from .data_controls import data_controls, retype
 from .inputs import acting, bound, show_refusal
 from .likelihood_controls import likelihood_controls
 from .prior_controls import prior_controls
@@ -18,7 +18,7 @@ _LONGEST_SHOWN = 2_000
 
 
 def _write_data(state: State, text: str) -> None:
-    state.set(data=text)
+    retype(state, text)
     state.source = address.source_of(text)
 
 

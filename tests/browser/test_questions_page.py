@@ -36,3 +36,17 @@ def test_a_code_for_a_gap_and_a_fraction(open_app):
     with app.redrawing():
         app.enter("Known sd", "1/2")
     assert (app.query["likelihood"], app.query["missing"]) == ("normal(sd=0.5)", "-99")
+
+
+def test_answers_do_not_outlive_their_data(open_app):
+    app = open_app(likelihood="normal(sd=1)", prior="normal(0,1)", data="4 5 -99 3", missing="none")
+    app.enter("Observations", "20 21 999 22")
+    expect(app.page.get_by_test_id("stAlert")).to_contain_text("999 may stand for")
+
+
+def test_group_b_is_read_on_group_as_terms(open_app):
+    given = {"compare": "groups", "likelihood": "bernoulli", "prior": "beta(1,1)", "data": "TTTF", "step": 4}
+    app = open_app("compare", **given, other="true true maybe T")
+    app.press("Skip 1 unusable row")
+    app.press("Last step")
+    app.reads("P(A > B)", "0.278")

@@ -13,7 +13,7 @@ from .grid import split
 from .header import is_only_names, shown
 from .layout import read_grid, read_values, with_notes
 from .options import CHOICES, Reading, ReadOptions
-from .series import split_line, split_runs, wrapped_values
+from .series import TALLY, split_line, split_runs, wrapped_values
 from .workbook import OLE, ZIP, read_workbook
 
 __all__ = ["CHOICES", "ReadOptions", "Reading", "read_file", "read_number", "read_typed", "text_column"]
@@ -40,7 +40,7 @@ def read_file(content: bytes, options: ReadOptions = _AUTOMATIC) -> Reading:
     runs = split_runs(text)
     values, separator = (runs, "") if runs else split_line(text, options)
     del text
-    nameless = runs or options.header == "no"
+    nameless = runs or TALLY.fullmatch(values[0] if values else "") or options.header == "no"
     if not nameless and (is_only_names(values) or (options.header and len(values) < 2)):
         raise InputError(f"The table has a header, {shown(values)}, but no rows.")
     return read_values(values, options, separator)

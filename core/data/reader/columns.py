@@ -63,25 +63,22 @@ def _contents(cells: Cells, lines: Ints, place: str, convention: Convention, fra
     for pattern, mark in ((DURATION, ":"), (FRACTION, "/"))[: 1 + fractions]:
         if mark.encode() in text and (found := matches(cells, pattern)).any():
             numbers[found] = compound(select(cells, found), mark)
-    notes = []
+    notes, bare = [], None
     for marks, pattern, meaning in _NOTED:
         if (ends_with(words.dictionary, marks).any() if marks else b":" in text) and (
             found := matches(cells, pattern) & np.isfinite(numbers)
         ).any():
             row = int(found.argmax())
             notes.append(f"{meaning}: {quoted(cells[row].as_py())} is {show(numbers[row], 12)}.")
-            if "%" in marks and (bare := ~found & (np.abs(numbers) > 1)).any():
-                doubt = InputError(
-                    f"{place.capitalize()} {lines[bare.argmax()]}: {quoted(cells[int(bare.argmax())].as_py())} "
-                    f"has no % sign, but {quoted(cells[row].as_py())} has. Write them all the same way."
-                )
+            if "%" in marks or not marks:
+                bare = ~found & (np.abs(numbers) > 0)
 
     @functools.cache
     def texts() -> tuple[Ints, Sequence[str]]:
         distinct = words if len(words) == len(cells) else cells.dictionary_encode()
         return to_numpy(distinct.indices).astype(np.intp), distinct.dictionary.to_pylist()
 
-    return Contents(numbers, missing, texts, doubt, tuple(notes))
+    return Contents(numbers, missing, texts, doubt, tuple(notes), bare)
 
 
 def _which_mark(cell: str, where: str) -> AmbiguousInputError:

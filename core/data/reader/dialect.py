@@ -161,7 +161,7 @@ def _inside_numbers(separator: str, rows: list[_Row], options: ReadOptions) -> b
     data = [row for row in rows[first:] if row.has_number and not re.search(r"[^\W\d]{2}", row.text)]
     cut = [row for row in data if len(row.cells) > 1]
     marks = {options.decimal} if options.decimal else {"point", "comma"}
-    if 2 * len(data) <= len(rows[first:]) or not cut:
+    if 2 * len(data) <= sum(not is_missing(row.text) for row in rows[first:]) or not cut:
         return False
     if not all(marks.intersection(marks_fitting(row.text)) for row in cut):
         return False

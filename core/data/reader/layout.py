@@ -26,7 +26,7 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
     if not len(rows):
         raise InputError("The table is empty: it has no rows.")
     sample = grid.rows(rows[: max(12, min(SAMPLE, SAMPLE_CELLS // len(grid.columns)))])
-    if not any(map(is_number, sample[0])) and (aside := _first_aside(grid, sample[0], False)):
+    if (aside := _first_aside(grid, sample[0], False)) and not any(map(is_number, sample[0][:aside])):
         return _without_aside(grid, aside, options)
     titles = count_titles(sample, grid.lines[rows[:SAMPLE]].tolist(), shape_of(sample))
     notes = left_out(grid, rows[:titles], "a title")
@@ -169,7 +169,9 @@ def _named(columns: list[Column], header: Row) -> tuple[Column, ...]:
 
 def _first_aside(grid: Grid, top: Row, is_header: bool) -> int | None:
     """Where cells beside the table start: under no heading, and either statistics or beyond an empty column."""
-    named = max(index + 1 for index, name in enumerate(top) if name)
+    start = next(index for index, name in enumerate(top) if name)
+    gap = next((index for index in range(start, len(top)) if not filled(grid.columns[index]).any()), len(top))
+    named = max(index + 1 for index, name in enumerate(top if is_header else top[:gap]) if name)
     first = next((index for index in range(named, len(top)) if filled(grid.columns[index]).any()), None)
     if first is None or grid.separator == "space":
         return None

@@ -23,6 +23,8 @@ _RUNS = {
     **dict.fromkeys(("HT", "WL", "TF", "表裏", "正反", "앞뒤", "是否"), r"\w\w"),
     **{"YN": r"\w{3}", "SF": r"\w{3}", "−+-": r"[-−]\+|\+[-−]"},
 }
+_WHOLE = r"(\d{1,13}|\d{1,3}(?:,\d{3}){1,3})"
+TALLY = re.compile(rf"(?i){_WHOLE} ?(?:/|(?:out )?of|in) ?{_WHOLE}(?: (?:heads|trials|flips|tosses|successes))?")
 _SPACED_THOUSANDS = re.compile(r"\d{1,3}(?: \d{3})+")
 _BRACKETED = re.compile(r"(?:c?\(|\[)([^][()]*)[])]")
 
@@ -66,6 +68,8 @@ def _check_spaces(values: list[str], separator: str) -> None:
 def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
     """The values, and the separator between them."""
     line = (line if line.isascii() else line.translate(_WIDE_MARKS)).strip()
+    if TALLY.fullmatch(line):
+        return [line], ""
     if bracketed := _BRACKETED.fullmatch(line):
         line = bracketed[1].strip()
     line = line.removesuffix(";").rstrip()
@@ -80,6 +84,10 @@ def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
     values = _between_spaces(line) if spaced_commas else _cut(line, separator)
     if any(" " in value or "," in value for value in values) and '"' not in line:
         values = [part for value in values for part in _loosen(value)]
+    if separator == "space" and (mixed := re.search(r"(?<!\S)[1-9]\d* \d+/\d+", line[:SAMPLE_LENGTH])):
+        raise InputError(
+            f"{quoted(mixed[0])} could be one number or two. Put commas between values, and write 3/2 for 1 1/2."
+        )
     if '"' not in line:
         _check_spaces(values, separator)
     return values, "" if spaced_commas else separator

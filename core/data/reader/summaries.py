@@ -41,6 +41,8 @@ _VALUES: dict[str, Callable[[Floats], list[float]]] = {
     "range": lambda y: [y.max() - y.min()],
     "count": lambda y: [len(y)],
 }
+# Beside these, "all" and "both" are answers.
+_QUANTITIES = ("none", "some", "neither", "most", "one")
 # An observation equals one of these by chance too often.
 _COINCIDENCES = ("min", "max", "range", "count")
 
@@ -153,9 +155,10 @@ class _Evidence:
             return "summary"
         akin = one_family({label.word, *others}) or (kind == "mean" and not RATINGS.isdisjoint(others))
         fitting = sum(self._fits(int(row), kind) for row in rows)
-        if label.word in MARGINS and fitting < len(rows):
+        if label.word in MARGINS and (fitting < len(rows) or not others.isdisjoint(_QUANTITIES)):
             # A margin is often a weighted mean, which the rows do not show.
-            return "fits" if leads and label.bare and len(rows) == 1 and (last or not rows[0]) else "observation"
+            at_an_end = label.rows[-1] >= self.end or not rows[0]
+            return "fits" if label.bare and at_an_end and others.isdisjoint(_QUANTITIES) else "observation"
         if fitting == len(rows):
             return "fits" if akin or kind in _COINCIDENCES or not (leads or clear) else "summary"
         out_of_place = leads and not akin and (last or (label.bare and kind == "mean"))

@@ -25,13 +25,28 @@ PAIRS = tuple(
 )
 # Never taken for the other side of a success, unless the user says so.
 NON_ANSWERS = _words("unknown absent maybe unsure undecided missing refused pending skipped dk ? 不明 未知 모름") | {
-    *("don't know", "do not know", "not sure", "no answer", "no response", "not applicable", "no sé"),
+    *(
+        "don't know",
+        "do not know",
+        "not sure",
+        "no answer",
+        "no response",
+        "not applicable",
+        "prefer not to say",
+        "prefer not to answer",
+        "-9",
+        "-99",
+        "-999",
+        "99",
+        "999",
+        "no sé",
+    ),
 }
 # Labels that belong together, so that one above the others is an observation and not their name.
 FAMILIES = tuple(
     _words(family)
     for family in (
-        *("h t", "w l", "w l d", "y n", "t f", "s f", "m f", "head heads tail tails", "yes no maybe"),
+        *("h t", "w l", "w l d", "y n yes no", "t f", "s f", "m f", "head heads tail tails", "yes no maybe"),
         *("true false", "success failure", "win won loss lose lost draw", "water land", "pass fail"),
         *("male female", "ja nein", "oui non", "sí si no", "kopf zahl", "pile face", "cara cruz sello"),
         *(
@@ -61,10 +76,11 @@ COLUMN_NAMES = _words(
     結果 结果 回答 答案 色 颜色 顏色 性別 性别 类别 種類 결과 응답 성별 результат ответ"""
 )
 
-FREQUENCIES = _words(
-    """n f count counts freq frequency frequencies number votes tally responses respondents anzahl häufigkeit effectif
-    frecuencia recuento 度数 人数 件数 回数 频数 次数 빈도 도수"""
+FREQUENCIES = re.compile(
+    r"n|f|n_?obs|number|votes|tally|responses|respondents|(?:counts?|freq|frequency|frequencies)(?: of .*| ?\(.*\))?|"
+    r"anzahl|häufigkeit|effectif|frecuencia|recuento|度数|人数|件数|回数|频数|次数|빈도|도수"
 )
+COUNTS = re.compile(r"(?:number|no\.?|#) of .*|observed|cases")
 
 SUBTOTALS = _words(
     "subtotal subtotals sub-total zwischensumme teilsumme teilergebnis sous-total subtotale subtotaal 小計 小计 소계"
@@ -74,7 +90,7 @@ TOTALS = SUBTOTALS | _words(
     合計 合计 総計 总计 總計 計 합계 총계 σ ∑"""
 )
 # What pivot tables call their margin. It is also an ordinary label.
-MARGINS = _words("all overall combined everyone alle tous todos 全体 全部 전체")
+MARGINS = _words("all overall combined everyone both alle tous todos 全体 全部 전체") | {"both sexes"}
 # Each word, and the statistic that it names.
 STATISTICS = {
     word: statistic
