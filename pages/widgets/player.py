@@ -105,7 +105,7 @@ def play(
     def resume(_: None) -> None:
         st.session_state["resumed"] = True
 
-    known = {
+    known: Handlers = {
         "step": rest_at,
         "share": share,
         "layers": show_layers,
