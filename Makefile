@@ -13,7 +13,7 @@ test: .venv/installed-test
 lint: .venv/installed-test .venv/installed-lint node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/ty check --python .venv
 	$(BIN)/lint-imports --no-cache
 	npx biome ci .
 	npx tsc

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,7 +39,7 @@ def _free_port() -> int:
 
 
 @contextlib.contextmanager
-def serve(script: str, prefix: str = "", port: int = 0) -> Iterator[Server]:
+def serve(script: str, prefix: str = "", port: int = 0) -> Generator[Server]:
     port = port or _free_port()
     flags = {"address": "127.0.0.1", "port": port, "headless": "true", "baseUrlPath": prefix}
     command = [

@@ -4,6 +4,7 @@ They are imported by name, so that the other groups and the type checker do with
 """
 
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from core.arrays import Floats
 def conjugate_loop(flips: Floats) -> list[tuple[float, ...]]:
     """The MLE, MAP, mean and 95% interval after each flip, from beta(2,2), with conjugate-models."""
     update = import_module("conjugate.models").bernoulli_beta
-    belief, heads, steps = import_module("conjugate.distributions").Beta(2, 2), 0.0, []
+    distributions: Any = import_module("conjugate.distributions")
+    belief, heads, steps = distributions.Beta(2, 2), 0.0, []
     for seen, flip in enumerate(flips.tolist(), 1):
         belief, heads = update(x=flip, prior=belief), heads + flip
         a, b = belief.alpha, belief.beta

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -95,7 +95,7 @@ class Tab:
 
 
 @contextlib.contextmanager
-def visit(browser: Browser, address: str, query: Mapping[str, str], picture: str = PLAYER) -> Iterator[Tab]:
+def visit(browser: Browser, address: str, query: Mapping[str, str], picture: str = PLAYER) -> Generator[Tab]:
     """Each visit has a browser profile of its own, with an empty cache."""
     with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         context.set_default_timeout(_PATIENCE_MS)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import json
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from urllib.parse import parse_qsl, urlencode
 
 from streamlit.proto.Alert_pb2 import Alert
@@ -105,7 +105,7 @@ class Viewer:
 
 
 @contextlib.asynccontextmanager
-async def viewing(address: str, path: str, query: Query) -> AsyncIterator[Viewer]:
+async def viewing(address: str, path: str, query: Query) -> AsyncGenerator[Viewer]:
     """`address` is that of a server from `harness.serve`. The page is loaded before the viewer is handed over."""
     async with connect(
         f"{address.replace('http', 'ws', 1)}_stcore/stream",

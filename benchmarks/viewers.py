@@ -8,7 +8,7 @@ import statistics
 import sys
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncGenerator, Generator, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -36,7 +36,7 @@ class Tally:
     errors: Counter[str] = field(default_factory=Counter)
 
     @contextlib.contextmanager
-    def noting_errors(self) -> Iterator[None]:
+    def noting_errors(self) -> Generator[None]:
         try:
             yield
         except (PageError, WebSocketException, OSError) as error:
@@ -67,7 +67,7 @@ class Student:
 
 
 @contextlib.asynccontextmanager
-async def _seated(server: Server, query: Mapping[str, str], page: str = "") -> AsyncIterator[Student]:
+async def _seated(server: Server, query: Mapping[str, str], page: str = "") -> AsyncGenerator[Student]:
     async with asyncio.timeout(_PATIENCE) as arrival, viewing(server.address, page, query) as viewer:
         arrival.reschedule(None)
         yield Student(viewer)

@@ -4,7 +4,7 @@ import contextlib
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextvars import ContextVar
 from pathlib import Path
 from types import CodeType
@@ -72,7 +72,7 @@ def is_budgeted() -> bool:
 
 
 @contextlib.contextmanager
-def budgeted(pause: Callable[[float], object] = bool) -> Iterator[None]:
+def budgeted(pause: Callable[[float], object] = bool) -> Generator[None]:
     """Holds the work within to a page's time and memory. At checkpoints, `pause` hears the seconds spent."""
     started, allowed, finished = time.thread_time(), float(limits.PAGE_SECONDS), threading.Event()
 

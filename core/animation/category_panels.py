@@ -131,9 +131,9 @@ def rows_panel(each: Sequence[Estimates]) -> Panel:
 def shares_panel(each: Sequence[Estimates]) -> Panel:
     trajectory = each[0].trajectory
     x, means = row(along_n(trajectory)[0]), np.array([own.marginal.mean for own in each])
-    largest = np.argsort(-np.nan_to_num(means[:, -1]))[:6]
+    largest = np.argsort(-np.nan_to_num(means[:, -1]))[:6].tolist()
     marks = [
         Mark("path", series(place), x, row(means[index]), label=_short(each[index].parameter.name))
         for place, index in enumerate(largest)
     ]
-    return against_n(trajectory, "mean", np.array([0, np.nan_to_num(means).max() or 1]), marks)
+    return against_n(trajectory, "mean", np.array([0, np.nan_to_num(means).max() or 1], float), marks)

@@ -69,7 +69,7 @@ def _running_panel(comparison: Comparison, factors: Floats, threshold: float) ->
                     "point",
                     "ink",
                     column(place),
-                    column(np.clip(own[step], low, high)),
+                    column(np.clip(np.take(own, step), low, high)),
                     label=f"threshold passed at {first.n[step]:,.0f}",
                 )
             )

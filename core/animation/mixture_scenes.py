@@ -75,8 +75,8 @@ def mixture_scene(final: Trajectory, log_scale: bool) -> Scene:
     family = getattr(predictive, "family", None)
     limit = f"the predictive, which here is {family.title}" if family else "the predictive"
     readout = [
-        Line("likelihood", [["—", *map(show, own.tolist())]], name[:12])
-        for name, own in zip(final.names[:3], drawn.T, strict=False)
+        Line("likelihood", [["—", *map(show, own)]], name[:12])
+        for name, own in zip(final.names[:3], drawn.T.tolist(), strict=False)
     ]
     return Scene(
         np.arange(DRAWS + 1),

@@ -73,7 +73,7 @@ def equation(trajectory: Trajectory, view: View, texts: Sequence[str]) -> list[L
     single = np.diff(trajectory.steps) == 1
     seen = [
         "all data" if view.all_data else text if alone and not trajectory.data.summary else "batch"
-        for text, alone in zip(texts, single, strict=True)
+        for text, alone in zip(texts, single.tolist(), strict=True)
     ]
     letter = "P" if likelihood.family.discrete else "f"
 
@@ -173,9 +173,9 @@ def readout(each: Sequence[Estimates]) -> tuple[list[Line], list[str]]:
             lines.append(
                 Line(
                     series(part),
-                    [list(map(show_chance, weight.tolist()))],
+                    [list(map(show_chance, np.ravel(weight).tolist()))],
                     f"Weight of part {part + 1}",
-                    weight,
+                    np.ravel(weight),
                 )
             )
     return lines, columns

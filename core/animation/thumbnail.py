@@ -42,7 +42,7 @@ def _fitted_lines(trajectory: RegressionTrajectory, dark: bool) -> list[str]:
         )
         look, starts = PALETTE[mark.role], np.isnan(np.r_[np.nan, x[:-1]]) | (mark.kind == "dots")
         path = "".join(
-            f"{'M' if new else 'L'}{a:.1f} {b:.1f}h0" for a, b, new in zip(x, y, starts, strict=True) if a == a
+            f"{'M' if new else 'L'}{a:.1f} {b:.1f}h0" for a, b, new in zip(x, y, starts.tolist(), strict=True) if a == a
         )
         style = f'stroke-width="{4 if mark.kind == "dots" else 1.2}" stroke-linecap="round" fill="none" opacity=".6"'
         shapes.append(f'<path d="{path}" stroke="{look.dark if dark else look.light}" {style}/>')

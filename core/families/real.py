@@ -12,7 +12,9 @@ from .totals import Totals
 _LOCATION = Parameter("location", "μ", "centre", REAL, 2, unit=None)
 _SCALE = Parameter("scale", "s", "scale", POSITIVE, 1, unit=1)
 _EITHER_OR_BOTH = (("location",), ("scale",), ("location", "scale"))
-_JEFFREYS = dict(zip(_EITHER_OR_BOTH, ((Power(),), (Power(-1),), (Power(), Power(-2))), strict=True))
+_JEFFREYS: dict[tuple[str, ...], tuple[Power, ...]] = dict(
+    zip(_EITHER_OR_BOTH, ((Power(),), (Power(-1),), (Power(), Power(-2))), strict=True)
+)
 
 
 def normal_pooled(t: Totals, mean: Values, sd: Values) -> Values:

@@ -55,7 +55,9 @@ class RunningSums:
     """The masses from `first` to `last` in blocks, for each of several settings of the parameters."""
 
     @quietly
-    def __init__(self, logpdf: Formula, bulk: Formula, first: Floats, last: Floats, parameters: Sequence[Floats]):
+    def __init__(
+        self, logpdf: Formula, bulk: Formula, first: Floats, last: Floats, parameters: Sequence[Floats]
+    ) -> None:
         self._logpdf, self._parameters = logpdf, parameters
         rows = [own[:, None] for own in parameters]
         start, stop = np.ceil(first[:, None]), np.floor(last[:, None]) + 1

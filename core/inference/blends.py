@@ -59,7 +59,7 @@ class Mixture(Marginal):
         values = np.unique(np.concatenate([own for own, _ in each]))
         masses = np.zeros((self.size, len(values)))
         for (own, mass), weight in zip(each, self.weights.T, strict=True):
-            masses[:, np.searchsorted(values, own)] += np.nan_to_num(mass) * weight[:, None]
+            masses[:, np.searchsorted(values, own)] += np.nan_to_num(mass) * np.reshape(weight, (-1, 1))
         return values, masses
 
     @quietly

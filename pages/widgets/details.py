@@ -104,7 +104,7 @@ def _ask(state: State) -> None:
     for question in questions(state)[: limits.QUESTIONS]:
         with explained(state), st.container(horizontal=True):
             for step, (title, chance) in enumerate(
-                zip(titles, moments.ask(question, analysis.future(state)), strict=True)
+                zip(titles, moments.ask(question, analysis.future(state)).tolist(), strict=True)
             ):
                 reason = f"No answer: {why_missing(moments, 'answer', '', step)}." if np.isnan(chance) else ""
                 st.metric(

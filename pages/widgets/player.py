@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import plotly
 import streamlit as st
 import streamlit.components.v1 as components
+import streamlit.components.v2
 
 import core.animation
 from core.animation.scene import Scene
@@ -43,7 +44,7 @@ def _component() -> Callable[..., Any]:
     # Declaring a folder is what makes Streamlit serve it, under the app's own address.
     for name, folder in _FOLDERS.items():
         components.declare_component(name, path=folder)
-    return st.components.v2.component("player", js=_HOST, isolate_styles=False)
+    return streamlit.components.v2.component("player", js=_HOST, isolate_styles=False)
 
 
 def _inbox() -> Inbox:

@@ -1,7 +1,7 @@
 """What is wrong with the input, said where the picture would be, with the ways out as buttons."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Generator
 
 import streamlit as st
 
@@ -37,7 +37,7 @@ def explain(state: State, error: InputError) -> None:
 
 
 @contextlib.contextmanager
-def explained(state: State) -> Iterator[None]:
+def explained(state: State) -> Generator[None]:
     try:
         yield
     except InputError as error:

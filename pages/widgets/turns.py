@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from core.pacing import budgeted, is_budgeted
 
@@ -31,7 +31,7 @@ class Turns:
             time.sleep(0.02)
 
     @contextlib.contextmanager
-    def take(self) -> Iterator[None]:
+    def take(self) -> Generator[None]:
         """A heavy run lets the queue empty before it goes on."""
         if is_budgeted():
             yield

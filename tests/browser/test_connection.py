@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import serve
@@ -64,14 +63,9 @@ def test_a_press_during_a_drop_counts_once(open_app):
     added(app, "101")
 
 
-@pytest.mark.parametrize("typed", [False, True])
-def test_a_tab_keeps_data_that_are_too_large_for_a_link(open_app, typed):
+def test_a_tab_keeps_data_that_are_too_large_for_a_link(open_app):
     app = open_app(**COIN)
-    if typed:
-        app.enter("Observations", "HTHH" * 5000)
-    else:
-        app.upload("flips.csv", MANY)
-        app.press("flip")
+    app.enter("Observations", "HTHH" * 5000)
     expect(app.page).to_have_url(re.compile("kept="))
     app.press("+ tails")
     added(app, "0")

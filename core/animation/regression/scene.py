@@ -60,7 +60,7 @@ def _forecasts(trajectory: RegressionTrajectory, at: dict[str, float], view: Vie
             for own, (low, high) in chances
         ]
     new = trajectory.forecast(at)
-    pairs = zip(new.median.tolist(), new.eti(view.level), interval_texts(new.eti(view.level)), strict=True)
+    pairs = zip(new.median.tolist(), new.eti(view.level).tolist(), interval_texts(new.eti(view.level)), strict=True)
     return [
         f"At {where}, expect {show_within(centre, ends[1] - ends[0])} ({text})." * (centre == centre)
         for centre, ends, text in pairs

@@ -214,5 +214,5 @@ def left_out(grid: Grid, rows: Ints, reason: str) -> list[str]:
         return [f"{grid.place.capitalize()}s {lines} were left out, each as {reason}."]
     return [
         f"{grid.where(row)}, {shown(cells)}, was left out as {reason}."
-        for row, cells in zip(rows, grid.rows(rows), strict=True)
+        for row, cells in zip(rows.tolist(), grid.rows(rows), strict=True)
     ]

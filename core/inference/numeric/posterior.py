@@ -172,7 +172,7 @@ class NumericPosterior(Posterior):
             return super().find_peak()
         peaks = [run.peak() for run in self._runs]
         if self._before:
-            modes = np.array([[marginal.mode[0] for marginal in self._first_marginals]])
+            modes = np.array([[marginal.mode[0] for marginal in self._first_marginals]], float)
             peaks.insert(0, modes + 0 * modes.sum())
         return np.where((self.proper & self.resolved)[:, None], np.vstack(peaks), np.nan)
 

@@ -130,7 +130,7 @@ class LogisticSampled(LogisticPosterior):
         for step, own, size in zip(steps[first:].tolist(), logs[first:], effective[first:], strict=True):
             total = logsumexp(own)
             self._clouds[step] = draws.points, np.exp(own - total)
-            self._log_integral[step], self.effective[step] = total - np.log(len(own)), size
+            self._log_integral[step], self.effective[step] = total - np.log(len(draws.points)), size
         return int(steps[first])
 
     @property

@@ -201,9 +201,8 @@ class LinearPosterior(Posterior):
         self.centred: Floats = centred
         self.centred_root: Floats = unit_root * self.noise[:, None, None]
         """The same as `centre` and `root`, for the design's centred terms."""
-        self.marginals = [
-            self._located(*own) for own in zip(self.centre.T, np.linalg.norm(self.root, axis=2).T, strict=True)
-        ]
+        widths = np.linalg.norm(self.root, axis=2)
+        self.marginals = [self._located(self.centre[:, index], widths[:, index]) for index in range(design.size)]
         if self._noise:
             self.marginals.append(
                 ClosedForm(_NOISE[self._noise][0], (np.where(self.proper, self.shape, np.nan), self.scale))

@@ -287,7 +287,7 @@ class LogisticPosterior(Posterior):
             centred = summits(design, self.ends, wanted, penalty, design.to_centred @ self._middles)
             return centred @ design.to_written.T, centred
         peaks = np.array(
-            [self._bounded_peak(step) if own else np.nan * self._middles for step, own in enumerate(wanted)]
+            [self._bounded_peak(step) if own else np.nan * self._middles for step, own in enumerate(wanted.tolist())]
         )
         return peaks, peaks @ design.to_centred.T
 
