@@ -48,9 +48,9 @@ class Student:
 
     def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
-        fields = (element.number_input for element in viewer.elements("number_input"))
+        fields = (element.text_input for element in viewer.elements("text_input"))
         self._field = next(own for own in fields if "prior/" in own.id)
-        self._values = fresh_values(self._field.value if self._field.set_value else self._field.default)
+        self._values = fresh_values(float(self._field.value if self._field.set_value else self._field.default))
 
     def _picture(self) -> list[bytes]:
         return [element.bidi_component.bytes for element in self._viewer.elements("bidi_component")]
@@ -59,7 +59,7 @@ class Student:
         """Seconds until the script has ended, with a new picture."""
         before, start = self._picture(), time.monotonic()
         async with asyncio.timeout(_PATIENCE):
-            await self._viewer.rerun(WidgetState(id=self._field.id, double_value=next(self._values)))
+            await self._viewer.rerun(WidgetState(id=self._field.id, string_value=str(next(self._values))))
         seconds = time.monotonic() - start
         if self._picture() in ([], before):
             raise PageError("The picture did not change.")

@@ -217,6 +217,7 @@ def test_other_encodings_can_be_chosen(encoding):
 
 
 def test_short_files_in_other_encodings():
+    assert contents(read("price\n£1.20\n£3.50\n".encode("cp1252"))) == {"price": [1.2, 3.5]}
     windows = read(b"Probe;Gr\xf6\xdfe\r\nK\xe4fer;1,5\r\nM\xfccke;2,5\r\n")
     assert contents(windows) == {"Probe": ["Käfer", "Mücke"], "Größe": [1.5, 2.5]}
     assert windows.options == ReadOptions("windows-1252", "semicolon", "comma", "yes")

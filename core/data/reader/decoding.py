@@ -13,9 +13,7 @@ _DECORATION = re.compile(r"(?m)^(?:```\w*|[|+: ]{0,3}---[-|+: ]*)$")
 def decode(content: bytes, encoding: str) -> tuple[str, str]:
     """The text, and the encoding that gave it."""
     encoding = encoding or (
-        chardet.detect(
-            content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1, prefer_superset=True
-        )["encoding"]
+        chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1)["encoding"]
         or ""
     )
     if not encoding:

@@ -85,7 +85,7 @@ class Delimited:
 def split(text: Delimited) -> Grid:
     content, separator, width = text.content, text.separator, text.width
     mark, has_quotes = SEPARATORS[separator], b'"' in content
-    line_count = content.count(b"\n")
+    line_count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
     # Twice the limit leaves room for titles, blank lines and cells of several lines.
     check_size(line_count // 2 - 1, 1)
     check_size(0, width)

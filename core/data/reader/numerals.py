@@ -28,14 +28,15 @@ def _written_with(decimal: str, group: str) -> str:
 WRITTEN = {"point": _written_with(r"\.", ","), "comma": _written_with(",", r"\.")}
 TWOFOLD = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE][-+]?[0-9]+)?"
 # Checked before Unicode normalisation, which would turn 10² into 102.
-NUMBER_LIKE = "[-+0-9０-９.,．，＋－−–‐‑eEｅＥ'’$€£¥￥%％() \u00a0\u2009\u202f]+"
+NUMBER_LIKE = "[-+0-9０-９.,．，＋－−–‐‑eEｅＥ'’$€£Ł¥￥%％() \u00a0\u2009\u202f]+"
+# Ł is the byte of £, in a file that is taken for Central European.
 _PLAIN_SPELLING = (
     ("[−–‐]", "-"),
-    (r"^([$€£¥]?) ?\((.*)\)$", r"-\1\2"),
+    (r"^([$€£Ł¥]?) ?\((.*)\)$", r"-\1\2"),
     ("^(.*[0-9].*)-$", r"-\1"),
     (" ?%$", "e-2"),
-    ("^[$€£¥] ?| ?[$€£¥]$", ""),
-    ("^-[$€£¥ ]+", "-"),
+    ("^[$€£Ł¥] ?| ?[$€£Ł¥]$", ""),
+    ("^-[$€£Ł¥ ]+", "-"),
 )
 DURATION = r"[0-9]{1,6}:[0-5][0-9]:[0-5][0-9](?:[.,][0-9]+)?"
 FRACTION = r"[-−]?[0-9]{1,15}(?:\.[0-9]+)?/0*[1-9][0-9]{0,14}"

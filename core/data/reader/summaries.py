@@ -66,9 +66,16 @@ class Summaries:
     """Only their label suggests one."""
 
 
+@quietly
 def find_summaries(grid: Grid, shape: Shape, numbers: Callable[[int], Floats]) -> Summaries:
     """`numbers` gives a column's."""
     labels = list(_labels(grid, shape)) if len(shape.span) > 1 else []
+    # Most tables have no row to examine, and a million rows should not pay for those that do.
+    if not labels and (len(shape.span) == 1 or filled(grid.columns[shape.span.start]).all()):
+        last = grid.rows(np.array([len(grid.lines) - 1]))[0]
+        values = next((numbers(index) for index, cell in enumerate(last) if is_number(cell)), None)
+        if values is None or not np.isclose(np.nansum(values[:-1]), values[-1]):
+            return Summaries(*np.empty((3, 0), np.intp))
     ordinary = np.ones(len(grid.lines), np.bool_)
     for label in labels:
         ordinary[label.rows] = False
@@ -98,7 +105,9 @@ def _unlabelled(grid: Grid, shape: Shape, ordinary: Bools, evidence: _Evidence) 
     blank &= 2 * blank.sum() <= len(blank)
     start, rest = 0, ordinary.copy()
     for row in np.union1d(np.flatnonzero(blank)[:UNLABELLED_ROWS], [evidence.end - 1]).tolist():
-        blocks = [first + np.flatnonzero(rest[first:row]) for first in (start, evidence.block_start(row), 0)]
+        blocks = [
+            first + np.flatnonzero(rest[first:row]) for first in sorted({start, evidence.block_start(row), 0})[::-1]
+        ]
         # A labelled row must be the exact sum of several. After one subtotal, a group of one row is credible.
         fewest = 3 if not blank[row] else 1 if start else 2
         for statistic in ("sum", "mean") if blank[row] else ("exact sum",):
