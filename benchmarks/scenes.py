@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from core import update
-from core.animation.update_scene import update_scene
-from core.animation.wire import encode
+from core.scene.wire import encode
+from core.views.update.scene import update_scene
 
 from .models import COIN, ONE_NUMERIC, ONE_UNPOOLED, TWO_NUMERIC, TWO_UNPOOLED, Model
 from .results import Row, Target, Yardstick, attempt

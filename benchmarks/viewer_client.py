@@ -63,9 +63,9 @@ class Viewer:
 
     async def answer_as_a_new_browser(self) -> None:
         """Tells a page that asks what the browser has kept that it has kept nothing."""
-        keeper = self.elements("bidi_component")[0].bidi_component
-        reply = {"question": json.loads(keeper.json)["question"], "kept": ""}
-        await self.rerun(WidgetState(id=keeper.id, json_value=json.dumps({"reply": reply})))
+        storage = self.elements("bidi_component")[0].bidi_component
+        reply = {"question": json.loads(storage.json)["question"], "kept": ""}
+        await self.rerun(WidgetState(id=storage.id, json_value=json.dumps({"reply": reply})))
 
     async def next_run(self) -> None:
         """Reads until a run ends, whoever started it."""

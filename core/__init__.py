@@ -7,7 +7,7 @@ from .inference.groups import Groups
 from .inference.prediction import draw_parameters, plug_in, predictive_check, surprises
 from .inference.report import summary, table
 from .inference.trajectory import Trajectory
-from .saved import open_saved
+from .state.saved import open_saved
 
 __all__ = [
     "Comparison",

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from .assumptions import Likelihood, parse_likelihood, parse_prior
+from .assumptions.regression import Regression
 from .data.arrangement import arranged
 from .data.observations import Observations
 from .data.reader import ReadOptions
@@ -9,8 +11,6 @@ from .data.selection import Selection
 from .data.sources import Source, load
 from .inference.regression.trajectory import RegressionTrajectory
 from .inference.trajectory import Trajectory
-from .model import Likelihood, parse_likelihood, parse_prior
-from .model.regression import Regression
 
 
 def update(

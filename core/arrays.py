@@ -14,7 +14,7 @@ type Bools = NDArray[np.bool_]
 type Values = Any
 
 
-def quietly[**P, R](function: Callable[P, R]) -> Callable[P, R]:
+def allowing_nan[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Silence NumPy's warnings: log(0) and 0/0 are how "impossible" and "does not exist" arise."""
 
     @functools.wraps(function)

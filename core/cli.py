@@ -14,17 +14,17 @@ from typing import Any, NoReturn
 from .analysis import update
 from .data.reader import ReadOptions, read_number
 from .data.selection import CHOICES
-from .digits import counted, show, show_chance, show_within
 from .errors import AmbiguousInputError, InputError, UnusableRowsError, listed, quoted
 from .inference.regression.trajectory import RegressionTrajectory
 from .inference.report import TITLES, as_csv, summary, table
 from .inference.trajectory import Trajectory, animation_steps
-from .saved import read_saved
-lazy from .animation.options import View
-lazy from .animation.regression.scene import Framing, regression_scene
-lazy from .animation.standalone import standalone
-lazy from .animation.update_scene import update_scene
-lazy from .animation.wire import encode
+from .state.saved import read_saved
+from .text.digits import counted, show, show_chance, show_within
+lazy from .scene.standalone import standalone
+lazy from .scene.wire import encode
+lazy from .views.panels.display import Display
+lazy from .views.regression.scene import Framing, regression_scene
+lazy from .views.update.scene import update_scene
 
 _READING = [field.name for field in dataclasses.fields(ReadOptions)]
 _ROWS = {"doubtful": "keep or drop rows that may be totals", "hidden": "keep or drop a workbook's hidden rows"}
@@ -103,7 +103,7 @@ def _every_step(final: Trajectory) -> Trajectory:
 
 
 def _write_html(trajectory: Trajectory, given: argparse.Namespace) -> None:
-    view = View(level=given.level)
+    view = Display(level=given.level)
     regression = isinstance(trajectory, RegressionTrajectory) and trajectory
     scene = regression_scene(regression, view, Framing()) if regression else update_scene(trajectory, view)
     try:

@@ -2,18 +2,31 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
+from typing import Literal
 
 from .arrays import Ints
+from .text.messages import Text, kind_of, say
 
 
 class InputError(ValueError):
-    """Input that cannot be used, with the cause and a way forward."""
+    """Input that cannot be used, with the cause and a way forward. It is put into words only when shown."""
+
+    def __init__(self, message: Text) -> None:
+        super().__init__(message)
+        self.message = message
+
+    @property
+    def kind(self) -> str:
+        return self.message if isinstance(self.message, str) else kind_of(self.message)
+
+    def __str__(self) -> str:
+        return say(self.message)
 
 
 class AmbiguousInputError(InputError):
     """Input with several readings. Setting `option` to a key of `choices` settles it."""
 
-    def __init__(self, message: str, option: str, choices: Mapping[str, str]) -> None:
+    def __init__(self, message: Text, option: str, choices: Mapping[str, Text]) -> None:
         super().__init__(message)
         self.option = option
         self.choices = dict(choices)
@@ -22,7 +35,7 @@ class AmbiguousInputError(InputError):
 class UnusableRowsError(InputError):
     """Rows that hold something the likelihood cannot produce. The other rows could be used."""
 
-    def __init__(self, message: str, rows: Ints) -> None:
+    def __init__(self, message: Text, rows: Ints) -> None:
         super().__init__(message)
         self.rows = rows
 
@@ -33,19 +46,20 @@ def quoted(text: object, longest: int = 60) -> str:
     return f'"{shown[:longest]}…"' if len(shown) > longest else f'"{shown}"'
 
 
-def listed(words: Iterable[str], last: str = "or", most: int = 12) -> str:
-    items = list(words)
-    if len(items) > most:
-        items = [*items[:most], f"{len(items) - most} more"]
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+def listed(words: Iterable[Text], last: Literal["or", "and"] = "or", most: int = 12) -> str:
+    items = list(map(say, words))
+    if (more := len(items) - most) > 0:
+        items = [*items[:most], say(t"{more} more")]
+    if len(items) < 2:
+        return "".join(items)
+    others, final = say(t", ").join(items[:-1]), items[-1]
+    return say(t"{others} or {final}" if last == "or" else t"{others} and {final}")
 
 
-def unknown(kind: str, word: str, known: Iterable[str]) -> InputError:
-    """The error for a word that is not among `known`, naming the nearest one."""
+def unknown(missing: Text, word: str, known: Iterable[str]) -> InputError:
+    """`missing` is the sentence that says there is no such word. The nearest one among `known` is offered after it."""
     choices = {name.casefold(): name for name in known}
-    near = difflib.get_close_matches(word.casefold()[:80], choices, n=1, cutoff=0.6)
-    if near:
-        advice = f" Did you mean {quoted(choices[near[0]])}?"
-    else:
-        advice = f" Use {listed(quoted(name) for name in choices.values())}." if choices else ""
-    return InputError(f"There is no {kind} {quoted(word)}.{advice}")
+    for nearest in difflib.get_close_matches(word.casefold()[:80], choices, n=1, cutoff=0.6):
+        return InputError(t"{missing} Did you mean {quoted(choices[nearest])}?")
+    names = listed(map(quoted, choices.values()))
+    return InputError(t"{missing} Use {names}." if choices else missing)

@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from core import InputError, limits
 
-from .widgets.inputs import plain
-from .widgets.turns import TURNS
+from .controls.inputs import plain
+from .host.turns import TURNS
 
 # Each page's file and title. A file is named like its address, which a cold server looks for first.
 # They have no icons, because Streamlit fetches an icon for the tab from Google.
@@ -36,7 +36,7 @@ _ICON = (
     '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'
     '<path d="M10 28C17 28 16 4 20 4S23 28 31 28" stroke="#C81D5E"/></svg>'
 )
-_STYLE = Path(__file__).parent / "widgets" / "page.css"
+_STYLE = Path(__file__).parent / "host" / "page.css"
 
 # The web server would otherwise spill any upload over 1 MB into a temporary file.
 MultiPartParser.spool_max_size = 2 * limits.SAVED_BYTES
@@ -65,9 +65,9 @@ def _show() -> None:
     chosen.run()
     _wake_on_reconnection()
     if chosen.url_path != "classroom" and (st.session_state.get("room") or st.session_state.get("resumed")):
-        importlib.import_module(f"{__name__}.widgets.own_room").mind_the_room()
+        importlib.import_module(f"{__name__}.host.room").mind_the_room()
     if "sharing" in st.session_state:
-        importlib.import_module(f"{__name__}.widgets.sharing").show_dialog()
+        importlib.import_module(f"{__name__}.controls.sharing").show_dialog()
 
 
 def run() -> None:

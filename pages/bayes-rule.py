@@ -12,14 +12,14 @@ import streamlit as st
 
 import pages
 from core import InputError
-from core.animation.lessons.bayes_rule import bayes_rule_scene
-from core.animation.scene import Scene, short
 from core.families import FAMILIES
 from core.lessons.bayes_rule import MOST_OUTCOMES, Hypothesis, Problem, split_names, successors
-from pages.widgets import address
-from pages.widgets.inputs import acting, bound, menu, slider_with_entry
-from pages.widgets.lesson import View, show_lesson
-from pages.widgets.state import State
+from core.scene.scene import Scene, short
+from core.views.lessons.bayes_rule_scenes import bayes_rule_scene
+from pages.controls.inputs import acting, bound, menu, slider_with_entry
+from pages.controls.lesson import View, show_lesson
+from pages.controls.state import State
+from pages.host import address
 
 _RAIN = {"hypotheses": "Rain: 0.1 | 0.9\nDry: 0.9 | 0.2", "outcomes": "umbrella, no umbrella", "seen": "umbrella"}
 _TEST = {

@@ -4,19 +4,20 @@ import streamlit as st
 
 import pages
 from core import InputError
+from core.assumptions.likelihood import with_labels
 from core.classroom.entries import takes_guesses
 from core.classroom.room import Room
 from core.classroom.rooms import tidy_code
 from core.data.arrangement import added_words, named
-from core.model.likelihood import with_labels
 from core.notation import write
-from pages.widgets import address, analysis, frame, lecturer, sharing
-from pages.widgets.inputs import acting, button, plain, show_refusal
-from pages.widgets.likelihood_controls import likelihood_controls
-from pages.widgets.own_room import POLL_SECONDS, keep_record, own_room, rooms
-from pages.widgets.prior_controls import prior_controls
-from pages.widgets.state import OPENING, State
-from pages.widgets.student import student_page
+from pages.controls import analysis, frame, lecturer, sharing
+from pages.controls.inputs import acting, button, plain, show_refusal
+from pages.controls.likelihood_controls import likelihood_controls
+from pages.controls.prior_controls import prior_controls
+from pages.controls.state import OPENING, State
+from pages.controls.student import student_page
+from pages.host import address
+from pages.host.room import POLL_SECONDS, keep_record, own_room, rooms
 
 
 def _copy_the_analysis(state: State) -> None:

@@ -8,10 +8,7 @@ import streamlit as st
 
 import pages
 from core import InputError, Trajectory
-from core.animation.compare_scenes import priors_scene, strength_scene
-from core.animation.groups_scene import groups_scene
-from core.animation.hypotheses_scene import hypotheses_scene
-from core.animation.scene import Scene
+from core.assumptions import Likelihood, parse_likelihood, parse_prior
 from core.data.observations import Observations
 from core.data.selection import Selection
 from core.data.sides import UNSEEN_FAILURE
@@ -22,12 +19,16 @@ from core.inference.comparison import Comparison
 from core.inference.starting_points import second_group
 from core.inference.strength import stronger
 from core.inference.trajectory import animation_steps
-from core.model import Likelihood, parse_likelihood, parse_prior
-from pages.widgets import actions, address, analysis, frame
-from pages.widgets.inputs import bound, menu, switch
-from pages.widgets.rival_controls import rival_controls, rivals
-from pages.widgets.sidebar import sidebar
-from pages.widgets.state import State
+from core.scene.scene import Scene
+from core.views.compare.groups_scene import groups_scene
+from core.views.compare.hypotheses_scene import hypotheses_scene
+from core.views.compare.prior_scenes import priors_scene, strength_scene
+from pages.controls import actions, analysis, frame
+from pages.controls.inputs import bound, menu, switch
+from pages.controls.rival_controls import rival_controls, rivals
+from pages.controls.sidebar import sidebar
+from pages.controls.state import State
+from pages.host import address
 
 _SHOWS = {"": "Priors", "strength": "The prior's strength", "models": "Hypotheses and models", "groups": "Two groups"}
 _THRESHOLDS = {"3": "Threshold 3", "": "Threshold 10", "30": "Threshold 30", "100": "Threshold 100"}

@@ -4,10 +4,10 @@ import streamlit as st
 
 import pages
 from core import update
-from core.animation.thumbnail import thumbnail
 from core.data.gallery import Example, examples
-from pages.widgets import address
-from pages.widgets.inputs import plain
+from core.views.panels.thumbnail import thumbnail
+from pages.controls.inputs import plain
+from pages.host import address
 
 _ACROSS = 4
 

@@ -5,16 +5,17 @@ from functools import partial
 import streamlit as st
 
 import pages
-from core.animation.lessons.repetition import coverage_scene, error_scene, two_questions_scene
-from core.animation.lessons.stopping import peeking_scene, stopping_rule_scene
-from core.animation.scene import Scene
+from core.assumptions import parse_likelihood
 from core.lessons.repetition import METHODS, MODELS, Experiment
-from core.model import parse_likelihood
-from pages.widgets import address, analysis
-from pages.widgets.inputs import bound, menu, switch
-from pages.widgets.lesson import View, setting_number, setting_slider, show_lesson
-from pages.widgets.prior_controls import prior_controls
-from pages.widgets.state import State
+from core.scene.scene import Scene
+from core.views.lessons.repetition_scenes import coverage_scene, error_scene, two_questions_scene
+from core.views.lessons.stopping_scenes import peeking_scene, stopping_rule_scene
+from pages.controls import analysis
+from pages.controls.inputs import bound, menu, switch
+from pages.controls.lesson import View, setting_number, setting_slider, show_lesson
+from pages.controls.prior_controls import prior_controls
+from pages.controls.state import State
+from pages.host import address
 
 _MODELS = {
     "proportion": {"model": "proportion", "prior": "beta(2,2)", "truth": "0.7"},

@@ -6,18 +6,18 @@ import streamlit as st
 
 import pages
 from core import InputError, update
-from core.animation.lessons.conjugacy import family_scene, two_scales_scene
-from core.animation.lessons.likelihood import product_scene, sequence_or_count_scene, two_readings_scene
-from core.animation.scene import Scene
+from core.assumptions import parse_likelihood
 from core.inference.starting_points import offered
 from core.lessons.exponential import ExponentialFamily, exponential_families, find_exponential
-from core.model import parse_likelihood
 from core.notation import Call, write
-from pages.widgets import address
-from pages.widgets.inputs import bound, menu, switch
-from pages.widgets.lesson import View, show_lesson
-from pages.widgets.prior_controls import prior_controls
-from pages.widgets.state import State
+from core.scene.scene import Scene
+from core.views.lessons.conjugacy_scenes import family_scene, two_scales_scene
+from core.views.lessons.likelihood_scenes import product_scene, sequence_or_count_scene, two_readings_scene
+from pages.controls.inputs import bound, menu, switch
+from pages.controls.lesson import View, show_lesson
+from pages.controls.prior_controls import prior_controls
+from pages.controls.state import State
+from pages.host import address
 
 _BELIEFS = {
     "p": {"belief": "p", "prior": "beta(4,2)", "sample": "HHTHHHHTHHHHTHHHHHTH"},

@@ -6,15 +6,16 @@ import streamlit as st
 
 import pages
 from core import InputError
-from core.animation.lessons.monte_carlo import sampling_scene
-from core.animation.scene import Scene
 from core.lessons.monte_carlo import SAMPLERS, Target
 from core.lessons.plate import plate_diagram
-from pages.widgets import address, analysis, frame
-from pages.widgets.inputs import switch
-from pages.widgets.lesson import setting_number, try_buttons
-from pages.widgets.sidebar import sidebar
-from pages.widgets.state import ARRANGEMENT, SELECTION, State
+from core.scene.scene import Scene
+from core.views.lessons.monte_carlo_scenes import sampling_scene
+from pages.controls import analysis, frame
+from pages.controls.inputs import switch
+from pages.controls.lesson import setting_number, try_buttons
+from pages.controls.sidebar import sidebar
+from pages.controls.state import ARRANGEMENT, SELECTION, State
+from pages.host import address
 
 _OWN = ("sampler", "size", "seed", "parameter")
 _SIZES = {

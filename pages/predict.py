@@ -6,15 +6,16 @@ import streamlit as st
 
 import pages
 from core import update
-from core.animation.check_scene import TITLES, check_scene
-from core.animation.mixture_scenes import mixed_or_mixture_scene, mixture_scene
-from core.animation.predict_scenes import next_scene, surprise_scene
-from core.animation.scene import Scene
 from core.inference.prediction import STATISTICS
-from pages.widgets import actions, address, analysis, frame, player
-from pages.widgets.inputs import acting, bound, button, switch
-from pages.widgets.sidebar import sidebar
-from pages.widgets.state import State
+from core.scene.scene import Scene
+from core.views.predict.check_scene import TITLES, check_scene
+from core.views.predict.mixture_scenes import mixed_or_mixture_scene, mixture_scene
+from core.views.predict.next_scenes import next_scene, surprise_scene
+from pages.controls import actions, analysis, frame
+from pages.controls.inputs import acting, bound, button, switch
+from pages.controls.sidebar import sidebar
+from pages.controls.state import State
+from pages.host import address, player
 
 _SHOWS = {
     "": "The next value",

@@ -6,18 +6,19 @@ import streamlit as st
 
 import pages
 from core import InputError
-from core.animation.regression.scene import Framing, regression_scene
-from core.animation.scene import Scene
+from core.assumptions.regression import Regression
 from core.inference.regression.degrees import degree_of, degree_probabilities
 from core.inference.trajectory import animation_steps
-from core.model.regression import Regression
 from core.notation import as_call, number, parse
-from pages.widgets import address, analysis, frame, point_actions
-from pages.widgets.details import details
-from pages.widgets.inputs import bound, switch
-from pages.widgets.regression_controls import model_controls, prior_controls, suit_the_table
-from pages.widgets.sidebar import sidebar
-from pages.widgets.state import REGRESSION_OPENING, State
+from core.scene.scene import Scene
+from core.views.regression.scene import Framing, regression_scene
+from pages.controls import analysis, frame, point_actions
+from pages.controls.details import details
+from pages.controls.inputs import bound, switch
+from pages.controls.regression_controls import model_controls, prior_controls, suit_the_table
+from pages.controls.sidebar import sidebar
+from pages.controls.state import REGRESSION_OPENING, State
+from pages.host import address
 
 _OWN = ("show", "across", "first", "second", "at")
 _SHOWS = {"": "Coefficients", "degree": "Choose the degree"}

@@ -3,12 +3,13 @@
 import streamlit as st
 
 import pages
-from core.animation.scene import Scene
-from core.animation.update_scene import update_scene
-from pages.widgets import actions, address, analysis, frame
-from pages.widgets.details import details
-from pages.widgets.inputs import switch
-from pages.widgets.sidebar import sidebar
+from core.scene.scene import Scene
+from core.views.update.scene import update_scene
+from pages.controls import actions, analysis, frame
+from pages.controls.details import details
+from pages.controls.inputs import switch
+from pages.controls.sidebar import sidebar
+from pages.host import address
 
 _VIEWS = {"": "Last posterior × this observation", "all": "First prior × all data so far"}
 _INTERVALS = {"": "equal tails", "hdi": "highest density"}

@@ -7,10 +7,10 @@ import pytest
 from pytest import approx
 
 from core import InputError, limits, update
+from core.assumptions import parse_likelihood
 from core.classroom.entries import pooled_prior
 from core.classroom.rooms import Rooms
 from core.data.reader import read_number
-from core.model import parse_likelihood
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from scipy import optimize, stats
 from benchmarks.harness import ROOT
 from core import update
 from core.families import FAMILIES
-from core.inference.closed_form import ClosedForm
+from core.inference.exact.closed_form import ClosedForm
 from core.notation import Call, write
 
 REFERENCE = {

@@ -8,10 +8,10 @@ from scipy import integrate, optimize, special, stats
 
 from core import Groups, draw_parameters, summary, update
 from core.analysis import trajectory_of
-from core.animation.options import View
-from core.animation.regression.scene import Framing, regression_scene
 from core.data.observations import Observations
 from core.inference.trajectory import animation_steps
+from core.views.panels.display import Display
+from core.views.regression.scene import Framing, regression_scene
 
 
 def best_location(y, log_density):
@@ -214,7 +214,7 @@ SEVENTH = ",".join(f"x**{power}" for power in range(1, 8))
 def test_forecasts_and_curves_are_the_same_far_from_zero(prior):
     near, far = (update(f"linear({SEVENTH})", prior, {"x": X + shift, "y": Y}) for shift in (0, 2017))
     assert far.forecast({"x": 2023.5}).eti(0.95)[-1] == approx(near.forecast({"x": 6.5}).eti(0.95)[-1], rel=1e-8)
-    panels = [regression_scene(own, View(), Framing()).panels[0] for own in (near, far)]
+    panels = [regression_scene(own, Display(), Framing()).panels[0] for own in (near, far)]
     for own, other in zip(panels[0].marks, panels[1].marks, strict=True):
         assert other.y[-1] == approx(own.y[-1], abs=1e-6, nan_ok=True)
 

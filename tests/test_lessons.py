@@ -9,23 +9,23 @@ from scipy import integrate, stats
 from test_scenes import check, mark
 
 from core import InputError, update
-from core.animation.lessons.bayes_rule import bayes_rule_scene
-from core.animation.lessons.conjugacy import family_scene, two_scales_scene
-from core.animation.lessons.likelihood import (
-    likelihood_area,
-    product_scene,
-    sequence_or_count_scene,
-    two_readings_scene,
-)
-from core.animation.lessons.repetition import coverage_scene, error_scene, two_questions_scene
-from core.animation.lessons.stopping import peeking_scene, stopping_rule_scene
-from core.expressions import latex
 from core.families import FAMILIES
 from core.lessons.bayes_rule import Hypothesis, Problem
 from core.lessons.exponential import exponential_families
 from core.lessons.repetition import Experiment, coverage, holds, repeat, sampling_distribution
 from core.lessons.scales import SCALES, Rescaled
 from core.lessons.stopping import chance_of_alarm, p_value_fixed_flips, p_value_fixed_tails, verdicts
+from core.notation.expressions import latex
+from core.views.lessons.bayes_rule_scenes import bayes_rule_scene
+from core.views.lessons.conjugacy_scenes import family_scene, two_scales_scene
+from core.views.lessons.likelihood_scenes import (
+    likelihood_area,
+    product_scene,
+    sequence_or_count_scene,
+    two_readings_scene,
+)
+from core.views.lessons.repetition_scenes import coverage_scene, error_scene, two_questions_scene
+from core.views.lessons.stopping_scenes import peeking_scene, stopping_rule_scene
 
 SCIPY = {
     "bernoulli": stats.bernoulli,

@@ -21,10 +21,10 @@ import re, resource, sys
 from pathlib import Path
 resource.setrlimit(resource.RLIMIT_CPU, ({2 * limits.PAGE_SECONDS},) * 2)
 from core import *
-from core.animation.options import View
-from core.animation.predict_scenes import next_scene
-from core.animation.regression.scene import Framing, regression_scene
-from core.animation.update_scene import update_scene
+from core.views.panels.display import Display
+from core.views.predict.next_scenes import next_scene
+from core.views.regression.scene import Framing, regression_scene
+from core.views.update.scene import update_scene
 from core.pacing import budgeted
 def peak():
     own = int(re.search(r"VmHWM:\\s+(\\d+)", Path("/proc/self/status").read_text())[1])
@@ -83,7 +83,7 @@ def test_the_largest_files(make, rows, columns, tmp_path):
 
 
 def scene(kind, *analysis, extra=""):
-    return f"{kind}_scene(update{analysis!r}, View(){extra}).rows[-1]"
+    return f"{kind}_scene(update{analysis!r}, Display(){extra}).rows[-1]"
 
 
 def listed(count, start=0.5):

@@ -5,11 +5,11 @@ from pytest import approx
 from scipy import stats
 
 from core import InputError, summary, update
+from core.assumptions import parse_likelihood
 from core.data.reader import read_typed
 from core.data.selection import Selection
 from core.data.splitting import split
 from core.errors import AmbiguousInputError, UnusableRowsError
-from core.model import parse_likelihood
 
 
 def asked(*arguments, **options):

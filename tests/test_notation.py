@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from core import InputError, summary, update
-from core.digits import show, show_chance, show_within
 from core.notation import Call, Word, parse, write
+from core.text.digits import show, show_chance, show_within
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ from scipy import integrate, stats
 from test_scenes import check, mark
 
 from core import Comparison, Groups, InputError, draw_parameters, plug_in, predictive_check, surprises, update
-from core.animation.check_scene import check_scene
-from core.animation.compare_scenes import priors_scene, strength_scene
-from core.animation.groups_scene import groups_scene
-from core.animation.mixture_scenes import mixture_scene
-from core.animation.options import View
-from core.animation.predict_scenes import next_scene, surprise_scene
 from core.inference.strength import stronger
+from core.views.compare.groups_scene import groups_scene
+from core.views.compare.prior_scenes import priors_scene, strength_scene
+from core.views.panels.display import Display
+from core.views.predict.check_scene import check_scene
+from core.views.predict.mixture_scenes import mixture_scene
+from core.views.predict.next_scenes import next_scene, surprise_scene
 
 
 def flips(heads, n):
@@ -69,17 +69,19 @@ def test_the_total_over_ten_periods():
 def test_after_three_heads_the_mle_calls_tails_impossible():
     trajectory = update("bernoulli", "beta(1,1)", "HHH")
     assert plug_in(trajectory).cdf(0, 3) == 0
-    assert next_scene(trajectory, View(), None).captions[3].endswith("tails impossible; the predictive gives it 0.2.")
+    assert (
+        next_scene(trajectory, Display(), None).captions[3].endswith("tails impossible; the predictive gives it 0.2.")
+    )
 
 
 def test_a_predictive_without_a_mean_is_still_drawn():
-    scene = next_scene(update("geometric", "beta(0.3,1)"), View(), None)
+    scene = next_scene(update("geometric", "beta(0.3,1)"), Display(), None)
     check(scene)
     assert "too heavy for a mean" in scene.captions[0] and scene.readout[2].texts == [["—"]]
 
 
 def test_500_trials_are_a_curve_with_their_true_coverage():
-    scene = next_scene(update("bernoulli", "beta(2,2)", "HHTH"), View(), 500)
+    scene = next_scene(update("bernoulli", "beta(2,2)", "HHTH"), Display(), 500)
     exact = stats.betabinom(500, 5, 3)
     low, high = exact.ppf([0.025, 0.975])
     assert mark(scene, "curve", "posterior").x.shape[1] < 100
@@ -119,10 +121,10 @@ def test_newcombs_minimum_fails_under_a_normal_model_and_his_mean_does_not():
 def test_every_view_of_exact_and_numerical_posteriors(likelihood, prior, data):
     own, other = update(likelihood, prior, data), update(likelihood, stronger(prior, 3), data)
     name = own.names[0]
-    check(next_scene(own, View(), None))
+    check(next_scene(own, Display(), None))
     check(surprise_scene(own))
     check(mixture_scene(own.at(own.data.rows), True))
     check(check_scene(own, "switches"))
-    check(priors_scene({"one": own, "two": other}, name, View(), True))
-    check(groups_scene({"A": own, "B": other}, name, View(), None))
-    check(strength_scene(lambda factor: update(likelihood, stronger(prior, factor), data), name, View()))
+    check(priors_scene({"one": own, "two": other}, name, Display(), True))
+    check(groups_scene({"A": own, "B": other}, name, Display(), None))
+    check(strength_scene(lambda factor: update(likelihood, stronger(prior, factor), data), name, Display()))

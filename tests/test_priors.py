@@ -8,11 +8,11 @@ from scipy import integrate, optimize, special, stats
 from test_rules import CASES
 
 from core import InputError, summary, update
+from core.assumptions import parse_likelihood
 from core.families import FAMILIES
 from core.inference import elicitation
 from core.inference.formulas import ingredients, update_formula
 from core.inference.listed_table import listed_table
-from core.model import parse_likelihood
 
 
 def test_a_mixture_of_conjugate_priors_stays_exact():

@@ -8,10 +8,10 @@ from scipy import optimize, special, stats
 from test_scenes import check, mark
 
 from core import InputError, summary, update
-from core.animation.options import View
-from core.animation.regression.scene import Framing, regression_scene
 from core.inference.regression.degrees import degree_probabilities
 from core.notation import parse
+from core.views.panels.display import Display
+from core.views.regression.scene import Framing, regression_scene
 
 RANDOM = np.random.RandomState(4)
 A, B = RANDOM.normal(3, 1, 12).round(2), RANDOM.normal(-1, 2, 12).round(2)
@@ -245,7 +245,7 @@ def test_the_evidence_picks_the_true_degree():
 )
 def test_scenes(likelihood, prior, rows):
     trajectory = update(likelihood, prior, f"simulate(0.5 + 0.4*x, n={rows})")
-    scene = regression_scene(trajectory, View(), Framing(at=dict.fromkeys(trajectory.likelihood.predictors, 1.0)))
+    scene = regression_scene(trajectory, Display(), Framing(at=dict.fromkeys(trajectory.likelihood.predictors, 1.0)))
     check(scene)
     lines = mark(scene, "lines", "posterior")
     assert (np.isfinite(lines.y[-1]) == np.isfinite(lines.x[0])).all()

@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 
 from core import summary, update
-from core.inference.numeric.posterior import NumericPosterior
-from core.inference.rules import RULES
+from core.inference.exact.rules import RULES
+from core.inference.quadrature.posterior import NumericPosterior
 
 
 @dataclass

@@ -5,9 +5,9 @@ from pytest import approx
 from test_scenes import check
 
 from core import InputError, update
-from core.animation.lessons.monte_carlo import sampling_scene
 from core.inference.sampling.diagnostics import effective_size, r_hat
 from core.lessons.monte_carlo import SAMPLERS, Target, sample
+from core.views.lessons.monte_carlo_scenes import sampling_scene
 
 MEASURED = "1.2 2.9 2.2 0.4 1.9 3.1"
 MODELS = {

@@ -7,7 +7,7 @@ from pytest import approx
 
 from core import InputError, open_saved
 from core.cli import main
-from core.saved import Saved
+from core.state.saved import Saved
 
 # Written by the page. It must open in every later release, so it is never edited.
 VERSION_1 = Path(__file__).parent / "saved" / "version-1.json"

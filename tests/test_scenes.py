@@ -7,22 +7,16 @@ from scipy import stats
 from test_families import OPEN
 
 from core import update
-from core.animation.histograms import bin_edges, binned
-from core.animation.options import View
-from core.animation.predictive_panel import expectation_scene
-from core.animation.update_scene import update_scene
-from core.animation.wire import encode
+from core.assumptions import parse_likelihood
 from core.families import FAMILIES
-from core.inference.starting_points import (
-    offered,
-    simulation,
-    starting_form,
-    starting_likelihood,
-    starting_prior,
-)
+from core.inference.starting_points import offered, simulation, starting_form, starting_likelihood, starting_prior
 from core.inference.trajectory import animation_steps
-from core.model import parse_likelihood
 from core.notation import write
+from core.scene.histograms import bin_edges, binned
+from core.scene.wire import encode
+from core.views.panels.display import Display
+from core.views.panels.predictive_panel import expectation_scene
+from core.views.update.scene import update_scene
 
 
 def mark(scene, kind, role, panel=0):
@@ -56,7 +50,7 @@ def test_every_likelihood_with_every_prior_that_the_page_offers(name, names):
         for form in offered(likelihood, scale):
             prior = f"{scale.parameter.name} ~ {write(starting_form(form, likelihood, scale))}"
             scene = update_scene(
-                update(text, prior, data if form != "discrete" else ""), View(all_data=len(form) % 2 == 0)
+                update(text, prior, data if form != "discrete" else ""), Display(all_data=len(form) % 2 == 0)
             )
             check(scene)
             assert any(
@@ -88,7 +82,7 @@ def test_every_form_beside_a_second_parameter(likelihood):
 
 def test_curves_are_the_densities_and_the_likelihood_of_all_data_peaks_at_the_mle():
     trajectory = update("bernoulli", "beta(2,5)", "HHTHHHTH")
-    scene = update_scene(trajectory, View(all_data=True))
+    scene = update_scene(trajectory, Display(all_data=True))
     posterior, likelihood = mark(scene, "curve", "posterior"), mark(scene, "curve", "likelihood")
     between = np.linspace(0, 1, 500)
     assert np.interp(between, posterior.x[8], posterior.y[8]) == approx(stats.beta.pdf(between, 8, 7), abs=0.012)
@@ -148,7 +142,7 @@ def test_categories(size):
     check(
         update_scene(
             update("categorical", "jeffreys", [f"<b>{i % size}" for i in range(40)]),
-            View(highest_density=True),
+            Display(highest_density=True),
         )
     )
 

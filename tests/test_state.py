@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from core import InputError, limits, update
 from core.inference.rivals import Rival
 from core.lessons.bayes_rule import Hypothesis
-from core.saved import Saved
 from core.state import links
 from core.state.events import Inbox
+from core.state.saved import Saved
 from core.state.settings import Upload
-from pages.widgets.state import State
+from pages.controls.state import State
 
 
 @settings(derandomize=True, max_examples=50)

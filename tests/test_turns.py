@@ -4,9 +4,9 @@ import threading
 import pytest
 
 from core import InputError, limits, update
-from core.digits import show
 from core.pacing import budgeted, checkpoint
-from pages.widgets.turns import Turns
+from core.text.digits import show
+from pages.host.turns import Turns
 
 
 def test_a_long_run_lets_others_in_and_is_stopped_at_the_limit(monkeypatch):

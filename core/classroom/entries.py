@@ -4,12 +4,12 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats
+from ..assumptions import Likelihood, parse_likelihood
 from ..data.selection import allowed_values, impossible
-from ..digits import show
 from ..errors import InputError
 from ..families import FAMILIES
 from ..inference.elicitation import from_moments, written
-from ..model import Likelihood, parse_likelihood
+from ..text.digits import show
 
 
 def room_likelihood(text: str) -> Likelihood:

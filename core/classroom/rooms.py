@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import limits
+from ..assumptions import Likelihood
 from ..errors import InputError
-from ..model import Likelihood
 from .room import Room, Rules
 
 _LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..assumptions import Likelihood
 from ..errors import InputError, quoted
-from ..model import Likelihood
 from .observations import Observations
 from .outcomes import COIN, outcome_index
 from .selection import allowed_values, impossible

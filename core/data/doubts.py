@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from ..arrays import Bools, Ints
-from ..digits import show
 from ..errors import AmbiguousInputError, listed, quoted
 from ..families.family import COUNT
+from ..text.digits import show
 from .outcomes import key
 from .reader.words import COUNTS, FREQUENCIES
 from .table import Column, Table

@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import unknown
+from ..errors import quoted, unknown
 
 
 @dataclass(frozen=True)
@@ -34,5 +34,5 @@ def examples() -> dict[str, Example]:
 
 def find_example(name: str) -> Example:
     if name.lower() not in examples():
-        raise unknown("example", name, examples())
+        raise unknown(t"There is no example {quoted(name)}.", name, examples())
     return examples()[name.lower()]

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from ..arrays import Floats, Ints, Values
-from ..digits import show
 from ..families import SummaryTotals, Totals
+from ..text.digits import show
 
 _MOST_DERIVED = 8
 

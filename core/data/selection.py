@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import limits
-from ..arrays import Bools, Floats, Ints, Values, quietly
-from ..digits import counted, show
+from ..arrays import Bools, Floats, Ints, Values, allowing_nan
+from ..assumptions import Likelihood
+from ..assumptions.likelihood import labelled
 from ..errors import AmbiguousInputError, InputError, UnusableRowsError, listed, quoted, unknown
 from ..families.family import COUNT
-from ..model import Likelihood
-from ..model.likelihood import labelled
+from ..text.digits import counted, show
 from . import outcomes
 from .doubts import NONE, ask_about_codes, ask_about_frequencies, coded_gaps
 from .observations import Observations
@@ -38,7 +38,7 @@ class Selection:
 
     def __post_init__(self) -> None:
         if self.case not in ("", "match", "ignore"):
-            raise unknown("case setting", self.case, ("match", "ignore"))
+            raise unknown(t"There is no case setting {quoted(self.case)}.", self.case, ("match", "ignore"))
 
 
 CHOICES = tuple(name for name in vars(Selection()) if name != "skip")
@@ -54,7 +54,7 @@ def find_column(table: Table, name: str, option: str = "") -> Column:
         message = f"Several columns are called {quoted(name)}. Say which: {listed(map(quoted, names))}."
         raise AmbiguousInputError(message, option, {own: own for own in names}) if option else InputError(message)
     if not alike:
-        raise unknown("column", name, [column.name for column in table.columns])
+        raise unknown(t"There is no column {quoted(name)}.", name, [column.name for column in table.columns])
     return alike[0]
 
 
@@ -86,7 +86,7 @@ def _numbers(column: Column, used: Ints) -> Floats:
     return column.numbers if len(used) == len(column.numbers) else column.numbers[used]
 
 
-@quietly
+@allowing_nan
 def impossible(likelihood: Likelihood, y: Floats, columns: Mapping[str, Values]) -> Bools:
     """Values that no setting of the open parameters could produce."""
     family = likelihood.family

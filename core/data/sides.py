@@ -45,7 +45,11 @@ def _sides(spelt: dict[str, str], named: dict[str, str], cased: bool) -> Sides:
     for side, name in keys.items():
         lost = len(others) > 1 or (others and all(keys.values())) or difflib.get_close_matches(name, others, cutoff=0.8)
         if name and name not in seen and lost:
-            raise unknown(f"{side} label", named[side], [spelt[own] for own in in_order(spelt)[:_MOST_OFFERED]])
+            raise unknown(
+                t"There is no {side} label {quoted(named[side])}.",
+                named[side],
+                [spelt[own] for own in in_order(spelt)[:_MOST_OFFERED]],
+            )
     if side := next((side for side in ("success", "failure") if not keys[side]), ""):
         if not any(keys.values()) or len(others) > 1 or NON_ANSWERS.intersection(map(key, others)):
             offered = [spelt[name] for name in others[:_MOST_OFFERED]]

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.special import expit
 
 from .. import limits
-from ..arrays import quietly
+from ..arrays import allowing_nan
+from ..assumptions.arguments import own_value
+from ..assumptions.regression import INTERCEPT, Regression, column_key, value_of
 from ..errors import InputError, quoted
 from ..families.real import NORMAL
-from ..model.arguments import own_value
-from ..model.regression import INTERCEPT, Regression, column_key, value_of
 from ..notation import Call, Node, Term, WeightedSum, as_term, bind, number, write
 from .observations import Observations
 from .simulation import size_and_seed
@@ -27,7 +27,7 @@ def true_curve(node: Node) -> dict[Term, float]:
     return curve
 
 
-@quietly
+@allowing_nan
 def simulate_regression(call: Call, model: Regression) -> Observations:
     if set(model.columns) & {"sd", "trials"}:
         raise InputError("To simulate, the likelihood must state its sd or trials itself, not take them from data.")

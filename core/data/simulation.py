@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats, quietly
-from ..digits import show
+from ..arrays import Floats, allowing_nan
+from ..assumptions import Likelihood
+from ..assumptions.arguments import all_arguments, check_together, find_family, own_value
+from ..assumptions.forms import weighted_terms
 from ..errors import InputError, listed, quoted
 from ..families import Family
-from ..model import Likelihood
-from ..model.arguments import all_arguments, check_together, find_family, own_value
-from ..model.forms import weighted_terms
 from ..notation import Call, Node, bind, number, numbers, renamed, write
+from ..text.digits import show
 from .observations import Observations
 from .outcomes import COIN
 from .selection import allowed_values, impossible
@@ -45,14 +45,14 @@ def _true_values(likelihood: Likelihood, given: Mapping[str, Node]) -> dict[str,
     elif chances is not None:
         raise InputError(f"simulate takes a family, or the true {listed(likelihood.names, 'and')} by name.")
     written = {name: alias for name, alias in family.spellings.items() if name in given}
-    truth = {alias.own: own_value(family, alias, given[name]) for name, alias in written.items()}
+    truth = {alias.base: own_value(family, alias, given[name]) for name, alias in written.items()}
     if lacking := [name for name in likelihood.open if name not in truth]:
         default = write(float(family.spellings[lacking[0]].parameter.default))
         raise InputError(f"simulate needs the true {listed(lacking, 'and')}, as in {lacking[0]}={default}.")
     return truth
 
 
-@quietly
+@allowing_nan
 def _draw(generators: list[Generator], rows: int, seed: int) -> Floats:
     # RandomState's streams are frozen by NumPy, so a link gives the same data in every release.
     # One stream for each variable keeps the earlier observations when n is raised.

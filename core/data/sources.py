@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from .. import limits
+from ..assumptions import Likelihood
+from ..assumptions.regression import Regression
 from ..errors import InputError, quoted, unknown
-from ..model import Likelihood
-from ..model.regression import Regression
 from ..notation import Call, Node, Word, as_call, bind, parse, write
 from .doubts import NONE
 from .gallery import Example, find_example
@@ -36,7 +36,7 @@ def as_form(text: str) -> Call | None:
     if not start or (start[1].lower() not in _FORMS and (start[2] or not re.search('[="]', text))):
         return None
     if start[1].lower() not in _FORMS:
-        raise unknown("form of data", start[1], _FORMS)
+        raise unknown(t"There is no form of data {quoted(start[1])}.", start[1], _FORMS)
     return as_call(parse(text, "data"), "data")
 
 

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Bools
+from ..assumptions import Likelihood
 from ..errors import InputError, listed, quoted
-from ..model import Likelihood
 from . import outcomes
 from .doubts import coded_gaps
 from .observations import Observations

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from .. import limits
-from ..digits import show
+from ..assumptions import Likelihood
 from ..errors import InputError, listed
-from ..model import Likelihood
 from ..notation import Call, bind, number
+from ..text.digits import show
 from .observations import Observations
 from .selection import allowed_values, impossible
 

@@ -6,18 +6,7 @@ import numpy as np
 from scipy.special import betainc, betaincc, xlog1py, xlogy
 
 from ..arrays import Values
-from .family import (
-    CHANCE,
-    COUNT,
-    COUNT_FROM_ONE,
-    NOT_NEGATIVE,
-    POSITIVE,
-    WHOLE,
-    Family,
-    Parameter,
-    Power,
-    Range,
-)
+from .family import CHANCE, COUNT, COUNT_FROM_ONE, NOT_NEGATIVE, POSITIVE, WHOLE, Family, Parameter, Power, Range
 from .special import gamma_above, gamma_below, log_binomial, log_choose, log_poisson, log_ratio
 from .summation import summed_tails
 from .totals import Totals

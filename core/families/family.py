@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Values, first_float, quietly
+from ..arrays import Values, allowing_nan, first_float
 from ..notation import match_name
 
 # Takes the family's parameters by position, after any leading argument that its field describes.
@@ -62,10 +62,10 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Alias:
-    """Another scale for one of the family's own parameters: own = alias ** power."""
+    """Another scale for one of the family's own parameters: base = alias ** power."""
 
     parameter: Parameter
-    own: str
+    base: str
     power: float
 
 
@@ -156,7 +156,7 @@ class Family:
     def scales(self, own: str) -> tuple[Alias, ...]:
         """Every way of writing a parameter, its own first."""
         itself = Alias(self.parameters[self.names.index(own)], own, 1)
-        return (itself, *(alias for alias in self.aliases if alias.own == own))
+        return (itself, *(alias for alias in self.aliases if alias.base == own))
 
     @cached_property
     def spellings(self) -> dict[str, Alias]:
@@ -185,7 +185,7 @@ class Family:
         assert self.ppf
         return self.quantile(random.random_sample(size), parameters)
 
-    @quietly
+    @allowing_nan
     def log_density(self, x: Values, *parameters: Values) -> Values:
         """The log density, −∞ outside the support and for parameters that contradict each other."""
         lower, upper = self.support(*parameters)
@@ -195,7 +195,7 @@ class Family:
         density = self.logpdf(x, *parameters)
         return density if np.all(possible) else np.where(possible, density, -np.inf)
 
-    @quietly
+    @allowing_nan
     def tail(self, x: Values, parameters: Sequence[Values], upper: bool) -> Values:
         """P(X > x) if `upper`, or else P(X ≤ x), for any x."""
         x = np.floor(x) if self.discrete else x
@@ -204,7 +204,7 @@ class Family:
         tail = (self.sf if upper else self.cdf)(np.where(before | after, np.nan, x), *parameters)
         return np.select([before, after], [float(upper), float(not upper)], tail)
 
-    @quietly
+    @allowing_nan
     def quantile(self, q: Values, parameters: Sequence[Values]) -> Values:
         """`ppf`, checked against the cdf and searched for where they disagree: SciPy's inverses can be far off."""
         assert self.ppf

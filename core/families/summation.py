@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy.special import bernoulli, factorial
 
-from ..arrays import Floats, Values, quietly
+from ..arrays import Floats, Values, allowing_nan
 from ..pacing import checkpoint
 from .family import Formula
 
@@ -54,7 +54,7 @@ def _block_sums(logpdf: Formula, starts: Floats, sizes: Floats, parameters: Sequ
 class RunningSums:
     """The masses from `first` to `last` in blocks, for each of several settings of the parameters."""
 
-    @quietly
+    @allowing_nan
     def __init__(
         self, logpdf: Formula, bulk: Formula, first: Floats, last: Floats, parameters: Sequence[Floats]
     ) -> None:
@@ -80,7 +80,7 @@ class RunningSums:
         self._below = np.cumsum(self._masses, 1) - self._masses
         self.totals: Floats = np.minimum(self._below[:, -1], 1)
 
-    @quietly
+    @allowing_nan
     def up_to(self, x: Values, row: Values) -> Floats:
         """The mass up to and including x, to about 1e-12 of the total."""
         end, row = np.broadcast_arrays(np.floor(x) + 1, row)

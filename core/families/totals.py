@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Values, quietly
+from ..arrays import Floats, Ints, Values, allowing_nan
 
 
 class Totals:
@@ -41,7 +41,7 @@ class Totals:
 
     def once[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._known:
-            self._known[key] = quietly(compute)()
+            self._known[key] = allowing_nan(compute)()
         value: T = self._known[key]
         return value
 

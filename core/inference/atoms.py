@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Values, quietly
+from ..arrays import Floats, Values, allowing_nan
 from . import highest_density
 from .highest_density import Pieces
 from .marginal import Interval, Marginal
@@ -37,7 +37,7 @@ class Atoms(Marginal):
         mean = self.masses @ self.values
         return mean, (self.masses * (self.values - mean[:, None]) ** 2).sum(1)
 
-    @quietly
+    @allowing_nan
     def find_mode(self) -> Floats:
         heaviest = self.masses >= self.masses.max(1, keepdims=True) * (1 - 1e-10)
         return np.where(heaviest.sum(1) == 1, self.values[heaviest.argmax(1)], np.nan)

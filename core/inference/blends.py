@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Values, quietly
+from ..arrays import Floats, Values, allowing_nan
 from ..pacing import afford
 from .atoms import Atoms
 from .highest_density import Pieces, packed
@@ -27,13 +27,13 @@ class Mixture(Marginal):
         self._curved = [index for index, part in enumerate(parts) if not isinstance(part, Atoms)]
         self.whole = all(parts[index].whole for index in self._curved)
 
-    @quietly
+    @allowing_nan
     def _average(self, of: Callable[[Marginal], Values], at: Values) -> Floats:
         # A part that the data have ruled out has no values to average.
         terms = (np.where(w[at] == 0, 0, w[at] * of(part)) for w, part in zip(self.weights.T, self.parts, strict=True))
         return np.asarray(sum(terms))
 
-    @quietly
+    @allowing_nan
     def logpdf(self, x: Values, at: Values) -> Floats:
         terms = [
             np.where(self.weights[at, i] == 0, -np.inf, np.log(self.weights[at, i]) + self.parts[i].logpdf(x, at))
@@ -62,7 +62,7 @@ class Mixture(Marginal):
             masses[:, np.searchsorted(values, own)] += np.nan_to_num(mass) * np.reshape(weight, (-1, 1))
         return values, masses
 
-    @quietly
+    @allowing_nan
     def quantile(self, q: Values, at: Values) -> Floats:
         shape = np.broadcast(q, at).shape
         q, at = (np.ravel(array) for array in np.broadcast_arrays(q, at))
@@ -100,7 +100,7 @@ class Mixture(Marginal):
         curved = self.weights[:, self._curved].sum(1) > 0
         return np.select([masses.sum(1) == 0, ~curved], [super().find_mode(), Atoms(values, masses).mode], np.nan)
 
-    @quietly
+    @allowing_nan
     def hdi(self, level: Values) -> Pieces:
         """Point masses are denser than any curve, so they come first."""
         values, masses = self.atoms()

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import softmax
 
-from ..arrays import Floats, quietly
+from ..arrays import Floats, allowing_nan
 from ..errors import InputError, quoted, unknown
 from .marginal import Marginal
 from .mixture import MixturePosterior
@@ -49,7 +49,7 @@ class Comparison:
             _check(name, own, self.names[0], self.first)
 
     @cached_property
-    @quietly
+    @allowing_nan
     def log_evidence(self) -> dict[str, Floats]:
         """−∞ once the data rule a hypothesis out. From a summary, up to a constant that all share."""
         found = {}
@@ -59,14 +59,14 @@ class Comparison:
             found[name] = np.select(conditions, [0.0, -np.inf, posterior.log_evidence()], np.nan)
         return found
 
-    @quietly
+    @allowing_nan
     def log10_bayes_factor(self, name: str, against: str) -> Floats:
         for own in (name, against):
             if own not in self.hypotheses:
-                raise unknown("hypothesis", own, self.names)
+                raise unknown(t"There is no hypothesis {quoted(own)}.", own, self.names)
         return np.asarray((self.log_evidence[name] - self.log_evidence[against]) / np.log(10))
 
-    @quietly
+    @allowing_nan
     def bayes_factor(self, name: str, against: str) -> Floats:
         return 10 ** self.log10_bayes_factor(name, against)
 
@@ -76,7 +76,7 @@ class Comparison:
         return int(self.first.steps[crossed.argmax()]) if crossed.any() else None
 
     @cached_property
-    @quietly
+    @allowing_nan
     def probabilities(self) -> dict[str, Floats]:
         return dict(zip(self.names, softmax(np.array(list(self.log_evidence.values())), 0), strict=True))
 
@@ -89,6 +89,6 @@ class Comparison:
         if not self.can_average:
             raise InputError("Only hypotheses about the same parameters of one likelihood can be averaged.")
         if parameter not in self.first.names:
-            raise unknown("parameter", parameter, self.first.names)
+            raise unknown(t"There is no parameter {quoted(parameter)}.", parameter, self.first.names)
         parts = [own.unchecked for own in self.hypotheses.values()]
         return MixturePosterior(parts, [1 / len(parts)] * len(parts)).marginals[self.first.names.index(parameter)]

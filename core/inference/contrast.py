@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri, softmax
 
-from ..arrays import Bools, Floats, Ints, Values, quietly
+from ..arrays import Bools, Floats, Ints, Values, allowing_nan
 from ..pacing import checkpoint
 from .marginal import Marginal
-from .numeric.meshes import gauss
+from .quadrature.meshes import gauss
 from .search import solve
 
 _SCORES = np.linspace(-5.6, 5.6, 33)
@@ -50,7 +50,7 @@ _PILES = (
 class Contrast(Marginal):
     """A − B, or A / B. Averages the wider one's cdf over quantiles of the narrower, where it is smoothest."""
 
-    @quietly
+    @allowing_nan
     def __init__(self, a: Marginal, b: Marginal, ratio: bool = False) -> None:
         self.a, self.b, self.ratio, self.size = a, b, ratio, a.size
         self._middles = [own.eti(0.8) for own in (a, b)]
@@ -99,7 +99,7 @@ class Contrast(Marginal):
         terms = self._terms(x, at, scores, own.quantile(ndtr(scores), at), over_b, density)
         return np.asarray((terms * weights).sum(1) / weights.sum(1))
 
-    @quietly
+    @allowing_nan
     def _average(self, x: Values, at: Values, density: bool, refine: bool = True) -> Floats:
         shape = np.broadcast(x, at).shape
         x, at = (np.ravel(own)[:, None] for own in np.broadcast_arrays(x, at))
@@ -121,11 +121,11 @@ class Contrast(Marginal):
     def cdf(self, x: Values, at: Values) -> Floats:
         return self._average(x, at, False)
 
-    @quietly
+    @allowing_nan
     def logpdf(self, x: Values, at: Values) -> Floats:
         return np.asarray(np.log(self._average(x, at, True)))
 
-    @quietly
+    @allowing_nan
     def rough_range(self, stretch: float) -> Floats:
         """About the middle 80%, stretched, as if both were normal or log-normal."""
         a, b = (np.log(ends) if self.ratio else ends for ends in self._middles)
@@ -133,7 +133,7 @@ class Contrast(Marginal):
         ends = (a - b).mean(1, keepdims=True) + arms
         return np.asarray(np.exp(np.clip(ends, -300, 300)) if self.ratio else ends)
 
-    @quietly
+    @allowing_nan
     def quantile(self, q: Values, at: Values) -> Floats:
         """NaN where the cdf does not bear it out, as for a ratio beyond the range of floating point."""
         shape = np.broadcast(q, at).shape
@@ -160,7 +160,7 @@ class Contrast(Marginal):
         missing = np.nan if self.ratio else 0
         return self.a.mean - self.b.mean + missing, self.a.sd**2 + self.b.sd**2 + missing
 
-    @quietly
+    @allowing_nan
     def outline(self) -> tuple[Floats, Floats]:
         ends = self.rough_range(3)
         low, high = np.where(np.isfinite(ends), ends, 1).T

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 lazy from scipy.optimize import least_squares
 
-from ..arrays import Floats, quietly
-from ..digits import show
+from ..arrays import Floats, allowing_nan
+from ..assumptions import Likelihood
 from ..errors import InputError
 from ..families import Family
 from ..families.family import POSITIVE
-from ..model import Likelihood
 from ..notation import Call, write
-from .rules import RULES
+from ..text.digits import show
+from .exact.rules import RULES
 
 HANDLES = {"median": 0.5, "90th percentile": 0.9}
 _DIGITS = 6
@@ -25,7 +25,7 @@ def adjustable(family: Family) -> int:
 
 def written(family: Family, values: Sequence[float], digits: int = _DIGITS) -> str:
     """The member in the notation, with enough digits to place a narrow one."""
-    spread = float(np.sqrt(quietly(family.variance)(*np.array(values))))
+    spread = float(np.sqrt(allowing_nan(family.variance)(*np.array(values))))
     rounded = []
     for parameter, value in zip(family.parameters, values, strict=True):
         extra = int(np.log10(abs(value) / spread)) if parameter.unit is None and abs(value) > spread > 0 else 0
@@ -33,7 +33,7 @@ def written(family: Family, values: Sequence[float], digits: int = _DIGITS) -> s
     return write(Call(family.name, tuple(rounded)))
 
 
-@quietly
+@allowing_nan
 def _fit(
     family: Family, start: Sequence[float], misfit: Callable[[Floats], Floats], centre: float, spread: float
 ) -> tuple[float, ...]:
@@ -135,7 +135,7 @@ def from_guess(likelihood: Likelihood, guess: float, worth: float) -> tuple[Fami
     )
 
 
-@quietly
+@allowing_nan
 def dragged(family: Family, values: Sequence[float], handle: str, x: float) -> tuple[float, ...]:
     """The member after one of HANDLES has moved to x. The median carries the other along."""
     assert family.ppf

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..digits import show
-from ..expressions import latex
-from .conjugate import Conjugate
-from .dirichlet import Dirichlet
-from .normal_joint import NormalJoint
+from ..notation.expressions import latex
+from ..text.digits import show
+from .exact.conjugate import Conjugate
+from .exact.dirichlet import Dirichlet
+from .exact.normal_joint import NormalJoint
 from .trajectory import Trajectory
 
 SYMBOLS = {

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats, Values, first_float, quietly
-from ..digits import show
+from ..arrays import Floats, Values, allowing_nan, first_float
+from ..assumptions import Density, Likelihood
+from ..assumptions.regression import Regression, needs_predictors
 from ..errors import InputError
 from ..families import FAMILIES, Family
-from ..model import Density, Likelihood
-from ..model.regression import Regression, needs_predictors
+from ..text.digits import show
 from .marginal import Interval, mass_between
 
 _TURNS = np.array([1e-14, 1e-3, 0.5, 1 - 1e-3, 1 - 1e-14])
@@ -46,7 +46,7 @@ class Future:
     likelihood: Likelihood
     trials: float
 
-    @quietly
+    @allowing_nan
     def given(self, values: Sequence[Values]) -> tuple[Family, Sequence[Values], float]:
         """The family that the total follows, its parameters and its offset."""
         family, arguments = self.likelihood.family, self.likelihood.arguments(values)
@@ -55,7 +55,7 @@ class Future:
         name, parameters, offset = family.total(self.trials, *arguments)
         return FAMILIES[name], parameters, offset
 
-    @quietly
+    @allowing_nan
     def whereabouts(self, values: Sequence[Values]) -> tuple[Floats, Floats]:
         """Roughly the data's centre, and the width of their middle half."""
         family, parameters, offset = self.given(values)
@@ -66,7 +66,7 @@ class Future:
         centre, width, *_ = np.broadcast_arrays(centre + offset, np.maximum(width, family.discrete), *values)
         return centre, width
 
-    @quietly
+    @allowing_nan
     def probability(self, interval: Interval, values: Sequence[Values]) -> Floats:
         family, parameters, offset = self.given(values)
         below, above = interval.lower, interval.upper
@@ -83,7 +83,7 @@ class Future:
         )
         return np.asarray(np.nan_to_num(chance))
 
-    @quietly
+    @allowing_nan
     def turning_points(self, interval: Interval, typical: Sequence[float], index: int, allowed: Density) -> Floats:
         """Values of one parameter, the others being typical, across which the data pass an end of the interval."""
         ends = np.array([end for end in (interval.lower, interval.upper) if np.isfinite(end)])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Values, quietly
+from ..arrays import Floats, Ints, Values, allowing_nan
 from ..errors import InputError
 from .contrast import Contrast
 from .marginal import Marginal
@@ -44,7 +44,7 @@ class Steps(Marginal):
         return x if len(x) == 1 else x[self.picked], logs[self.picked]
 
 
-@quietly
+@allowing_nan
 def chance_above(a: Marginal, b: Marginal) -> Floats:
     """P(A > B) for independent A and B. Ties do not count."""
     if not (a.whole or len(a.atoms()[0]) or len(b.atoms()[0])):

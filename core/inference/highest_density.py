@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Values, quietly
+from ..arrays import Floats, Ints, Values, allowing_nan
 from .search import climb, first_whole, solve
 
 type Pieces = Floats
@@ -88,7 +88,7 @@ def _with_true_turns(curve: Curve, x: Floats, heights: Floats) -> tuple[Floats, 
     return np.take_along_axis(x, order, 1), np.take_along_axis(heights, order, 1)
 
 
-@quietly
+@allowing_nan
 def of_curve(curve: Curve, level: Floats) -> Pieces:
     x, heights = _closed_outline(curve)
     usual = np.full((curve.size, 2), np.nan) if curve.whole else _level_ends(curve, level, x, heights)
@@ -142,7 +142,7 @@ def of_curve(curve: Curve, level: Floats) -> Pieces:
     return pieces
 
 
-@quietly
+@allowing_nan
 def of_listed(values: Floats, masses: Floats, level: Floats) -> Pieces:
     """The fewest values that reach the level. Neighbours in the list make one piece."""
     ranked = -np.sort(-masses, 1)

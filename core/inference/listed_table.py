@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..arrays import Floats, quietly
-from ..model import Listed
+from ..arrays import Floats, allowing_nan
+from ..assumptions import Listed
 from .atoms import Atoms
 from .log_likelihood import LogLikelihood
 from .trajectory import Trajectory
 
 
-@quietly
+@allowing_nan
 def listed_table(trajectory: Trajectory, before: int, after: int) -> dict[str, Floats] | None:
     """The update from one number of rows to another. None unless one parameter has listed values."""
     if len(trajectory.names) > 1 or not all(

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats, Ints, Values, quietly
+from ..arrays import Floats, Ints, Values, allowing_nan
+from ..assumptions import Likelihood
 from ..data.observations import Observations
 from ..errors import InputError
-from ..model import Likelihood
 from ..pacing import checkpoint
 from .condensing import Sample, condensed, distinct_rows
 
@@ -63,9 +63,9 @@ class LogLikelihood:
             return True
         totals = self.data.totals(np.array([1]), unstated=np.nan)
         typical = [np.float64(parameter.default) for parameter in self.likelihood.parameters]
-        return not np.isnan(quietly(self._pooled)(totals, *self.likelihood.arguments(typical))).any()
+        return not np.isnan(allowing_nan(self._pooled)(totals, *self.likelihood.arguments(typical))).any()
 
-    @quietly
+    @allowing_nan
     def __call__(self, values: Sequence[Values], at: Values) -> Floats:
         checkpoint()
         if self._pooled:
@@ -137,7 +137,7 @@ class LogLikelihood:
         )
         return np.asarray(np.where(best > _IMPOSSIBLE / 1e20, best, -np.inf))
 
-    @quietly
+    @allowing_nan
     def condensing_error(self, probes: Floats, step: int) -> float:
         """How much condensing the data distorts a step, among these points (points, parameters)."""
         if not self.condenses or not np.isfinite(probes).all():

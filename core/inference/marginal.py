@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Values, quietly
+from ..arrays import Floats, Values, allowing_nan
 from . import highest_density
 from .highest_density import Pieces
 from .peaks import outline_peak
@@ -72,12 +72,12 @@ class Marginal(ABC):
 
     @cached_property
     def mean(self) -> Floats:
-        mean = quietly(self.moments)()[0]
+        mean = allowing_nan(self.moments)()[0]
         return np.where(np.isfinite(mean), mean, np.nan)
 
     @cached_property
     def sd(self) -> Floats:
-        variance = quietly(self.moments)()[1]
+        variance = allowing_nan(self.moments)()[1]
         return np.sqrt(np.where(np.isfinite(variance + self.mean), np.maximum(variance, 0), np.nan))
 
     @cached_property
@@ -99,7 +99,7 @@ class Marginal(ABC):
         """The highest-density set, as an array (steps, pieces, 2) padded with NaN."""
         return highest_density.of_curve(self, np.broadcast_to(level, self.size))
 
-    @quietly
+    @allowing_nan
     def probability(self, interval: Interval) -> Floats:
         below, above = interval.lower, interval.upper
         if self.whole:

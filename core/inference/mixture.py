@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from ..arrays import Bools, Floats, Values, quietly
+from ..arrays import Bools, Floats, Values, allowing_nan
 from ..errors import InputError
 from .blends import blend
-from .dirichlet import Dirichlet
+from .exact.dirichlet import Dirichlet
 from .marginal import Interval, Marginal
 from .peaks import unique_best
 from .posterior import Posterior
@@ -18,7 +18,7 @@ from .search import climb
 class MixturePosterior(Posterior):
     weights: Floats
 
-    @quietly
+    @allowing_nan
     def __init__(self, parts: Sequence[Posterior], prior_weights: Sequence[float]) -> None:
         if not all(part.prior_is_proper for part in parts):
             raise InputError(
@@ -44,12 +44,12 @@ class MixturePosterior(Posterior):
     def log_evidence(self) -> Floats:
         return np.asarray(self._log_evidence)
 
-    @quietly
+    @allowing_nan
     def _average(self, of: Callable[[Posterior], Values]) -> Floats:
         each = np.stack([of(part) for part in self.parts], 1)
         return np.asarray(np.minimum(np.where(self.weights == 0, 0, self.weights * each).sum(1), 1))
 
-    @quietly
+    @allowing_nan
     def log_density(self, values: Sequence[Values], at: Values) -> Floats:
         terms = [
             np.where(weight[at] == 0, -np.inf, np.log(weight[at]) + part.log_density(values, at))
@@ -93,7 +93,7 @@ class MixturePosterior(Posterior):
         peaks = unique_best(size, rows, places, np.nan_to_num(logsumexp(logs, 0), nan=-np.inf), np.array(1e-4))
         return np.where((excess[:, :size] < 0).any((0, 2))[:, None], np.nan, peaks)
 
-    @quietly
+    @allowing_nan
     def find_peak(self) -> Floats:
         if len(self.marginals) == 1:
             return super().find_peak()

@@ -4,22 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, quietly
+from ..arrays import Floats, allowing_nan
+from ..assumptions.shapes import Density, of_power
 from ..families import Power
-from ..model.shapes import Density, of_power
 from .log_likelihood import LogLikelihood
-from .numeric.first_mesh import data_hints, first_meshes
-from .numeric.joint_peak import Starts, joint_peak
-from .numeric.posterior import step_groups
-from .numeric.refinement import integrate
-from .numeric.tabulated import tabulate
-from .peaks import best_summits
+from .peaks import best_maximums
+from .quadrature.first_mesh import data_hints, first_meshes
+from .quadrature.joint_peak import Starts, joint_peak
+from .quadrature.posterior import step_groups
+from .quadrature.refinement import integrate
+from .quadrature.tabulated import tabulate
 
 
 def _whole_ranges(fit: LogLikelihood) -> list[Density]:
     likelihood, shapes = fit.likelihood, []
     for scale in likelihood.scales:
-        lower, upper = likelihood.limits(scale.own)
+        lower, upper = likelihood.limits(scale.base)
         if likelihood.family.period and scale.parameter.unit is None:
             # One turn about the data, so that a peak near ±π is not cut in two.
             centre = np.arctan2(np.sin(fit.totals.y).sum(), np.cos(fit.totals.y).sum())
@@ -46,7 +46,7 @@ def _search_two(fit: LogLikelihood) -> Floats:
     if clusters:
         grids[along] = np.union1d(grids[along], np.quantile(fit.totals.y, np.linspace(0, 1, 33), method="nearest"))
     heights = np.fmax(fit([grids[0][None, :, None], grids[1][None, None, :]], steps[:, None, None]), -np.inf)
-    steps, own = best_summits(heights.max(2 - along), 5 if clusters else 1, np.inf)
+    steps, own = best_maximums(heights.max(2 - along), 5 if clusters else 1, np.inf)
     other = (heights[steps, :, own] if along else heights[steps, own]).argmax(1)
     best = (other, own) if along else (own, other)
     places = np.stack([grid[index] for grid, index in zip(grids, best, strict=True)], 1)
@@ -78,7 +78,7 @@ def _around(fit: LogLikelihood, peaks: Floats, step: int) -> Floats:
     return np.asarray(peaks[step] + np.outer([-0.5, 0, 0.5], sizes) / np.sqrt(fit.totals.n[step]))
 
 
-@quietly
+@allowing_nan
 def maximum_likelihood(fit: LogLikelihood) -> Floats:
     """An array (steps, parameters), NaN where no single allowed value fits best."""
     likelihood, family = fit.likelihood, fit.likelihood.family

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Values, quietly
+from ..arrays import Floats, Ints, Values, allowing_nan
 from .search import climb
 
 # An outline that stops beyond this stands for one that goes on for ever.
@@ -16,21 +16,21 @@ def tie_tolerance(height: Values) -> Values:
     return np.where(np.isfinite(height), 1e-10 + 1e-14 * np.abs(height), 0)
 
 
-def best_summits(heights: Floats, most: int, within: float) -> tuple[Ints, Ints]:
+def best_maximums(heights: Floats, most: int, within: float) -> tuple[Ints, Ints]:
     """The row and column of each row's highest local maxima, best first."""
-    summit = (heights >= heights.max(1, keepdims=True) - within) & (heights > -np.inf)
-    # A point given twice differs from itself by rounding, and must not count as a summit on a slope.
+    maximum = (heights >= heights.max(1, keepdims=True) - within) & (heights > -np.inf)
+    # A point given twice differs from itself by rounding, and must not count as a maximum on a slope.
     for lag in (1, 2):
-        summit[:, lag:] &= heights[:, lag:] > heights[:, :-lag]
-        summit[:, :-lag] &= heights[:, :-lag] >= heights[:, lag:]
-    rows, columns = np.nonzero(summit)
+        maximum[:, lag:] &= heights[:, lag:] > heights[:, :-lag]
+        maximum[:, :-lag] &= heights[:, :-lag] >= heights[:, lag:]
+    rows, columns = np.nonzero(maximum)
     order = np.lexsort((-heights[rows, columns], rows))
     rows, columns = rows[order], columns[order]
     kept = np.arange(len(rows)) - np.searchsorted(rows, rows) < most
     return rows[kept], columns[kept]
 
 
-@quietly
+@allowing_nan
 def unique_best(size: int, rows: Ints, places: Floats, heights: Floats, apart: Floats, slack: float = 0) -> Floats:
     """Each row's highest place, unless another as high lies further than `apart` from it."""
     order = np.lexsort((heights, rows))
@@ -47,7 +47,7 @@ def _extent(x: Floats, chosen: Values) -> Values:
     return np.where(chosen.any(1), x[rows, -1 - chosen[:, ::-1].argmax(1)] - x[rows, chosen.argmax(1)], -np.inf)
 
 
-@quietly
+@allowing_nan
 def outline_peak(x: Floats, heights: Floats, logpdf: Callable[[Values, Values], Floats], whole: bool) -> Floats:
     heights = np.fmax(heights, -np.inf)
     x = np.broadcast_to(x, heights.shape)
@@ -56,7 +56,7 @@ def outline_peak(x: Floats, heights: Floats, logpdf: Callable[[Values, Values], 
     width = _extent(x, heights >= top - 1)
     apart = np.maximum(0.5 * whole, 2e-3 * width)
 
-    rows, columns = best_summits(heights, 3, 0.5)
+    rows, columns = best_maximums(heights, 3, 0.5)
     start, last = x[rows, columns], len(x.T) - 1
     before, after = (x[rows, (columns + side).clip(0, last)] for side in (-2, 2))
     reach: Floats = np.maximum(after - start, start - before)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Values, quietly
-from ..errors import InputError, unknown
-from .closed_form import ClosedForm
+from ..arrays import Floats, Values, allowing_nan
+from ..errors import InputError, quoted, unknown
+from .exact.closed_form import ClosedForm
 from .future import Future, trials_ahead
 from .reasons import no_posterior, why_missing
 from .trajectory import Trajectory
@@ -35,7 +35,7 @@ def given_parameters(trajectory: Trajectory, values: Sequence[Floats], future: f
 def plug_in(trajectory: Trajectory, estimate: str = "mle", future: float | None = None) -> ClosedForm:
     """The prediction that takes the "mle" or the "map" for the truth."""
     if estimate not in ("mle", "map"):
-        raise unknown("estimate", estimate, ("mle", "map"))
+        raise unknown(t"There is no estimate {quoted(estimate)}.", estimate, ("mle", "map"))
     return given_parameters(trajectory, list(getattr(trajectory, estimate).values()), future)
 
 
@@ -76,11 +76,11 @@ class Check:
         return float(np.mean(self.replicated >= self.observed))
 
 
-@quietly
+@allowing_nan
 def predictive_check(trajectory: Trajectory, statistic: str = "minimum", size: int = 200, seed: int = 1) -> Check:
     """Data sets like the real one, each simulated from its own draw of the posterior."""
     if statistic not in STATISTICS:
-        raise unknown("statistic", statistic, STATISTICS)
+        raise unknown(t"There is no statistic {quoted(statistic)}.", statistic, STATISTICS)
     data, family = trajectory.data.take(slice(int(trajectory.steps[-1]))), trajectory.likelihood.family
     if trajectory.likelihood.has_labels and statistic not in LABEL_STATISTICS:
         raise InputError(f"Labels have no {statistic}. Use zeros, which counts the first label, or switches.")

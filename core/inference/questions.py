@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, quietly
+from ..arrays import Floats, allowing_nan
+from ..assumptions import Likelihood
 from ..data.outcomes import COIN, outcome_index
 from ..errors import InputError, quoted, unknown
 from ..families import Alias
-from ..model import Likelihood
 from ..notation import Node, Term, Word, convert, syntax_tree, write
 from .future import trials_ahead
 from .marginal import Interval
@@ -45,7 +45,7 @@ def _bound(node: Node, labels: Sequence[str]) -> float:
     if isinstance(node, float) and len(labels) in (0, 2):
         return node
     if labels:
-        raise unknown("outcome", text, labels)
+        raise unknown(t"There is no outcome {quoted(text)}.", text, labels)
     raise InputError(f"{quoted(text)} must be a number.")
 
 
@@ -53,10 +53,10 @@ def _scale(name: str, likelihood: Likelihood) -> Alias:
     index = outcome_index(name, likelihood.names) if likelihood.has_labels else None
     if scale := likelihood.scale_named(name) if index is None else likelihood.scales[index]:
         return scale
-    raise unknown("parameter", name, [*likelihood.open_spellings, "next"])
+    raise unknown(t"There is no parameter {quoted(name)}.", name, [*likelihood.open_spellings, "next"])
 
 
-@quietly
+@allowing_nan
 def answer(
     question: str, likelihood: Likelihood, posterior: Posterior, labels: Sequence[str], future: float | None
 ) -> Floats:
@@ -83,7 +83,7 @@ def answer(
     if not about_next:
         scales = {name: _scale(name, likelihood) for name in filter(None, names)}
         if len(names) == 2 and all(names):
-            first, second = (likelihood.open.index(scales[name].own) for name in names)
+            first, second = (likelihood.open.index(scales[name].base) for name in names)
             pair = (first, second) if signs[0] in (ast.Gt, ast.GtE) else (second, first)
             found = posterior.exceeds(*pair) if signs[0] in _MIRRORED and first != second else None
             if found is None:
@@ -103,7 +103,7 @@ def answer(
         found = posterior.next_probability(interval, trials_ahead(likelihood, future))
     else:
         asked = scales[names[place]]
-        index = likelihood.open.index(asked.own)
+        index = likelihood.open.index(asked.base)
         power = asked.power / likelihood.scales[index].power
         found = posterior.probability(index, interval if power == 1 else _rescaled(interval, power))
     return 1 - found if ast.NotEq in signs else found

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import quietly
-from ..digits import show, show_within
+from ..arrays import allowing_nan
+from ..text.digits import show, show_within
 from .atoms import Atoms
-from .numeric.assessment import STANDARDS
+from .quadrature.assessment import STANDARDS
 from .trajectory import Trajectory
 
 _PRIOR_MASS = 0.999
@@ -59,7 +59,7 @@ def why_missing(trajectory: Trajectory, what: str, name: str, step: int) -> str:
     )
 
 
-@quietly
+@allowing_nan
 def surprise(trajectory: Trajectory) -> str | None:
     """A warning when, at the last step, nothing that the prior finds plausible fits the data."""
     last = len(trajectory.steps) - 1

@@ -9,8 +9,8 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats
-from ..digits import show
 from ..errors import InputError, listed
+from ..text.digits import show
 from .reasons import remarks, why_missing
 from .sampling.weighted import Weighted
 from .trajectory import Trajectory

@@ -4,13 +4,13 @@ import contextlib
 import re
 from dataclasses import dataclass
 
+from ..assumptions import Likelihood, parse_likelihood, parse_prior
 from ..data.observations import Observations
 from ..data.selection import allowed_values, impossible
-from ..digits import show
 from ..errors import InputError, quoted
 from ..families import FAMILIES
-from ..model import Likelihood, parse_likelihood, parse_prior
 from ..notation import Call, Node, statements, write
+from ..text.digits import show
 from .starting_points import offered, plausible, round_within, starting_form
 from .strength import stronger
 from .trajectory import Trajectory
@@ -83,7 +83,7 @@ def _with_first(prior: str, trajectory: Trajectory, node: Node) -> str:
                 starting_form(next(iter(offered(likelihood, scale))), likelihood, scale, _quartiles(trajectory, 1)),
             )
         ]
-    named = bool(others) or likelihood.scales[0].own != trajectory.names[0] or written[0][0]
+    named = bool(others) or likelihood.scales[0].base != trajectory.names[0] or written[0][0]
     return "; ".join(
         [f"{trajectory.names[0]} ~ " * bool(named) + write(node), *(f"{name} ~ {write(own)}" for name, own in others)]
     )
@@ -119,7 +119,7 @@ def suggested(kind: str, prior: str, trajectory: Trajectory) -> Rival:
         first = {"sceptic": 2.0, "enthusiast": 30.0}.get(kind)
         return Rival(kind.capitalize() if first else "Nearly even", write(Call("dirichlet", (first or 10.0, *rest))))
     scale, (low, high) = likelihood.scales[0], _quartiles(trajectory, 0)
-    (lowest, highest), width = likelihood.limits(scale.own), high - low
+    (lowest, highest), width = likelihood.limits(scale.base), high - low
     form = next(iter(offered(likelihood, scale)))
     if kind in ("sceptic", "enthusiast"):
         centre = (

@@ -6,13 +6,13 @@ from collections.abc import Callable
 import numpy as np
 lazy from scipy.optimize.elementwise import find_root
 
-from ..arrays import Bools, Floats, Ints, Values, quietly
+from ..arrays import Bools, Floats, Ints, Values, allowing_nan
 from ..pacing import checkpoint
 
 _EPSILON = float(np.finfo(float).eps)
 
 
-@quietly
+@allowing_nan
 def stretch(share: Values, start: Values, stop: Values, growth: Values) -> Values:
     """The point a share of the way along, on a scale that widens by the factor e^growth."""
     rate = np.maximum(np.abs(growth), 1e-100)
@@ -21,7 +21,7 @@ def stretch(share: Values, start: Values, stop: Values, growth: Values) -> Value
     return np.where(growth < 0, stop - (stop - start) * part, start + (stop - start) * part)
 
 
-@quietly
+@allowing_nan
 def solve(f: Callable[[Floats, Ints], Floats], lower: Floats, upper: Floats, tolerance: float = 1e-13) -> Floats:
     """Where f(x, problem) changes sign within each bracket; without a change, the end nearer to a root."""
     growth = np.log(np.maximum(np.abs(upper), 1e-300) / np.maximum(np.abs(lower), 1e-300))
@@ -37,7 +37,7 @@ def solve(f: Callable[[Floats, Ints], Floats], lower: Floats, upper: Floats, tol
     return np.where(lower == upper, lower, roots)
 
 
-@quietly
+@allowing_nan
 def first_whole(reached: Callable[[Floats], Bools], lower: Floats, upper: Floats) -> Floats:
     """The smallest whole number from lower to upper at which a rising condition holds."""
     below, above = lower - 1, upper
@@ -68,7 +68,7 @@ def _arms(values: Floats) -> tuple[Floats, Floats, Floats]:
     return values[:, middle + strides], values[:, middle - strides], values[:, [middle]]
 
 
-@quietly
+@allowing_nan
 def climb(
     f: Callable[[Floats, Ints], Floats],
     start: Floats,

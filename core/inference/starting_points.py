@@ -5,17 +5,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..arrays import quietly
+from ..arrays import allowing_nan
+from ..assumptions import Likelihood
+from ..assumptions.regression import Regression
+from ..assumptions.regression_prior import AUTO
 from ..data.observations import Observations
 from ..errors import InputError
 from ..families import FAMILIES, Alias, Family
 from ..families.family import POSITIVE
-from ..model import Likelihood
-from ..model.regression import Regression
-from ..model.regression_prior import AUTO
 from ..notation import Call, Node, WeightedSum, Word, parse, write
 from .elicitation import adjustable, from_quantiles, written
-from .rules import RULES
+from .exact.rules import RULES
 
 SKETCH_POINTS = 41
 _SPECIAL = {
@@ -93,11 +93,11 @@ def second_group(likelihood: Likelihood, first: Observations) -> str:
 
 def plausible(likelihood: Likelihood, scale: Alias, typical: float | None = None) -> tuple[float, float]:
     """A middle range of values for a parameter, around a typical one."""
-    lower, upper = likelihood.limits(scale.own)
+    lower, upper = likelihood.limits(scale.base)
     if upper - lower < np.inf:
         return lower + 0.3 * (upper - lower), lower + 0.7 * (upper - lower)
     if typical is None or not lower < typical < upper:
-        typical = starting_truth(likelihood)[likelihood.open.index(scale.own)] ** (1 / scale.power)
+        typical = starting_truth(likelihood)[likelihood.open.index(scale.base)] ** (1 / scale.power)
     if lower > -np.inf:
         return lower + 0.5 * (typical - lower), lower + 1.4 * (typical - lower)
     arm = max(abs(typical), 2)
@@ -107,7 +107,7 @@ def plausible(likelihood: Likelihood, scale: Alias, typical: float | None = None
 def offered(likelihood: Likelihood, scale: Alias) -> dict[str, str]:
     """The forms of prior that suit a parameter, the most natural first, each with its title."""
     allowed, rule = scale.parameter.range, RULES.get((likelihood.family.name, scale.parameter.name))
-    lower, upper = likelihood.limits(scale.own)
+    lower, upper = likelihood.limits(scale.base)
     natural = (
         "beta" if allowed.upper == 1 else "discrete_uniform" if allowed.whole else "gamma" if lower >= 0 else "normal"
     )
@@ -124,8 +124,8 @@ def offered(likelihood: Likelihood, scale: Alias) -> dict[str, str]:
     ]
     suits += ["poisson", "geometric", "negative_binomial"] * (allowed.whole and lower >= 0)
     special = ["discrete", "mixture", "spike", "drawn", "flat"]
-    special += ["jeffreys"] * ((scale.own,) in likelihood.family.jeffreys) + ["haldane"] * (allowed.upper == 1)
-    special += ["reference"] * (allowed is POSITIVE and scale.own == "sd")
+    special += ["jeffreys"] * ((scale.base,) in likelihood.family.jeffreys) + ["haldane"] * (allowed.upper == 1)
+    special += ["reference"] * (allowed is POSITIVE and scale.base == "sd")
     return {name: FAMILIES[name].title for name in (first, *suits)} | {name: _SPECIAL[name] for name in special}
 
 
@@ -154,13 +154,13 @@ def _member(family: Family, low: float, high: float, limits: tuple[float, float]
     return parse(written(family, values, 2), "prior")
 
 
-@quietly
+@allowing_nan
 def starting_form(
     form: str, likelihood: Likelihood, scale: Alias, quartiles: tuple[float, float] | None = None
 ) -> Node:
     """A prior of the given form, with about these quartiles."""
     low, high = quartiles if quartiles and 0 < quartiles[1] - quartiles[0] < 1e30 else plausible(likelihood, scale)
-    limits, width = likelihood.limits(scale.own), high - low
+    limits, width = likelihood.limits(scale.base), high - low
     natural = FAMILIES[next(iter(offered(likelihood, scale)))]
     lowest, highest = max(low - 2 * width, limits[0]), min(high + 2 * width, limits[1])
 
@@ -208,6 +208,6 @@ def starting_prior(likelihood: Likelihood, typical: tuple[float, ...] = ()) -> s
         node = Call("beta", (2.0, 2.0)) if form == "beta" else starting_form(form, likelihood, scale, quartiles)
         if form == "gamma":
             node = Call(form, (2.0, rounded(3.4 / sum(quartiles), 1)))
-        named = len(likelihood.open) > 1 or scale.own != scale.parameter.name
+        named = len(likelihood.open) > 1 or scale.base != scale.parameter.name
         statements.append(f"{scale.parameter.name} ~ " * named + write(node))
     return "; ".join(statements)

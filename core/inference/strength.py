@@ -2,10 +2,10 @@
 
 import math
 
+from ..assumptions.arguments import all_arguments
+from ..assumptions.prior import DIRICHLET, JOINT_FORMS, joint_arguments
 from ..errors import InputError
 from ..families import FAMILIES, Family
-from ..model.arguments import all_arguments
-from ..model.prior import DIRICHLET, JOINT_FORMS, joint_arguments
 from ..notation import Call, Node, WeightedSum, number, statements, write
 
 

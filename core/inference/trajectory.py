@@ -7,24 +7,24 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, quietly
+from ..arrays import Bools, Floats, Ints, allowing_nan
+from ..assumptions import Component, Joint, Likelihood, Prior
+from ..assumptions.prior import DIRICHLET
 from ..data.observations import Observations
-from ..digits import show
 from ..errors import InputError, listed, quoted, unknown
-from ..model import Component, Joint, Likelihood, Prior
-from ..model.prior import DIRICHLET
-from .conjugate import find_conjugate
-from .dirichlet import Dirichlet
+from ..text.digits import show
+from .directions import recentred
+from .exact.conjugate import find_conjugate
+from .exact.dirichlet import Dirichlet
+from .exact.normal_joint import find_normal_joint
 from .future import trials_ahead
 from .log_likelihood import LogLikelihood
 from .marginal import Marginal
 from .mixture import MixturePosterior
 from .mle import maximum_likelihood
-from .normal_joint import find_normal_joint
-from .numeric.posterior import NumericPosterior
 from .posterior import Posterior
+from .quadrature.posterior import NumericPosterior
 from .questions import answer
-from .turning import turned
 
 _SINGLE_STEPS = 50
 MOST_STEPS = 200
@@ -90,7 +90,7 @@ class Trajectory:
 
     @cached_property
     def working_prior(self) -> Prior:
-        return turned(self.prior, self.likelihood, self.data)
+        return recentred(self.prior, self.likelihood, self.data)
 
     @cached_property
     def unchecked(self) -> Posterior:
@@ -135,7 +135,7 @@ class Trajectory:
     def __getitem__(self, name: str) -> Marginal:
         """One parameter's own distribution."""
         if name not in self.names:
-            raise unknown("parameter", name, self.names)
+            raise unknown(t"There is no parameter {quoted(name)}.", name, self.names)
         return self.posterior.marginals[self.names.index(name)]
 
     def _by_name(self, columns: Floats) -> dict[str, Floats]:
@@ -158,7 +158,7 @@ class Trajectory:
         return self._by_name(self.posterior.peak)
 
     @cached_property
-    @quietly
+    @allowing_nan
     def log_evidence(self) -> Floats:
         if not self.posterior.prior_is_proper:
             return np.full(len(self.steps), np.nan)
@@ -168,8 +168,8 @@ class Trajectory:
     @property
     def truth(self) -> dict[str, float]:
         """The values that simulated the data, on the prior's scales."""
-        known = [scale for scale in self.likelihood.scales if scale.own in self.data.truth]
-        return {scale.parameter.name: self.data.truth[scale.own] ** (1 / scale.power) for scale in known}
+        known = [scale for scale in self.likelihood.scales if scale.base in self.data.truth]
+        return {scale.parameter.name: self.data.truth[scale.base] ** (1 / scale.power) for scale in known}
 
     def own_reason(self, what: str, step: int) -> str | None:
         """Why the "posterior", or one summary of it, is missing, where a kind of model knows better than `reasons`."""

@@ -1,1 +1,1 @@
-"""The mathematics of the four lessons. Their pictures are in `animation/lessons`."""
+"""The mathematics of the four lessons. Their pictures are in `views/lessons`."""

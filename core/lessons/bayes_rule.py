@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..digits import show
 from ..errors import InputError, quoted, unknown
 from ..notation import number, parse
+from ..text.digits import show
 
 MOST_HYPOTHESES = 6
 MOST_OUTCOMES = 6
@@ -98,7 +98,7 @@ class Problem:
         if len(seen) > MOST_SEEN:
             raise InputError(f"This lesson takes at most {MOST_SEEN} observations. The Update page takes more.")
         if strangers := [name for name in seen if name not in outcomes]:
-            raise unknown("outcome", strangers[0], outcomes)
+            raise unknown(t"There is no outcome {quoted(strangers[0])}.", strangers[0], outcomes)
         problem = Problem(
             names, tuple(outcomes), weights / weights.sum(), np.array(rows), tuple(map(outcomes.index, seen))
         )

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats, Values
-from ..errors import unknown
-from ..expressions import evaluate, latex
+from ..assumptions import Likelihood, parse_likelihood
+from ..errors import quoted, unknown
 from ..families import FAMILIES
-from ..inference.closed_form import ClosedForm
-from ..model import Likelihood, parse_likelihood
+from ..inference.exact.closed_form import ClosedForm
+from ..notation.expressions import evaluate, latex
 
 _SYMBOLS = {
     **{name: f"\\{name}" for name in ("alpha", "beta", "eta", "pi")},
@@ -119,5 +119,5 @@ def exponential_families() -> dict[str, ExponentialFamily]:
 
 def find_exponential(name: str) -> ExponentialFamily:
     if name not in exponential_families():
-        raise unknown("exponential family", name, exponential_families())
+        raise unknown(t"There is no exponential family {quoted(name)}.", name, exponential_families())
     return exponential_families()[name]

@@ -6,16 +6,16 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ..arrays import Bools, Floats, quietly
-from ..errors import InputError, unknown
+from ..arrays import Bools, Floats, allowing_nan
+from ..assumptions import Density, Joint
+from ..errors import InputError, quoted, unknown
 from ..families.positive import GAMMA, INVERSE_GAMMA
 from ..families.real import NORMAL
-from ..inference.normal_joint import NormalJoint
+from ..inference.exact.normal_joint import NormalJoint
 from ..inference.reasons import no_posterior
 from ..inference.sampling import kernels
 from ..inference.sampling.kernels import Kernel, Random
 from ..inference.trajectory import Trajectory
-from ..model import Density, Joint
 
 SAMPLERS = {
     "plain": "Plain",
@@ -46,7 +46,7 @@ class Target:
             raise InputError("This posterior is too sharply heaped to sample. Add data, or use a milder prior.")
         self.limits = np.array([final.likelihood.limits(own) for own in final.likelihood.open]).T
 
-    @quietly
+    @allowing_nan
     def log_density(self, points: Floats) -> Floats:
         """The parameters lie along the last axis."""
         inside = ((points > self.limits[0]) & (points < self.limits[1])).all(-1)
@@ -55,7 +55,7 @@ class Target:
         return np.where(inside, found, -np.inf)
 
     @cached_property
-    @quietly
+    @allowing_nan
     def normal_approximation(self) -> tuple[Floats, Floats] | None:
         """The MAP, and the covariance that the curvature there gives. None without a smooth peak."""
         peak, unit = self.final.posterior.peak[0], np.diag(self.spread)
@@ -82,7 +82,7 @@ class Run:
     """(chains, draws, stops, parameters), for samplers that walk."""
 
     @property
-    @quietly
+    @allowing_nan
     def weights(self) -> Floats:
         return np.asarray(np.nan_to_num(np.exp(self.log_weights - self.log_weights.max())))
 
@@ -133,11 +133,11 @@ def _starts(target: Target, chains: int, random: Random) -> Floats:
     return points if possible.all() else np.where(possible, points, target.final.posterior.draw(random, chains))
 
 
-@quietly
+@allowing_nan
 def sample(target: Target, sampler: str, draws: int, chains: int = 4, size: float = 1, seed: int = 1) -> Run:
     """`size` multiplies a sensible step, or the width of importance sampling's proposal."""
     if sampler not in SAMPLERS:
-        raise unknown("sampler", sampler, SAMPLERS)
+        raise unknown(t"There is no sampler {quoted(sampler)}.", sampler, SAMPLERS)
     if not STEP_SIZES[0] <= size <= STEP_SIZES[1]:
         raise InputError(f"The step size must be from {STEP_SIZES[0]} to {STEP_SIZES[1]:,}.")
     random, shape = np.random.RandomState([seed, 3]), (chains, draws, len(target.centre))

@@ -7,15 +7,15 @@ import numpy as np
 from scipy.special import betaincinv, ndtr, ndtri, softmax
 
 from ..analysis import update
-from ..arrays import Bools, Floats, quietly
+from ..arrays import Bools, Floats, allowing_nan
+from ..assumptions import Likelihood, parse_likelihood, parse_prior
 from ..data.observations import Observations
-from ..errors import InputError, unknown
+from ..errors import InputError, quoted, unknown
 from ..families import FAMILIES
 from ..inference.marginal import Marginal
 from ..inference.posterior import Posterior
 from ..inference.prediction import draw_parameters
 from ..inference.trajectory import separately
-from ..model import Likelihood, parse_likelihood, parse_prior
 from ..notation import write
 
 MOST_OBSERVATIONS = 1_000
@@ -63,7 +63,7 @@ class Experiment:
 
     def __post_init__(self) -> None:
         if self.model not in MODELS:
-            raise unknown("model", self.model, MODELS)
+            raise unknown(t"There is no model {quoted(self.model)}.", self.model, MODELS)
         if not 1 <= self.n <= MOST_OBSERVATIONS:
             raise InputError(f"An experiment has from 1 to {MOST_OBSERVATIONS:,} observations.")
 
@@ -88,7 +88,7 @@ class Experiment:
         data = Observations(totals if self.counts else totals / self.n)
         return separately(likelihood, parse_prior(self.prior, likelihood), data)
 
-    @quietly
+    @allowing_nan
     def possible(self, truth: float) -> tuple[Floats, Floats]:
         """The totals that can occur and their chances: all that matter for counts, and a fine grid for means."""
         if not self.counts:
@@ -104,10 +104,10 @@ class Experiment:
 
     def method_name(self, method: str) -> str:
         if method not in METHODS:
-            raise unknown("method", method, METHODS)
+            raise unknown(t"There is no method {quoted(method)}.", method, METHODS)
         return METHODS[method][0] if self.counts else "z"
 
-    @quietly
+    @allowing_nan
     def confidence(self, totals: Floats, method: str, level: float) -> Floats:
         self.method_name(method)
         if self.counts:
@@ -134,7 +134,7 @@ def _mass_within(marginal: Marginal, ends: Floats) -> Floats:
     return np.asarray(marginal.cdf(ends[:, 1], at) - marginal.cdf(np.nextafter(ends[:, 0], -np.inf), at))
 
 
-@quietly
+@allowing_nan
 def coverage(experiment: Experiment, truth: float | None, method: str, level: float) -> tuple[float, float]:
     """The long-run coverage of confidence and credible intervals. A truth of None is drawn from the prior."""
     if truth is None and not experiment.counts:

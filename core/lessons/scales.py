@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, log_expit, logit
 
-from ..arrays import Floats, Values, quietly
+from ..arrays import Floats, Values, allowing_nan
 from ..inference.marginal import Marginal
 
 
@@ -33,16 +33,16 @@ class Rescaled(Marginal):
     def __init__(self, inner: Marginal, scale: Scale) -> None:
         self.inner, self.scale, self.size = inner, scale, inner.size
 
-    @quietly
+    @allowing_nan
     def logpdf(self, x: Values, at: Values) -> Floats:
         found = self.inner.logpdf(self.scale.back(x), at) + self.scale.log_slope(x)
         return np.asarray(np.where(x > self.scale.lowest, found, -np.inf))
 
-    @quietly
+    @allowing_nan
     def cdf(self, x: Values, at: Values) -> Floats:
         return (self.inner.sf if self.scale.falling else self.inner.cdf)(self.scale.back(x), at)
 
-    @quietly
+    @allowing_nan
     def quantile(self, q: Values, at: Values) -> Floats:
         return np.asarray(self.scale.forth(self.inner.quantile(1 - q if self.scale.falling else q, at)))
 
@@ -50,7 +50,7 @@ class Rescaled(Marginal):
         """Left out: they do not carry over, and the lesson does not show them."""
         return np.full(self.size, np.nan), np.full(self.size, np.nan)
 
-    @quietly
+    @allowing_nan
     def outline(self) -> tuple[Floats, Floats]:
         x = self.quantile(expit(np.linspace(-14, 14, 113)), self.steps[:, None])
         x = np.c_[np.full(self.size, self.scale.lowest + 1e-300), x] if np.isfinite(self.scale.lowest) else x

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr, bdtrc, nbdtrc
 
-from ..arrays import Bools, Floats, Values, quietly
+from ..arrays import Bools, Floats, Values, allowing_nan
+from ..assumptions import parse_likelihood, parse_prior
 from ..data.observations import Observations
 from ..errors import InputError
 from ..families import FAMILIES
 from ..inference.trajectory import separately
-from ..model import parse_likelihood, parse_prior
 
 SIGNIFICANT = 0.05
 STRONG = 20.0
@@ -43,7 +43,7 @@ class Verdicts:
         return [self.p_value < SIGNIFICANT, sure, self.bayes_factor > STRONG]
 
 
-@quietly
+@allowing_nan
 def verdicts(prior: str, heads: Values, flips: Values) -> Verdicts:
     likelihood, (k, n) = parse_likelihood("binomial(trials=n)"), np.array([heads, flips], float)
     parsed = parse_prior(prior, likelihood)

@@ -7,7 +7,7 @@ from compression import zstd
 from urllib.parse import quote_plus
 
 from .. import limits
-from ..saved import Saved
+from .saved import Saved
 
 _ROWS = ("data", "added", "other")
 

@@ -9,8 +9,8 @@ import pytest
 from driver import App
 from playwright.sync_api import expect
 
-from core.animation.palette import PALETTE
 from core.cli import main
+from core.scene.palette import PALETTE
 
 COIN = {"likelihood": "bernoulli", "prior": "beta(4,2)", "data": "HTTHTTTH"}
 POSTERIOR = '.np-main [data-mark="posterior-curve.posterior.line"]'

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Outbox } from "../../core/animation/player/outbox.js";
+import { Outbox } from "../../core/player/outbox.js";
 
 function connected() {
   const reports = [];

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Ints
-from ...digits import show
 from ...errors import AmbiguousInputError, InputError, quoted
+from ...text.digits import show
 from ..table import Column, Contents
 from .cells import Cells, ends_with, from_strings, joined, matches, select, take, to_numpy
 from .numerals import DURATION, FRACTION, NUMBER_LIKE, Convention, compound, parse, parse_strings

@@ -33,7 +33,7 @@ class ReadOptions:
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():
             if (value := getattr(self, option)) and value not in choices:
-                raise unknown(f"{option} setting", value, choices)
+                raise unknown(t"There is no {option} setting {quoted(value)}.", value, choices)
         try:
             "a".encode(self.encoding or "utf-8")
         except LookupError, ValueError:

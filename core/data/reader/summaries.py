@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from ...arrays import Bools, Floats, Ints, quietly
+from ...arrays import Bools, Floats, Ints, allowing_nan
 from .cells import ends_with, filled, matches, select, take, to_numpy
 from .grid import Grid
 from .header import Shape, is_word
@@ -66,7 +66,7 @@ class Summaries:
     """Only their label suggests one."""
 
 
-@quietly
+@allowing_nan
 def find_summaries(grid: Grid, shape: Shape, numbers: Callable[[int], Floats]) -> Summaries:
     """`numbers` gives a column's."""
     labels = list(_labels(grid, shape)) if len(shape.span) > 1 else []
@@ -174,7 +174,7 @@ class _Evidence:
         suspect = (label.bare and clear) or out_of_place or 2 * fitting > len(rows)
         return "doubtful" if suspect else "observation"
 
-    @quietly
+    @allowing_nan
     def _fits(self, row: int, kind: str) -> bool:
         """Whether the row's numbers are that statistic of the block above, of all above, or of the block below."""
         cells = self.grid.rows(np.array([row]))[0]
@@ -203,7 +203,7 @@ class _Evidence:
         starts = self.ordinary[self.block_starts]
         return int(starts[starts <= row].max(initial=0))
 
-    @quietly
+    @allowing_nan
     def holds(self, row: int, kind: str, block: Ints, fewest: int) -> bool:
         """Whether each of the row's numbers is that statistic of a block with so many that are not 0."""
         cells = self.grid.rows(np.array([row]))[0]

@@ -37,7 +37,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Reading:
     check_size(0, exported.get("columns", 0))
     names = tuple(exported["names"])
     if options.sheet and not exported["texts"]:
-        raise unknown("sheet", options.sheet, names)
+        raise unknown(t"There is no sheet {quoted(options.sheet)}.", options.sheet, names)
     grids = {name: _grid(text) for name, text in exported["texts"].items() if text.strip('\n", ')}
     if not grids:
         raise InputError(f"The {'sheet' if options.sheet else 'workbook'} is empty: it has no rows.")

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import softmax
 
 from ...arrays import Floats, Ints
+from ...assumptions import parse_prior
+from ...assumptions.regression import Regression, parse_regression
 from ...data.observations import Observations
 from ...errors import InputError
-from ...model import parse_prior
-from ...model.regression import Regression, parse_regression
 from ...notation import Call, Term
 from .trajectory import RegressionTrajectory
 

@@ -10,12 +10,12 @@ import numpy as np
 from scipy.linalg.lapack import dgeqrf
 from threadpoolctl import ThreadpoolController
 
-from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...arrays import Bools, Floats, Ints, Values, allowing_nan
+from ...assumptions.regression import Regression, column_key, value_of
 from ...data.observations import Observations
-from ...digits import counted
 from ...errors import InputError, listed, quoted
-from ...model.regression import Regression, column_key, value_of
 from ...pacing import afford
+from ...text.digits import counted
 from .centring import Centring, centring
 
 _INDEPENDENT = 1e-10
@@ -33,7 +33,7 @@ def triangle(rows: Floats) -> Floats:
 class Design:
     """`centred` @ γ is the line, where γ = `to_centred` @ β and β = `to_written` @ γ."""
 
-    @quietly
+    @allowing_nan
     def __init__(self, model: Regression, data: Observations) -> None:
         self.model, self.size, self.y = model, len(model.terms), data.y
         self.counts: Floats = np.ones(data.rows) if data.counts is None else data.counts
@@ -68,7 +68,7 @@ class Design:
         key = (model.family.name, model.terms, model.offset, *model.known.items(), *model.columns)
         return data.derived(key, lambda: Design(model, data))
 
-    @quietly
+    @allowing_nan
     def terms_at(self, predictors: Mapping[str, Values], rows: int) -> Floats:
         """The centred terms, as an array (rows, terms). Raw powers of a year would cancel to nothing."""
         shifted = {name: predictors[name] - centre for name, centre in self.centres.items()}
@@ -93,7 +93,7 @@ class Design:
     def spreads(self) -> Floats:
         return self.anchor.spreads if self.anchor else np.array([self.spread(own) for own in self.centred.T])
 
-    @quietly
+    @allowing_nan
     def factors(self, ends: Ints) -> Floats:
         """R of [centred, y − level] over the rows up to each end, each row weighted by its count and precision."""
         if ends.tobytes() not in self._factors:

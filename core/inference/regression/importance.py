@@ -7,9 +7,9 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.special import gammaln, logsumexp
 
-from ...arrays import Bools, Floats, Ints, quietly
+from ...arrays import Bools, Floats, Ints, allowing_nan
+from ...assumptions import Component, Density, Listed
 from ...errors import InputError
-from ...model import Component, Density, Listed
 from ..log_likelihood import LogLikelihood
 from ..sampling.weighted import Weighted
 from .design import Design
@@ -46,7 +46,7 @@ def _column(
 class LogisticSampled(LogisticPosterior):
     method = "sampled"
 
-    @quietly
+    @allowing_nan
     def __init__(self, component: Component, design: Design, fit: LogLikelihood) -> None:
         super().__init__(component, design, fit)
         if any(isinstance(own, Listed) for own in self.shapes):
@@ -87,7 +87,7 @@ class LogisticSampled(LogisticPosterior):
 
     def _propose(self, step: int) -> _Draws:
         """Student's t about the peak, moved and reshaped to match the weighted draws of a few trial runs."""
-        summit, size, heavy = self.rough_summit(step), self.design.size, not self.light_tailed[step]
+        maximum, size, heavy = self.rough_maximum(step), self.design.size, not self.light_tailed[step]
         centre, root, trial = np.zeros(size), 1.1 * np.eye(size), min(self.draws, 2_000)
         for attempt in range(7):
             settled = attempt == 6 or heavy or self.ends[step] > 100 * size
@@ -100,12 +100,12 @@ class LogisticSampled(LogisticPosterior):
                 - np.log(np.diag(root)).sum()
             )
             scores = centre + unit @ root.T
-            points = summit.place + scores @ summit.root.T
+            points = maximum.place + scores @ maximum.root.T
             if heavy:
                 # With half the draws from the prior, no weight can be large, however heavy the tails.
                 points[::2] = self._from_prior(len(points[::2]))
-                unit[:] = np.linalg.solve(summit.root @ root, (points - summit.place).T).T
-            proposal = constant - summit.log_volume - (_DF + size) / 2 * np.log1p((unit**2).sum(1) / _DF)
+                unit[:] = np.linalg.solve(maximum.root @ root, (points - maximum.place).T).T
+            proposal = constant - maximum.log_volume - (_DF + size) / 2 * np.log1p((unit**2).sum(1) / _DF)
             prior = self.centred_log_prior(points)
             draws = _Draws(
                 points, prior - (np.logaddexp(proposal, prior - self._log_area) - np.log(2) if heavy else proposal)

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import gammaln
 
-from ...arrays import Floats, Ints, Values, quietly
-from ...digits import show, show_within
+from ...arrays import Floats, Ints, Values, allowing_nan
+from ...assumptions import Density, Joint, Prior
+from ...assumptions.regression_prior import AUTO, G_PRIOR
 from ...errors import InputError
 from ...families.positive import GAMMA, INVERSE_GAMMA
 from ...families.real import NORMAL, STUDENT_T
 from ...families.special import LOG_ROOT_TAU, log_rising
-from ...model import Density, Joint, Prior
-from ...model.regression_prior import AUTO, G_PRIOR
-from ..closed_form import ClosedForm
+from ...text.digits import show, show_within
+from ..exact.closed_form import ClosedForm
 from ..marginal import Marginal
 from ..posterior import Posterior
 from .design import Design
@@ -144,7 +144,7 @@ def prior_rows(prior: Prior, design: Design) -> PriorRows:
     )
 
 
-@quietly
+@allowing_nan
 def _solved(factors: Floats, usable: Values) -> tuple[Floats, Floats]:
     """The best coefficients, and a root of their covariance for unit noise. NaN where not `usable`."""
     usable, square = usable[:, None, None], factors[:, :-1, :-1]
@@ -168,7 +168,7 @@ def _levelled(design: Design, centred: Floats) -> Floats:
 class LinearPosterior(Posterior):
     """The coefficients are `centre` + `root` @ (standard normal or t)."""
 
-    @quietly
+    @allowing_nan
     def __init__(self, prior: Prior, design: Design, ends: Ints) -> None:
         self.design, self.start, self._ends = design, (start := prior_rows(prior, design)), ends
         self._noise = prior.scales[-1].parameter.name if len(prior.scales) > design.size else None
@@ -211,7 +211,7 @@ class LinearPosterior(Posterior):
     def _located(self, centre: Floats, width: Floats) -> Marginal:
         return ClosedForm(STUDENT_T, (self.df, centre, width)) if self._noise else ClosedForm(NORMAL, (centre, width))
 
-    @quietly
+    @allowing_nan
     def line(self, terms: Floats, new: bool = False) -> tuple[Floats, Floats]:
         """The centre and scale of the line at rows of centred terms, or of a `new` observation, as (steps, rows)."""
         width = np.linalg.norm(terms @ self.centred_root, axis=2)
@@ -224,7 +224,7 @@ class LinearPosterior(Posterior):
         centre, width = self.line(terms[None], new)
         return self._located(centre[:, 0], width[:, 0])
 
-    @quietly
+    @allowing_nan
     def log_evidence(self) -> Floats:
         start, design = self.start, self.design
         pivots: Values = np.diagonal(self._factors, 0, 1, 2)[:, :-1]
@@ -242,7 +242,7 @@ class LinearPosterior(Posterior):
             - gammaln(start.shape)
         )
 
-    @quietly
+    @allowing_nan
     def find_peak(self) -> Floats:
         if not self._noise:
             return self.centre
@@ -251,7 +251,7 @@ class LinearPosterior(Posterior):
         noise = np.where(self.proper & (weight > 0), self.scale / weight, np.nan) ** power
         return np.asarray(np.c_[self.centre, noise] + 0 * noise[:, None])
 
-    @quietly
+    @allowing_nan
     def log_density(self, values: Sequence[Values], at: Values) -> Floats:
         gaps = np.stack(np.broadcast_arrays(*values[: self.design.size]), -1) - self.centre[at]
         squares = (np.linalg.solve(self._unit_root[at], gaps[..., None]) ** 2).sum((-1, -2))
@@ -278,7 +278,7 @@ def centred_least_squares(design: Design, ends: Ints) -> Floats:
     return _levelled(design, _solved(design.factors(ends), design.identified(ends))[0])
 
 
-@quietly
+@allowing_nan
 def least_squares(design: Design, ends: Ints, noise: str | None) -> Floats:
     """The MLE, with the noise on its named scale. A perfect fit leaves the noise without one."""
     factors = design.factors(ends)

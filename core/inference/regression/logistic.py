@@ -11,18 +11,18 @@ import numpy as np
 from scipy.special import expit
 lazy from scipy.optimize import linprog, minimize
 
-from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...arrays import Bools, Floats, Ints, Values, allowing_nan
+from ...assumptions import Component, Density, Joint, Listed, Shape
+from ...assumptions.regression import softplus
+from ...assumptions.shapes import of_power
 from ...errors import InputError
 from ...families import Power
 from ...families.special import LOG_ROOT_TAU, log_choose
-from ...model import Component, Density, Joint, Listed, Shape
-from ...model.regression import softplus
-from ...model.shapes import of_power
 from ...pacing import checkpoint
 from ..log_likelihood import LogLikelihood
 from ..marginal import Marginal
-from ..numeric.posterior import prior_alone
 from ..posterior import Posterior
+from ..quadrature.posterior import prior_alone
 from .design import Design, triangle
 from .linear import AUTO_WIDTH
 
@@ -73,7 +73,7 @@ def no_penalty(coefficients: Floats) -> tuple[float, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Summit:
+class Maximum:
     """In the design's centred terms."""
 
     place: Floats
@@ -83,8 +83,8 @@ class Summit:
     reached: bool
 
 
-@quietly
-def climb_to_summit(design: Design, rows: int, penalty: Penalty, start: Floats) -> Summit:
+@allowing_nan
+def maximise(design: Design, rows: int, penalty: Penalty, start: Floats) -> Maximum:
     """Newton's method as repeated least squares, halving any step that does not rise."""
     every = design.centred, design.y, design.counts, np.broadcast_to(design.constant, design.y.shape)
     # In blocks, so that a million rows need little more memory than they take themselves.
@@ -126,24 +126,24 @@ def climb_to_summit(design: Design, rows: int, penalty: Penalty, start: Floats) 
         if cornered:
             break
     volume = float(np.log(np.abs(np.diag(inverse))).sum())
-    return Summit(here, inverse, volume, bool(gain < 1e-6))
+    return Maximum(here, inverse, volume, bool(gain < 1e-6))
 
 
-def summits(design: Design, ends: Ints, exists: Bools, penalty: Penalty, start: Floats) -> Floats:
+def maximums(design: Design, ends: Ints, exists: Bools, penalty: Penalty, start: Floats) -> Floats:
     found = np.full((len(ends), design.size), np.nan)
     for step in np.flatnonzero(exists).tolist():
-        if (summit := climb_to_summit(design, int(ends[step]), penalty, start)).reached:
-            found[step] = start = summit.place
+        if (maximum := maximise(design, int(ends[step]), penalty, start)).reached:
+            found[step] = start = maximum.place
     return found
 
 
 def centred_mle(design: Design, ends: Ints) -> Floats:
-    return summits(
+    return maximums(
         design, ends, overlapping(design, ends, np.ones(design.size, bool)), no_penalty, np.zeros(design.size)
     )
 
 
-@quietly
+@allowing_nan
 def log_likelihoods(design: Design, points: Floats, ends: Ints) -> Floats:
     """An array (steps, points) for centred coefficients, going through the rows once."""
     centred, trials = points.T, np.broadcast_to(design.constant, design.y.shape)
@@ -211,10 +211,8 @@ class LogisticPosterior(Posterior):
         slopes, gaps = self._normal_rows[:, :-1], self._normal_rows[:, -1] - self._normal_rows[:, :-1] @ centred
         return -float(gaps @ gaps) / 2, np.c_[slopes, gaps]
 
-    def rough_summit(self, step: int) -> Summit:
-        return climb_to_summit(
-            self.design, int(self.ends[step]), self.normal_penalty, self.design.to_centred @ self._middles
-        )
+    def rough_maximum(self, step: int) -> Maximum:
+        return maximise(self.design, int(self.ends[step]), self.normal_penalty, self.design.to_centred @ self._middles)
 
     def _automatic_log_prior(self, centred: Iterable[Values]) -> Values:
         slopes = self.design.spreads / AUTO_WIDTH
@@ -227,7 +225,7 @@ class LogisticPosterior(Posterior):
             return self._automatic_log_prior(points.T)
         return self.log_prior(list(self.design.to_written @ points.T))
 
-    @quietly
+    @allowing_nan
     def log_prior(self, values: Sequence[Values]) -> Values:
         """Not normalised, unless it is automatic."""
         if self.automatic:
@@ -242,14 +240,14 @@ class LogisticPosterior(Posterior):
             for own, x in pairs
         )
 
-    @quietly
+    @allowing_nan
     def log_density(self, values: Sequence[Values], at: Values) -> Floats:
         return np.asarray(self.fit(values, at) + self.log_prior(values) - np.nan_to_num(self._log_integral)[at])
 
     def log_evidence(self) -> Floats:
         return np.asarray(self._log_integral - self._log_area)
 
-    @quietly
+    @allowing_nan
     def _penalty(self, centred: Floats) -> tuple[float, Floats]:
         """Any prior's slope and curvature, by differences. The curvature is kept positive, as a climb needs."""
         coefficients = self.design.to_written @ centred
@@ -265,10 +263,10 @@ class LogisticPosterior(Posterior):
         rows = np.nan_to_num(np.c_[np.diag(root), (ahead - behind) / (2 * arms) / root], posinf=0, neginf=0)
         return float(self.log_prior(list(coefficients))), np.c_[rows[:, :-1] @ self.design.to_written, rows[:, -1]]
 
-    @quietly
+    @allowing_nan
     def _bounded_peak(self, step: int) -> Floats:
         """Newton's steps stop at an edge of the prior, where this can slide along it."""
-        rough, ends = self.rough_summit(step), np.array([[own.lower, own.upper] for own in self.shapes])
+        rough, ends = self.rough_maximum(step), np.array([[own.lower, own.upper] for own in self.shapes])
         widths = np.linalg.norm(self.design.to_written @ rough.root, axis=1)
 
         def depth(scaled: Floats) -> float:
@@ -284,7 +282,7 @@ class LogisticPosterior(Posterior):
         design = self.design
         if not np.isfinite([(own.lower, own.upper) for own in self.shapes]).any():
             penalty = self.normal_penalty if self.automatic else self._penalty
-            centred = summits(design, self.ends, wanted, penalty, design.to_centred @ self._middles)
+            centred = maximums(design, self.ends, wanted, penalty, design.to_centred @ self._middles)
             return centred @ design.to_written.T, centred
         peaks = np.array(
             [self._bounded_peak(step) if own else np.nan * self._middles for step, own in enumerate(wanted.tolist())]

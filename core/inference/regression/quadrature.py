@@ -10,24 +10,24 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, Values, quietly
+from ...arrays import Bools, Floats, Ints, Values, allowing_nan
+from ...assumptions import Component, Density, Listed
+from ...assumptions.shapes import of_power
 from ...families import Power
 from ...families.real import NORMAL
-from ...model import Component, Density, Listed
-from ...model.shapes import of_power
 from ..atoms import Atoms
 from ..blends import stack
-from ..closed_form import ClosedForm
+from ..exact.closed_form import ClosedForm
 from ..log_likelihood import LogLikelihood
 from ..marginal import Marginal
-from ..numeric.assessment import Assessment
-from ..numeric.first_mesh import mesh_about
-from ..numeric.joint_peak import joint_peak, starts_from
-from ..numeric.nodes import Nodes, nodes_of
-from ..numeric.posterior import marginals_of, step_groups, within_tolerance
-from ..numeric.refinement import LogDensity, integrate
+from ..quadrature.assessment import Assessment
+from ..quadrature.first_mesh import mesh_about
+from ..quadrature.joint_peak import joint_peak, starts_from
+from ..quadrature.nodes import Nodes, nodes_of
+from ..quadrature.posterior import marginals_of, step_groups, within_tolerance
+from ..quadrature.refinement import LogDensity, integrate
 from .design import Design
-from .logistic import LogisticPosterior, Summit
+from .logistic import LogisticPosterior, Maximum
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,9 @@ class LogisticQuadrature(LogisticPosterior):
         each: list[list[Marginal]] = [[self._missing(index)] * bool(self._first) for index in range(design.size)]
         self._resolved = np.ones(len(self.ends), bool)
         for group in filter(len, (own[self.proper[own]] for own in step_groups(fit, design.size))):
-            summit = self.rough_summit(int(group[-1]))
-            runs = self._integrate(group, summit, 0)
-            seconds = self._integrate(group, summit, 1) if runs[0].shear.slope else []
+            maximum = self.rough_maximum(int(group[-1]))
+            runs = self._integrate(group, maximum, 0)
+            seconds = self._integrate(group, maximum, 1) if runs[0].shear.slope else []
             each[0] += [marginals_of(run.found)[0] for run in runs]
             if design.size == 2:
                 each[1] += [marginals_of(run.found)[0 if seconds else 1] for run in seconds or runs]
@@ -93,10 +93,10 @@ class LogisticQuadrature(LogisticPosterior):
             return Atoms(shape.values, np.full((self._first, len(shape.values)), np.nan))
         return ClosedForm(NORMAL, (np.full(self._first, np.nan), 1))
 
-    @quietly
-    def _integrate(self, group: Ints, summit: Summit, index: int) -> list[_Run]:
+    @allowing_nan
+    def _integrate(self, group: Ints, maximum: Maximum, index: int) -> list[_Run]:
         order, fit = [index, 1 - index][: self.design.size], self.fit.at(group)
-        place, root = self.design.to_written @ summit.place, self.design.to_written @ summit.root
+        place, root = self.design.to_written @ maximum.place, self.design.to_written @ maximum.root
         shapes, centres = [self.shapes[own] for own in order], place[order]
         widths, shear = np.linalg.norm(root, axis=1)[order], Shear(index)
         # An edge or a jump of the prior must stay parallel to an axis.
@@ -106,7 +106,7 @@ class LogisticQuadrature(LogisticPosterior):
             shapes[1], centres[1], widths[1] = (
                 of_power(Power(), -np.inf, np.inf),
                 0,
-                np.exp(summit.log_volume) / widths[0],
+                np.exp(maximum.log_volume) / widths[0],
             )
 
         def f(values: Sequence[Values], at: Values) -> Floats:

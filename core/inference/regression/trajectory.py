@@ -7,11 +7,11 @@ from scipy.special import expit
 
 from ... import limits
 from ...arrays import Floats
-from ...digits import show
-from ...errors import InputError, listed, unknown
-from ...model import Density, Joint
-from ...model.regression import Regression
-from ...model.regression_prior import AUTO
+from ...assumptions import Density, Joint
+from ...assumptions.regression import Regression
+from ...assumptions.regression_prior import AUTO
+from ...errors import InputError, listed, quoted, unknown
+from ...text.digits import show
 from ..marginal import Marginal
 from ..mixture import MixturePosterior
 from ..posterior import Posterior
@@ -95,7 +95,7 @@ class RegressionTrajectory(Trajectory):
     def _terms_at(self, predictors: dict[str, float]) -> Floats:
         names = self.likelihood.predictors
         if strangers := [name for name in predictors if name not in names]:
-            raise unknown("predictor", strangers[0], names)
+            raise unknown(t"There is no predictor {quoted(strangers[0])}.", strangers[0], names)
         if lacking := [name for name in names if name not in predictors]:
             raise InputError(f"A forecast needs a value for {listed(lacking, 'and')}.")
         return np.asarray(self.design.terms_at({name: np.float64(own) for name, own in predictors.items()}, 1)[0])

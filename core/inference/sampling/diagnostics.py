@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from ...arrays import Floats, quietly
+from ...arrays import Floats, allowing_nan
 
 FEWEST_DRAWS = 20
 
@@ -25,14 +25,14 @@ def _variances(draws: Floats) -> tuple[float, float]:
     return within, within * (1 - 1 / draws.shape[1]) + draws.mean(1).var(ddof=1)
 
 
-@quietly
+@allowing_nan
 def r_hat(draws: Floats) -> float:
     halves = _halves(draws)
     pairs = (_variances(_normal_scores(own)) for own in (halves, np.abs(halves - np.median(halves))))
     return float(np.sqrt(np.max([together / within for within, together in pairs])))
 
 
-@quietly
+@allowing_nan
 def effective_size(draws: Floats) -> float:
     """Autocorrelations are summed in pairs while those stay positive, and made to fall (Geyer's rule)."""
     scores = _normal_scores(_halves(draws))

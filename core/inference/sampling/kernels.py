@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Bools, Floats, quietly
+from ...arrays import Bools, Floats, allowing_nan
 
 type LogDensity = Callable[[Floats], Floats]
 type Random = np.random.RandomState
@@ -30,14 +30,14 @@ def _decided(here: Floats, route: list[Floats], log_ratio: Floats, random: Rando
     return Move(np.where(accepted[:, None], route[-1], here), np.stack(route, 1), accepted)
 
 
-@quietly
+@allowing_nan
 def metropolis(log_density: LogDensity, steps: Floats, here: Floats, random: Random) -> Move:
     proposal = here + steps * random.standard_normal(here.shape)
     before, after = log_density(np.stack([here, proposal]))
     return _decided(here, [here, proposal], after - before, random)
 
 
-@quietly
+@allowing_nan
 def hamiltonian(log_density: LogDensity, steps: Floats, leaps: int, here: Floats, random: Random) -> Move:
     """Leapfrog moves. The slope is a finite difference; its error costs acceptance, and never correctness."""
     offsets = np.vstack([np.zeros(len(steps)), np.diag(_NUDGE * steps)])[:, None]

@@ -1,1 +1,0 @@
-"""Trajectory → Scene, and the player that draws it."""

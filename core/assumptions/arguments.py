@@ -1,0 +1,85 @@
+"""A family and its arguments, as the notation names them."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from .. import limits
+from ..arrays import allowing_nan
+from ..errors import InputError, listed, quoted, unknown
+from ..families import FAMILIES, Alias, Family
+from ..notation import Call, Node, bind, number, renamed, write
+from ..text.digits import show
+
+
+def find_family(name: str, what: str, also: Iterable[str] = ()) -> Family:
+    if name not in FAMILIES:
+        raise unknown(t"There is no {what} {quoted(name)}.", name, [*FAMILIES, *also])
+    return FAMILIES[name]
+
+
+@allowing_nan
+def in_own_terms(family: Family, call: Call) -> Call:
+    """beta(mean=…, sd=…) and the like as the family's own parameters."""
+    written = {name.casefold(): node for name, node in call.keywords.items()}
+    for names, formula in family.restated.items():
+        if set(names) == set(written) and not call.arguments:
+            values = formula(*(np.float64(number(written[name], f"In {family.name}, {name}")) for name in names))
+            if not all(own.range.holds(value) for own, value in zip(family.parameters, values, strict=True)):
+                given = listed((f"{name} {write(written[name])}" for name in names), "and")
+                raise InputError(f"No {family.name} has {given}.")
+            return Call(call.name, tuple(float(f"{value:.14g}") for value in values))
+    if any(name in names for names in family.restated for name in written):
+        pairs = listed(" with ".join(f"{name}=" for name in names) for names in (family.names, *family.restated))
+        raise InputError(f"{family.name} takes {pairs}.")
+    return call
+
+
+def given_arguments(family: Family, call: Call) -> dict[str, tuple[Alias, Node]]:
+    """Each given argument under the family's own name for it, with the scale it was written on."""
+    given: dict[str, tuple[Alias, Node]] = {}
+    call = renamed(call, family.name_for)
+    for name, node in bind(call, family.names, [alias.parameter.name for alias in family.aliases]).items():
+        alias = family.spellings[name]
+        if alias.base in given:
+            raise InputError(f"{family.name} takes {given[alias.base][0].parameter.name} or {name}, not both.")
+        given[alias.base] = alias, node
+    return given
+
+
+def own_value(family: Family, alias: Alias, node: Node, zero_allowed: bool = False) -> float:
+    parameter = alias.parameter
+    what = f"In {family.name}, {parameter.name}"
+    value = number(node, what)
+    if not parameter.range.holds(value) and not (zero_allowed and value == 0 and alias.power == 1):
+        raise InputError(f"{what} must be {parameter.range.words}, not {show(value, 15)}.")
+    if parameter.range.whole and abs(value) > limits.LARGEST_COUNT:
+        raise InputError(f"{what} must be at most {limits.LARGEST_COUNT:g}.")
+    return float(value**alias.power)
+
+
+def with_defaults(family: Family, values: Mapping[str, float], besides: Iterable[str] = ()) -> dict[str, float]:
+    optional = {p.name: p.default for p in family.parameters if p.optional and p.name not in besides}
+    return optional | dict(values)
+
+
+def check_together(family: Family, values: tuple[float, ...]) -> None:
+    if family.valid and not family.valid[0](*values):
+        raise InputError(f"In {describe(family, values)}, {family.valid[1]}.")
+
+
+def all_arguments(family: Family, call: Call, zero_allowed: bool = False) -> tuple[float, ...]:
+    """Every parameter's value, in order, for a family with none left open."""
+    written = given_arguments(family, in_own_terms(family, call))
+    given = {own: own_value(family, *pair, zero_allowed) for own, pair in written.items()}
+    values = with_defaults(family, given)
+    if lacking := [name for name in family.names if name not in values]:
+        raise InputError(f"{family.name} needs a value for {listed(lacking, 'and')}.")
+    ordered = tuple(values[name] for name in family.names)
+    check_together(family, ordered)
+    return ordered
+
+
+def describe(family: Family, values: Iterable[float]) -> str:
+    shown = [show(v, 6) for p, v in zip(family.parameters, values, strict=True) if not (p.optional and v == p.default)]
+    return f"{family.title}({', '.join(shown)})"

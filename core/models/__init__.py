@@ -1,0 +1,1 @@
+"""What is learnt, from which data, and how that becomes a trajectory."""

@@ -1,0 +1,323 @@
+"""The notation as a tree. Python's parser reads the text; nothing is ever evaluated."""
+
+import ast
+import json
+import keyword
+import math
+import operator
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from .. import limits
+from ..errors import InputError, listed, quoted, unknown
+
+
+@dataclass(frozen=True)
+class Word:
+    """A bare name or a quoted string."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: tuple[Node, ...] = ()
+    keywords: Mapping[str, Node] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class WeightedSum:
+    terms: tuple[tuple[float, Node], ...]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A regression's product of columns, each to a whole power."""
+
+    powers: tuple[tuple[str, int], ...]
+
+    @property
+    def name(self) -> str:
+        return "*".join("".join(name.split()) + f"**{power}" * (power > 1) for name, power in self.powers)
+
+    @property
+    def degree(self) -> int:
+        return sum(power for _, power in self.powers)
+
+
+type Node = float | Word | Call | WeightedSum | Term | tuple["Node", ...]
+
+_ARITHMETIC: dict[type, Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+_SOURCE = "<notation>"
+# What Python would warn a programmer of is either harmless here or refused.
+warnings.filterwarnings("ignore", module=_SOURCE)
+
+# Lets a name through that Python keeps for itself.
+_DISGUISE = "__reserved"
+_LONGEST_SUM = 200
+_CONSTANTS = {"inf": math.inf, "pi": math.pi}
+_QUOTED = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+_TYPOGRAPHY = str.maketrans(
+    {"∼": "~", "⁄": "/", "−": "-", "–": "-", "×": "*", "≤": "<=", "≥": ">=", "∞": "inf", "^": "**", "\n": " "}
+)
+
+
+def _tidy(text: str) -> str:
+    """Undo what slides and address bars do to the notation, outside quoted strings."""
+    if '"' not in text:
+        text = text.replace("“", '"').replace("”", '"')
+    pieces = re.split(_QUOTED, text)
+    for index in range(0, len(pieces), 2):
+        # Before normalising, which would turn 10² into 102. σ² is a name.
+        plain = re.sub(r"(?<!σ)[⁰¹²³⁴-⁹⁻]+", r"**\g<0>", pieces[index])
+        plain = unicodedata.normalize("NFKC", plain).translate(_TYPOGRAPHY)
+        plain = re.sub(r"(?<![\w.])(\d+\.?\d*|\.\d+) ?%", r"\1e-2", plain)
+        # An address typed by hand turns a mixture's plus sign into a space.
+        pieces[index] = re.sub(r"\)\s+(?=[\w.])", ")+", plain)
+    return "".join(pieces).strip()
+
+
+def check_length(text: str, what: str) -> None:
+    if len(text) > limits.NOTATION_LENGTH:
+        raise InputError(f"The {what} is longer than the limit of {limits.NOTATION_LENGTH:,} characters.")
+
+
+def syntax_tree(text: str, what: str) -> ast.expr:
+    check_length(text, what)
+    try:
+        source = re.sub(rf"{_QUOTED}|\b[lL]ambda\b", lambda found: found[1] or f"{found[0]}{_DISGUISE}", _tidy(text))
+        return ast.parse(source, _SOURCE, "eval").body
+    except SyntaxError, ValueError, RecursionError, MemoryError:
+        advice = "Check its commas, quotes and brackets."
+        if text.count("(") + text.count("[") > limits.NOTATION_DEPTH:
+            advice = f"{advice[:-1]}, which may be nested {limits.NOTATION_DEPTH} deep."
+        if reserved := next(
+            filter(keyword.iskeyword, re.findall(r"\b(?!lambda)[a-z]+\b", re.sub(_QUOTED, "", text))), None
+        ):
+            advice = f"Put quotes around the name {quoted(reserved)}."
+        raise InputError(f"The {what} {quoted(text)} cannot be read. {advice}") from None
+
+
+def parse(text: str, what: str) -> Node:
+    return convert(syntax_tree(text, what))
+
+
+def statements(text: str, what: str) -> list[tuple[str | None, Node]]:
+    """`name ~ …; name ~ …` as pairs. The name is None where none was written."""
+    check_length(text, what)
+    found: list[tuple[str | None, Node]] = []
+    for statement in filter(str.strip, _tidy(text).split(";")):
+        name, tilde, rest = statement.rpartition("~")
+        found.append(("".join(name.split()) if tilde else None, parse(rest, what)))
+    return found
+
+
+def _checked(number: float) -> float:
+    if math.isnan(number) or math.inf > abs(number) > limits.LARGEST_NUMBER or 0 < abs(number) < 1e-100:
+        raise InputError(f"The number {number:g} is beyond the limits of 1e-100 and {limits.LARGEST_NUMBER:g}.")
+    return number
+
+
+def _terms(node: Node) -> tuple[tuple[float, Node], ...]:
+    return node.terms if isinstance(node, WeightedSum) else ((1.0, node),)
+
+
+def as_term(node: Node) -> Term | None:
+    return Term(((node.text, 1),)) if isinstance(node, Word) else node if isinstance(node, Term) else None
+
+
+def _product(*factors: tuple[str, int]) -> Term:
+    powers: dict[str, int] = {}
+    for name, power in factors:
+        powers[name] = powers.get(name, 0) + power
+    if sum(powers.values()) > limits.POWER or len(powers) > limits.FACTORS:
+        raise InputError(
+            f"A term holds at most {limits.FACTORS} columns, whose powers add up to at most {limits.POWER}."
+        )
+    return Term(tuple(powers.items()))
+
+
+def _combine(operation: ast.operator, left: Node, right: Node) -> Node | None:
+    if isinstance(left, float) and isinstance(right, float):
+        return _checked(_ARITHMETIC[type(operation)](left, right)) if type(operation) in _ARITHMETIC else None
+    if isinstance(operation, ast.Add | ast.Sub):
+        sign = 1 if isinstance(operation, ast.Add) else -1
+        return WeightedSum(_terms(left) + tuple((sign * weight, term) for weight, term in _terms(right)))
+    first, second = as_term(left), as_term(right)
+    if first and isinstance(operation, ast.Pow) and isinstance(right, float) and right >= 1 and right.is_integer():
+        return _product(*((name, power * int(right)) for name, power in first.powers))
+    if isinstance(operation, ast.Mult):
+        if first and second:
+            return _product(*first.powers, *second.powers)
+        if isinstance(left, WeightedSum) and len(left.terms) == 1 and second and (first := as_term(left.terms[0][1])):
+            return WeightedSum(((left.terms[0][0], _product(*first.powers, *second.powers)),))
+        weight, part = (left, right) if isinstance(left, float) else (right, left)
+        if isinstance(weight, float):
+            inner = _terms(part)
+            whole = sum(share for share, _ in inner)
+            return WeightedSum(tuple((weight * share / whole, term) for share, term in inner))
+    return None
+
+
+def convert(node: ast.expr, depth: int = 0) -> Node:
+    if depth > limits.NOTATION_DEPTH:
+        raise InputError(f"The notation is nested more than {limits.NOTATION_DEPTH} deep.")
+    try:
+        converted = _convert(node, lambda child: convert(child, depth + 1))
+    except (ArithmeticError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        converted = None
+    if converted is None:
+        raise InputError(f"{quoted(_source(node))} is not part of the notation.")
+    return converted
+
+
+def _source(node: ast.expr) -> str:
+    try:
+        return ast.unparse(node).replace(_DISGUISE, "")
+    except RecursionError, ValueError:
+        return "…"
+
+
+def _convert(node: ast.expr, inner: Callable[[ast.expr], Node]) -> Node | None:
+    match node:
+        case ast.Constant(value=str() | bool() | None as value):
+            return Word(str(value).encode(errors="replace").decode())
+        case ast.Constant(value=int() | float() as value):
+            return _checked(float(value))
+        case ast.Name(id=name):
+            return _CONSTANTS.get(name.lower(), Word(name.removesuffix(_DISGUISE)))
+        case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
+            number = inner(operand)
+            return (-number if isinstance(sign, ast.USub) else number) if isinstance(number, float) else None
+        case ast.BinOp():
+            return _chain(node, inner)
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            if len(items) > limits.LIST_LENGTH:
+                raise InputError(f"A list holds at most {limits.LIST_LENGTH:,} values. Use a file for more.")
+            return tuple(map(inner, items))
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords):
+            named = {given.arg.removesuffix(_DISGUISE): inner(given.value) for given in keywords if given.arg}
+            if len(named) < len(keywords):
+                raise InputError(f"Each argument of {quoted(name)} needs a name of its own.")
+            call = Call("normal" if name in ("N", "n") else name.lower(), tuple(map(inner, arguments)), named)
+            if call.name == "normal" and len(arguments) == 2:
+                _check_spread(call, name, arguments[1])
+            return call
+    return None
+
+
+def _chain(node: ast.expr, inner: Callable[[ast.expr], Node]) -> Node | None:
+    """Python nests a + b + c to the left, but to its writer it is flat."""
+    links = []
+    while isinstance(node, ast.BinOp):
+        links.append(node)
+        node = node.left
+    if len(links) > _LONGEST_SUM:
+        raise InputError(f"A sum or a product holds at most {_LONGEST_SUM} terms.")
+    found: Node | None = inner(node)
+    for link in reversed(links):
+        found = None if found is None else _combine(link.op, found, inner(link.right))
+    return found
+
+
+def _check_spread(call: Call, written_as: str, spread: ast.expr) -> None:
+    """Books write N(0, 4) and normal(0, 10^2) for a variance, and programs for an sd."""
+    squared = isinstance(spread, ast.BinOp) and isinstance(spread.op, ast.Pow) and _source(spread.right) == "2"
+    if (squared or len(written_as) == 1) and call.arguments[1] != 1:
+        mean, value = map(write, call.arguments)
+        written = _source(spread).replace(" ** ", "^")[:40]
+        raise InputError(
+            f"In {written_as}({mean}, {written}), {value} could be the variance or the sd. "
+            f"Write normal({mean}, variance={value}) or normal({mean}, sd={value})."
+        )
+
+
+def as_call(node: Node, what: str) -> Call:
+    if isinstance(node, Word):
+        return Call(node.text.lower())
+    if not isinstance(node, Call):
+        raise InputError(f"The {what} must be a name, with any numbers in brackets, not {quoted(write(node))}.")
+    return node
+
+
+def match_name(written: str, names: Iterable[str]) -> str | None:
+    """Letter case counts only where it tells two names apart."""
+    alike = [name for name in names if name.casefold() == written.casefold()]
+    return written if written in alike else alike[0] if len(alike) == 1 else None
+
+
+def renamed(call: Call, own_name: Callable[[str], str | None]) -> Call:
+    """With each keyword under its own name, if it has one."""
+    keywords = {own_name(written) or written: value for written, value in call.keywords.items()}
+    if len(keywords) < len(call.keywords):
+        raise InputError(f"{call.name} is given one value twice, among {listed(map(quoted, call.keywords), 'and')}.")
+    return replace(call, keywords=keywords)
+
+
+def bind(call: Call, names: Sequence[str], also: Sequence[str] = (), required: bool = False) -> dict[str, Node]:
+    """A call's arguments by name. Those in `also` can only be given by name."""
+    if len(call.arguments) > len(names):
+        raise InputError(f"{call.name} takes at most {len(names)} values ({', '.join(names)}). Decimals take a point.")
+    bound = dict(zip(names, call.arguments, strict=False))
+    for written, value in call.keywords.items():
+        if (name := match_name(written, (*names, *also))) is None:
+            raise unknown(t"There is no {call.name} argument {quoted(written)}.", written, (*names, *also))
+        if name in bound:
+            raise InputError(f"{call.name} is given {quoted(written)} twice.")
+        bound[name] = value
+    lacking = [name for name in names if name not in bound]
+    if required and lacking:
+        raise InputError(f"{call.name} needs a value for {listed(lacking, 'and')}.")
+    return bound
+
+
+def number(node: Node, what: str) -> float:
+    if not isinstance(node, float):
+        raise InputError(f"{what} must be a number, not {quoted(write(node))}.")
+    return node
+
+
+def numbers(node: Node, what: str) -> tuple[float, ...]:
+    if not isinstance(node, tuple) or not node:
+        raise InputError(f"{what} must be a list of numbers in square brackets, not {quoted(write(node))}.")
+    found = tuple(number(item, f"Each of {what}") for item in node)
+    if not all(map(math.isfinite, found)):
+        raise InputError(f"{what} must be finite numbers.")
+    return found
+
+
+def write(node: Node) -> str:
+    """Text that parses back to the same tree."""
+    match node:
+        case Word(text):
+            return text if _is_bare(text) else json.dumps(text, ensure_ascii=False)
+        case Call(name, arguments, keywords):
+            parts = [*map(write, arguments), *(f"{key}={write(value)}" for key, value in keywords.items())]
+            return f"{name}({','.join(parts)})" if parts else name
+        case WeightedSum(terms):
+            parts = [
+                write(weight * term) if isinstance(term, float) else f"{write(weight)}*{write(term)}"
+                for weight, term in terms
+            ]
+            return " + ".join(parts)
+        case Term(powers):
+            return "*".join(write(Word(name)) + f"**{power}" * (power > 1) for name, power in powers)
+        case tuple():
+            return f"[{','.join(map(write, node))}]"
+    return repr(float(node)).removesuffix(".0").replace("e+", "e")
+
+
+def _is_bare(text: str) -> bool:
+    return text.isascii() and text.isidentifier() and not keyword.iskeyword(text) and text.lower() not in _CONSTANTS

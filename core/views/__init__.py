@@ -1,0 +1,1 @@
+"""Each view turns settings into a scene. `registry` holds them all."""

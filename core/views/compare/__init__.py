@@ -1,0 +1,1 @@
+"""Rival priors, rival hypotheses, and two groups."""

@@ -1,0 +1,222 @@
+"""A sampler at work under the true posterior."""
+
+import numpy as np
+
+from ...arrays import Floats, allowing_nan
+from ...families.real import NORMAL, STUDENT_T
+from ...inference.sampling.diagnostics import FEWEST_DRAWS, effective_size, r_hat
+from ...lessons.monte_carlo import SAMPLERS, Run, Target, importance_proposal, sample
+from ...scene import camera, curves
+from ...scene.contours import ellipses
+from ...scene.histograms import centres, piling
+from ...scene.palette import series
+from ...scene.scene import Line, Mark, Panel, Scene, axis, column, row, stage
+from ...text.digits import show, show_percent, show_within
+from ..panels.belief_panel import distribution_marks
+from ..panels.display import Display
+from ..panels.estimates import Estimates
+from ..panels.joint_panel import CONTOURS, MASSES, patches, ring_rows
+
+COUNTS = np.r_[0:30, 30:100:5, 100:301:10]
+SHOWN_CHAINS = 4
+# Many more are run than shown, so that their typical error is a steady line.
+_CHAINS = 32
+_HOW = {
+    "plain": "Each draw comes straight from the posterior, which is rarely possible.",
+    "importance": "Draws come from an easier distribution, and are weighted by posterior over proposal.",
+    "metropolis": "Propose a nearby point. Go there if it is higher, and otherwise with the ratio of the heights.",
+    "gibbs": "Draw each parameter in turn, given the other. Every move is accepted.",
+    "hamiltonian": "Flick the point, and let it slide on the log posterior. Accept unless the simulation drifted.",
+}
+
+
+def _window(own: Estimates) -> Floats:
+    return np.clip(camera.padded(own.bulk, 0.12), *own.limits)
+
+
+def _move_marks(run: Run, x: Floats, y: Floats) -> list[Mark]:
+    """The first chain's latest move, from its routes as arrays (draws, stops)."""
+    latest = COUNTS - 1
+    x, y = (np.where(latest[:, None] >= 0, own[latest], np.nan) for own in (x, y))
+    accepted, jump = (
+        column(run.accepted[0, latest]),
+        {"shown": column(np.arange(len(COUNTS))) * x.shape[1] + [0, x.shape[1]]},
+    )
+    marks = [
+        Mark("lines", "ink", row(x), row(y), size=column(2.5), **jump),
+        Mark("dots", "ink", row(x), row(y), size=column(3), **jump),
+    ]
+    end = column(np.arange(len(COUNTS))) + np.array([0, 1])
+    for role, name, chosen in (("evidence", "accepted", accepted), ("miss", "rejected", 1 - accepted)):
+        marks.append(
+            Mark("point", role, row(np.where(chosen, x[:, -1:], np.nan)), row(y[:, -1]), label=name, shown=end)
+        )
+    return marks
+
+
+def _histogram_panel(target: Target, own: Estimates, run: Run, proposal: tuple[float, ...] | None) -> Panel:
+    window, alone = _window(own), len(target.centre) == 1
+    edges, weights = curves.evenly(window, 37 if alone else 25)[0], run.weights[:SHOWN_CHAINS].T
+    values = run.points[:SHOWN_CHAINS, :, own.index].T
+    total = np.r_[1, np.cumsum(weights.sum(1))][COUNTS, None]
+    bars = np.nan_to_num(piling(values, edges, weights)[COUNTS] / total / np.diff(edges))
+    exact, peaks, _ = distribution_marks(own.marginal, window, window, "posterior", "still", label="posterior" * alone)
+    marks, x = [Mark("bars", "likelihood", centres(edges), bars, faint=True), *exact], curves.evenly(window, 120)
+    if target.normal_approximation:
+        peak, covariance = target.normal_approximation
+        heights = np.exp(NORMAL.logpdf(x, peak[own.index], np.sqrt(covariance[own.index, own.index])))
+        marks.append(Mark("curve", "map", x, heights, "still", size=column(2)))
+        marks.append(
+            Mark(
+                "text",
+                "map",
+                column(np.interp(0.17, [0, 1], window[0])),
+                column(0.5),
+                "still",
+                "normal approximation" * alone,
+                relative=True,
+            )
+        )
+    if proposal:
+        marks.append(Mark("curve", "prior", x, np.exp(STUDENT_T.logpdf(x, *proposal)), "still", "proposal", faint=True))
+    if alone and run.routes is not None:
+        route = run.routes[0, :, :, 0]
+        marks += _move_marks(run, route, np.minimum(np.exp(target.log_density(route[..., None])), 1.3 * peaks[0]))
+    elif alone:
+        shown = np.c_[np.maximum(COUNTS - 1, 0), COUNTS] * float(SHOWN_CHAINS)
+        marks.append(Mark("dots", "likelihood", row(values), row(0 * values + 0.03 * peaks[0]), shown=shown))
+    layout = (
+        stage(axis(own.title), axis("density"))
+        if alone
+        else stage(axis(own.title), axis("", visible=False), l=14, t=8, b=42)
+    )
+    return Panel(
+        layout,
+        window,
+        row([0, np.clip(1.1 * np.nan_to_num(bars[-1]).max(), 1.5 * peaks[0], 3 * peaks[0])]),
+        marks,
+        "main" if alone else "side",
+    )
+
+
+def _joint_panel(target: Target, both: list[Estimates], run: Run) -> Panel:
+    posterior, windows = target.final.posterior, [_window(own) for own in both]
+    rings = ring_rows(posterior.log_density, patches(np.stack(windows, 1), 90), posterior.proper)
+    points = run.points[:SHOWN_CHAINS].swapaxes(0, 1)
+    marks = [
+        Mark(
+            "dots",
+            "likelihood",
+            row(points[..., 0]),
+            row(points[..., 1]),
+            faint=True,
+            shown=np.c_[0 * COUNTS, COUNTS] * float(SHOWN_CHAINS),
+        ),
+        Mark("rings", "posterior", *rings, "still", "posterior"),
+    ]
+    if target.normal_approximation:
+        peak, covariance = target.normal_approximation
+        x, y = ellipses(peak[None], covariance[None], MASSES[-1:])
+        lowest = np.nanargmin(y)
+        marks.append(Mark("lines", "map", x, y, "still", size=column(1.5)))
+        marks.append(Mark("text", "map", x[:, [lowest]], y[:, [lowest]], "still", "normal approximation"))
+    if run.routes is not None:
+        marks += _move_marks(run, run.routes[0, :, :, 0], run.routes[0, :, :, 1])
+    return Panel(
+        stage(axis(both[0].title), axis(both[1].title), t=24),
+        windows[0],
+        windows[1],
+        marks,
+        title=CONTOURS,
+    )
+
+
+def _error_panel(values: Floats, weights: Floats, exact: float, sd: float, what: str) -> Panel:
+    """Each chain's running average against the exact one."""
+    averages = np.cumsum(values * weights, 1) / np.cumsum(weights, 1)
+    errors = np.log10(np.sqrt(np.nanmean((np.c_[averages[:, :1] * 0, averages].clip(-1e100, 1e100) - exact) ** 2, 0)))[
+        COUNTS
+    ]
+    x = np.where(COUNTS > 0, np.log10(COUNTS), np.nan)
+    ends = row([0, x[-1]])
+    ideal = np.log10(sd) - ends / 2
+    marks = [Mark("lines", "quiet", ends, ideal, "still", "1/√n"), Mark("path", "likelihood", row(x), row(errors))]
+    layout = stage(
+        axis("draws in a chain", type="log", dtick=1), axis(f"error of {what}", type="log", dtick=1), t=8, b=42
+    )
+    return Panel(layout, camera.padded(ends), row([ideal[0, 1] - 0.3, ideal[0, 0] + 0.5]), marks, "side")
+
+
+def _trace_panel(own: Estimates, run: Run) -> Panel:
+    x, shown = row(np.arange(COUNTS[-1]) + 1), np.c_[0 * COUNTS, COUNTS].astype(float)
+    marks = [
+        Mark("lines", series(chain), x, row(run.points[chain, :, own.index]), size=column(1.3), shown=shown)
+        for chain in range(SHOWN_CHAINS)
+    ]
+    layout = stage(
+        axis(f"the trace of {SHOWN_CHAINS} chains, draw by draw"), axis(own.parameter.name, nticks=4), t=8, b=42
+    )
+    return Panel(layout, np.c_[0 * COUNTS, np.maximum(COUNTS, 30)].astype(float), _window(own), marks, "below")
+
+
+def _diagnostics(run: Run, sampler: str, draws: Floats) -> tuple[list[Line], list[str]]:
+    weights, counts = run.weights[:SHOWN_CHAINS], COUNTS.tolist()
+    sizes, ratios = np.full((2, len(counts)), np.nan)
+    for step, count in enumerate(counts):
+        if sampler == "importance":
+            sizes[step] = weights[:, :count].sum() ** 2 / (weights[:, :count] ** 2).sum()
+        elif count >= FEWEST_DRAWS:
+            sizes[step], ratios[step] = effective_size(draws[:, :count]), r_hat(draws[:, :count])
+    lines = [Line("ink", [[show(round(own, 0)) for own in sizes.tolist()]], "Effective size")]
+    if sampler != "importance":
+        lines.append(Line("ink", [[f"{own:.2f}" if own < 100 else show(own) for own in ratios.tolist()]], "R-hat"))
+    if run.routes is not None:
+        rates = np.r_[np.nan, np.cumsum(run.accepted[:SHOWN_CHAINS].mean(0))][COUNTS] / COUNTS
+        lines.append(Line("evidence", [["—", *map(show_percent, rates[1:].tolist())]], "Accepted"))
+    disagree, wasteful = ~(ratios < 1.1) & (sampler != "importance"), sizes < 0.04 * SHOWN_CHAINS * COUNTS
+    warnings = np.select(
+        [COUNTS < 100, disagree, wasteful],
+        ["", "The chains disagree: do not trust this run.", "Few of these draws count."],
+        "",
+    )
+    return lines, [f"{_HOW[sampler]} {warning}".strip() for warning in warnings]
+
+
+@allowing_nan
+def sampling_scene(target: Target, sampler: str, size: float = 1, seed: int = 1, index: int = 0) -> Scene:
+    """The histogram, the trace and the diagnostics follow the parameter `index`."""
+    run = sample(target, sampler, int(COUNTS[-1]), _CHAINS, size, seed)
+    each = [Estimates(target.final, own, Display()) for own in range(len(target.centre))]
+    own, draws = each[index], run.points[..., index]
+    panels = [_joint_panel(target, each, run)] if len(each) == 2 else []
+    panels.append(
+        _histogram_panel(
+            target, own, run, importance_proposal(target, size, index) if sampler == "importance" else None
+        )
+    )
+    what, values, exact, sd = "the mean", draws, own.marginal.mean[0], own.marginal.sd[0]
+    if np.isnan(sd):
+        what, values, exact, sd = "P(below median)", (draws < own.marginal.median[0]).astype(float), 0.5, 0.5
+    panels += [_error_panel(values, run.weights, exact, sd, what), _trace_panel(own, run)]
+    weights = run.weights[:SHOWN_CHAINS]
+    pooled = np.r_[np.nan, np.cumsum((values[:SHOWN_CHAINS] * weights).sum(0)) / np.cumsum(weights.sum(0))][COUNTS]
+    diagnostics, captions = _diagnostics(run, sampler, draws[:SHOWN_CHAINS])
+    readout = [
+        Line(
+            "posterior",
+            [[show_within(exact * (abs(exact) > 1e-7 * sd), sd / 10)]],
+            f"Exact {what.removeprefix('the ')}",
+        ),
+        Line("likelihood", [[show_within(each, sd / 10) for each in pooled.tolist()]], "Sampled"),
+        *diagnostics,
+    ]
+    headlines = [
+        f"{SAMPLERS[sampler]}: {count} draw{'s' * (count != 1)} in each of {SHOWN_CHAINS} chains."
+        for count in COUNTS.tolist()
+    ]
+    notes = (
+        []
+        if target.normal_approximation
+        else ["No normal approximation: the posterior has no single smooth peak inside its range."]
+    )
+    return Scene(COUNTS, panels, headlines, (), captions, readout, notes=notes)

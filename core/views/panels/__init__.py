@@ -1,0 +1,1 @@
+"""Panels and narration that several views share."""

@@ -1,0 +1,161 @@
+"""One parameter's prior, likelihood and posterior."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats, allowing_nan
+from ...inference.atoms import Atoms
+from ...inference.log_likelihood import LogLikelihood
+from ...inference.marginal import Marginal
+from ...scene import camera, curves
+from ...scene.curves import Curves
+from ...scene.scene import Cue, Mark, Panel, axis, column, stage
+from ...text.digits import show
+from .estimates import Estimates
+
+_MOST_STEMS = 90
+_LIKELIHOOD_HEIGHT = 0.55
+
+
+@allowing_nan
+def distribution_marks(
+    marginal: Marginal,
+    windows: Floats,
+    known: Floats,
+    role: str,
+    cue: Cue,
+    points: int = curves.POINTS,
+    **extra: Any,
+) -> tuple[list[Mark], Floats, str]:
+    """The marks that draw any distribution, the height it needs at each step, and what that height means."""
+    values, masses = marginal.atoms()
+    lowest, highest = np.ceil(known[:, 0].min()), np.floor(known[:, 1].max())
+    if marginal.whole and not len(values) and highest - lowest < _MOST_STEMS:
+        values = np.arange(lowest, highest + 1)
+        masses = np.exp(marginal.logpdf(values, marginal.steps[:, None]))
+        marginal = Atoms(values, masses)
+    if isinstance(marginal, Atoms):
+        shown = (values >= known[:, 0].min()) & (values <= known[:, 1].max())
+        values, masses = values[shown], masses[:, shown]
+        if len(values) <= _MOST_STEMS:
+            return (
+                [Mark("stems", role, values[None], masses, cue, **extra)],
+                masses.max(1, initial=0),
+                "probability",
+            )
+        drawn = curves.thinned(np.broadcast_to(values, masses.shape), masses, windows, points)
+    else:
+        drawn = curves.of_marginal(marginal, windows, known, points)
+    marks = [Mark("curve", role, drawn.x, drawn.y, cue, **extra)]
+    if len(values) and not isinstance(marginal, Atoms):
+        marks.append(Mark("stems", role, values[None, :_MOST_STEMS], 0.9 * masses[:, :_MOST_STEMS], cue, relative=True))
+    return marks, drawn.peak, "probability" if marginal.whole or isinstance(marginal, Atoms) else "density"
+
+
+def step_likelihood(estimates: Estimates) -> LogLikelihood:
+    """What multiplies the prior at each step: this step's rows, or all rows so far."""
+    trajectory = estimates.trajectory
+    if estimates.view.all_data:
+        return trajectory.fit
+    return LogLikelihood.of(trajectory.likelihood, trajectory.data, trajectory.steps, cumulative=False)
+
+
+@allowing_nan
+def _candidates(estimates: Estimates, fit: LogLikelihood) -> Floats:
+    """Even across the window, closer where the posterior is, and on both sides of any jump."""
+    windows, totals = estimates.windows, fit.totals
+    either = np.c_[np.minimum(windows, np.roll(windows, 1, 0))[:, 0], np.maximum(windows, np.roll(windows, 1, 0))[:, 1]]
+    either[0] = windows[0]
+    special = (
+        np.c_[estimates.mle, totals.smallest, totals.largest]
+        if estimates.parameter.unit is None
+        else estimates.mle[:, None]
+    )
+    near = np.where(np.isfinite(estimates.bulk), estimates.bulk, windows)
+    x = np.c_[curves.evenly(camera.padded(either), 40), curves.evenly(windows, 30), curves.evenly(near, 40), special]
+    x = np.c_[x, np.nextafter(special, -np.inf), np.nextafter(special, np.inf)]
+    x = np.clip(np.where(np.isfinite(x), x, windows[:, :1]), *camera.padded(either).T[..., None])
+    x = np.sort(np.clip(x, *estimates.limits), 1)
+    return np.round(x) if estimates.parameter.range.whole else x
+
+
+def _likelihood_mark(estimates: Estimates, x: Floats, fit: LogLikelihood) -> Mark:
+    drawn = curves.of_logs(x, fit([x], np.arange(len(x))[:, None]), estimates.windows, 56)
+    label = "likelihood of all data (rescaled)" if estimates.view.all_data else "likelihood (rescaled)"
+    heights = np.where(fit.totals.n[:, None] > 0, drawn.y * _LIKELIHOOD_HEIGHT, np.nan)
+    return Mark("curve", "likelihood", drawn.x, heights, "evidence", label, relative=True)
+
+
+@allowing_nan
+def _improper_shapes(estimates: Estimates, x: Floats) -> Curves:
+    logs = estimates.trajectory.posterior.log_density([x], np.arange(len(x))[:, None])
+    return curves.of_logs(x, logs, estimates.windows, curves.POINTS)
+
+
+def estimate_marks(estimates: Estimates, joint: bool = False) -> list[Mark]:
+    marks = []
+    if np.isfinite(estimates.truth):
+        marks.append(
+            Mark(
+                "rule",
+                "truth",
+                column(estimates.truth),
+                cue="still",
+                label=f"true {show(estimates.truth, 4)}",
+            )
+        )
+    if joint:
+        peak = estimates.marginal.mode
+        return [
+            *marks,
+            Mark("rule", "ink", column(peak), label="marginal peak", values=estimates.texts(peak)),
+        ]
+    return [
+        *marks,
+        Mark("rule", "mle", column(estimates.mle), label="MLE", values=estimates.mle_texts),
+        Mark("rule", "map", column(estimates.map), label="MAP", values=estimates.map_texts),
+    ]
+
+
+def belief_panel(estimates: Estimates) -> Panel:
+    """The main picture for one parameter, or a marginal beside the joint picture for two."""
+    trajectory, windows = estimates.trajectory, estimates.windows
+    alone, cue = len(trajectory.names) == 1, estimates.view.cue
+    known = camera.reach(windows, estimates.limits)
+    interval = estimates.interval[:, :4].reshape(len(windows), -1)
+    marks, peaks, height = distribution_marks(
+        estimates.marginal,
+        windows,
+        known,
+        "posterior",
+        cue,
+        curves.POINTS if alone else 48,
+        shade=interval,
+        label="posterior" * alone,
+    )
+    tops = camera.headroom(peaks)
+    if alone:
+        fit = step_likelihood(estimates)
+        x = _candidates(estimates, fit)
+        main, unscaled = marks[0], ~trajectory.proper | ~trajectory.posterior.resolved
+        if unscaled.any() and main.kind == "curve" and main.x is not None and main.y is not None:
+            shapes = _improper_shapes(estimates, x)
+            main.x[unscaled], main.y[unscaled] = shapes.x[unscaled], (0.45 * shapes.y * tops[:, 1:])[unscaled]
+        values = ["" if proper else "(improper: shape only)" for proper in trajectory.proper] if unscaled.any() else []
+        marks = [_likelihood_mark(estimates, x, fit), replace(main, values=values), *marks[1:]]
+    marks += [Mark("span", "posterior", interval), *estimate_marks(estimates, joint=not alone)]
+    layout = (
+        stage(axis(estimates.title), axis(height))
+        if alone
+        else stage(axis(estimates.title), axis("", visible=False), l=14, t=24, b=42)
+    )
+    return Panel(
+        layout,
+        camera.padded(windows),
+        tops,
+        marks,
+        "main" if alone else "side",
+        hover=(estimates.parameter.symbol, height),
+    )

@@ -1,0 +1,105 @@
+"""One parameter's numbers at every step, gathered once for the panels and the text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, allowing_nan
+from ...families import Parameter
+from ...inference.marginal import Marginal
+from ...inference.trajectory import Trajectory
+from ...scene import camera
+from ...text.digits import show_within
+from .display import Display
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    trajectory: Trajectory
+    index: int
+    view: Display
+
+    @property
+    def parameter(self) -> Parameter:
+        return self.trajectory.likelihood.parameters[self.index]
+
+    @property
+    def marginal(self) -> Marginal:
+        return self.trajectory.posterior.marginals[self.index]
+
+    @property
+    def mle(self) -> Floats:
+        return self.trajectory.mle[self.parameter.name]
+
+    @property
+    def map(self) -> Floats:
+        return self.trajectory.map[self.parameter.name]
+
+    @property
+    def truth(self) -> float:
+        return self.trajectory.truth.get(self.parameter.name, np.nan)
+
+    @property
+    def title(self) -> str:
+        return (
+            self.parameter.meaning
+            if self.trajectory.likelihood.has_labels
+            else f"{self.parameter.meaning}, {self.parameter.symbol}"
+        )
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        likelihood = self.trajectory.likelihood
+        return likelihood.limits(likelihood.open[self.index])
+
+    @cached_property
+    def interval(self) -> Floats:
+        return self.view.interval(self.marginal)
+
+    @cached_property
+    def bulk(self) -> Floats:
+        return camera.bulk(self.marginal, abs(self.parameter.default) + 1)
+
+    @cached_property
+    @allowing_nan
+    def windows(self) -> Floats:
+        seen = self.mle[np.isfinite(self.mle)]
+        centre = seen[-1] if len(seen) else self.parameter.default
+        arm = 2 * (abs(centre) or 1)
+        otherwise = max(centre - arm, self.limits[0]), min(centre + arm, self.limits[1])
+        fill = 0.2 if len(self.trajectory.names) == 1 else 0.36
+        sights = np.c_[self.mle, np.full(len(self.mle), self.truth)]
+        return camera.follow(self.bulk, self.limits, otherwise, sights, 8 * self.marginal.whole, fill)
+
+    @cached_property
+    def widths(self) -> list[float]:
+        """What each step's digits must be able to tell apart."""
+        widths: list[float] = np.nan_to_num(np.diff(self.bulk)[:, 0] / 2).tolist()
+        return widths
+
+    def texts(self, values: Floats) -> list[str]:
+        # Where 0 is nothing special, a value this near to it is rounding.
+        values = np.where((self.limits[0] < 0) & (np.abs(values) < 1e-7 * np.array(self.widths)), 0, values)
+        return list(map(show_within, values.tolist(), self.widths, strict=False))
+
+    @cached_property
+    def mle_texts(self) -> list[str]:
+        return self.texts(self.mle)
+
+    @cached_property
+    def map_texts(self) -> list[str]:
+        return self.texts(self.map)
+
+    @cached_property
+    def interval_texts(self) -> list[str]:
+        def piece(lower: float, upper: float, width: float) -> str:
+            width = min(width, upper - lower) or width
+            return show_within(lower, width) + (f" to {show_within(upper, width)}" if upper != lower else "")
+
+        return [
+            ", ".join(piece(lower, upper, width) for lower, upper in pieces[:3] if lower == lower)
+            + ", …" * (len(pieces) > 3 and pieces[3][0] == pieces[3][0])
+            or "—"
+            for pieces, width in zip(self.interval.tolist(), self.widths, strict=True)
+        ]

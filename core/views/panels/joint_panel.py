@@ -1,0 +1,156 @@
+"""Two parameters together, as moving contours."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, Ints, Values, allowing_nan
+from ...inference.atoms import Atoms
+from ...inference.trajectory import Trajectory
+from ...scene import camera, contours
+from ...scene.scene import Mark, Panel, axis, column, stage
+from .belief_panel import step_likelihood
+from .display import Display
+from .estimates import Estimates
+
+type Surface = Callable[[Sequence[Values], Values], Floats]
+MASSES = (0.5, 0.8, 0.95)
+# An outer one is left out where it would not fit the picture.
+CONTOURS = "contours, from inside: 50%, 80%, 95%"
+_LIKELIHOOD_DROPS = (0.35, 1.5)
+_LEAST_AREAS = (0.03, 0.15)
+_GRID = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Steps near enough to each other to share one grid."""
+
+    steps: Ints
+    x: Floats
+    y: Floats
+
+
+def _runs(boxes: Floats) -> list[Ints]:
+    """Consecutive steps whose boxes (steps, 2 axes, 2 ends) each fill a fair part of the box around them all."""
+    runs, start, around, narrowest = [], 0, boxes[0].tolist(), np.diff(boxes[0])[:, 0].tolist()
+    for step, box in enumerate(boxes.tolist()):
+        around = [[min(a[0], b[0]), max(a[1], b[1])] for a, b in zip(around, box, strict=True)]
+        narrowest = [min(width, b[1] - b[0]) for width, b in zip(narrowest, box, strict=True)]
+        if any(a[1] - a[0] > 2.2 * width for a, width in zip(around, narrowest, strict=True)):
+            runs.append(np.arange(start, step))
+            start, around, narrowest = step, box, [b[1] - b[0] for b in box]
+    return [*runs, np.arange(start, len(boxes))]
+
+
+def patches(boxes: Floats, points: int) -> list[Patch]:
+    def grid(ends: Floats) -> Floats:
+        # Just inside the ends, where a density may be infinite.
+        return np.asarray(
+            ends[:, 0].min() + (ends[:, 1].max() - ends[:, 0].min()) * np.linspace(1e-4, 1 - 1e-4, points)
+        )
+
+    return [Patch(run, grid(boxes[run, 0]), grid(boxes[run, 1])) for run in _runs(boxes)]
+
+
+def _drops_by_area(logs: Values) -> Floats:
+    """Fixed drops from the top, deepened until they take in a fair part of the grid: one observation can be a spike."""
+    flat = np.fmin(-logs, 11).reshape(len(logs), -1)
+    shares = [int(share * flat.shape[1]) for share in _LEAST_AREAS]
+    return np.asarray(np.maximum(np.partition(flat, shares, 1)[:, shares], _LIKELIHOOD_DROPS))
+
+
+@allowing_nan
+def ring_rows(surface: Surface, grids: Sequence[Patch], normalised: Values = None) -> tuple[Floats, Floats]:
+    """Contours holding `MASSES` where the surface is normalised, and that only show its shape elsewhere."""
+    found = []
+    for patch in grids:
+        logs = surface([patch.x[None, :, None], patch.y[None, None, :]], patch.steps[:, None, None])
+        logs = np.broadcast_to(np.fmax(logs, -np.inf), (len(patch.steps), len(patch.x), len(patch.y)))
+        top = logs.max((1, 2))
+        logs = np.fmax((logs - top[:, None, None]).astype(np.float32), -np.inf)
+        usable = np.zeros(len(top), bool) if normalised is None else normalised[patch.steps]
+        drops = np.full((len(top), len(MASSES) if usable.any() else len(_LEAST_AREAS)), np.nan)
+        if usable.any():
+            area = (patch.x[1] - patch.x[0]) * (patch.y[1] - patch.y[0])
+            drops[usable] = contours.drops_holding(logs[usable], MASSES, np.exp(-top[usable]) / area)
+        if not usable.all():
+            drops[~usable, : len(_LEAST_AREAS)] = _drops_by_area(logs[~usable])
+        # A flat surface has no contours; one would only trace the edge of the grid.
+        drops[logs.min((1, 2)) > -1e-4] = np.nan
+        found += [
+            replace(rings, steps=patch.steps[rings.steps]) for rings in contours.trace(patch.x, patch.y, logs, drops)
+        ]
+    return contours.as_rows(int(grids[-1].steps[-1]) + 1, found)
+
+
+def ring_marks(
+    trajectory: Trajectory, view: Display, likelihood: tuple[Floats, Floats], posterior: tuple[Floats, Floats]
+) -> list[Mark]:
+    values = ["" if proper else "(improper: shape only)" for proper in trajectory.proper]
+    return [
+        Mark("rings", "likelihood", *likelihood, cue="evidence", label="likelihood"),
+        Mark(
+            "rings",
+            "posterior",
+            *posterior,
+            cue=view.cue,
+            label="posterior",
+            values=values,
+        ),
+    ]
+
+
+def point_marks(mle: Sequence[Floats], peak: Sequence[Floats], truth: Sequence[float]) -> list[Mark]:
+    return [
+        Mark("point", "truth", column(truth[0]), column(truth[1]), "still", "true"),
+        Mark("point", "mle", column(mle[0]), column(mle[1]), label="MLE"),
+        Mark("point", "map", column(peak[0]), column(peak[1]), label="MAP (joint peak)"),
+    ]
+
+
+@allowing_nan
+def _box(estimates: Estimates) -> Floats:
+    """A little beyond the mass, so that contours close along an edge of the support."""
+    ranges = np.where(np.isfinite(estimates.bulk) & (np.diff(estimates.bulk) > 0), estimates.bulk, estimates.windows)
+    box = np.clip(camera.padded(ranges, 0.15), *camera.padded(estimates.windows, 0.5).T[..., None])
+    return np.clip(box, *estimates.limits)
+
+
+def joint_panel(first: Estimates, second: Estimates) -> Panel:
+    trajectory, both = first.trajectory, (first, second)
+    posterior = trajectory.posterior
+    boxes = np.stack([_box(own) for own in both], 1)
+    windows = np.stack([np.clip(camera.padded(own.windows, 0.1), *own.limits) for own in both], 1)
+    fit = step_likelihood(first)
+    likelihood = ring_rows(fit, patches(windows, 56 if first.view.all_data else 36))
+    # Listed and whole values have no contours of their own; the surface between them is drawn through.
+    smooth = not any(own.marginal.whole or len(own.marginal.atoms()[0]) for own in both)
+    listed = any(isinstance(own.marginal, Atoms) for own in both)
+    surface = _between_listed(trajectory) if listed else posterior.log_density
+    rings = ring_rows(surface, patches(boxes, _GRID), trajectory.proper & posterior.resolved & smooth)
+    marks = ring_marks(trajectory, first.view, likelihood, rings)
+    marks += point_marks([own.mle for own in both], [own.map for own in both], [own.truth for own in both])
+    title = CONTOURS * smooth
+    return Panel(
+        stage(axis(first.title), axis(second.title), t=24),
+        camera.padded(first.windows),
+        camera.padded(second.windows),
+        marks,
+        title=title,
+    )
+
+
+def _between_listed(trajectory: Trajectory) -> Surface:
+    """Each listed value stands for everything nearer to it than to another."""
+
+    def nearest(x: Values, values: Floats) -> Values:
+        return values[np.searchsorted((values[1:] + values[:-1]) / 2, x)]
+
+    def surface(values: Sequence[Values], at: Values) -> Floats:
+        marginals = trajectory.posterior.marginals
+        snapped = [nearest(x, m.values) if isinstance(m, Atoms) else x for x, m in zip(values, marginals, strict=True)]
+        return trajectory.posterior.log_density(snapped, at)
+
+    return surface

@@ -1,0 +1,54 @@
+"""The estimates against n, to show them converge."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats, allowing_nan
+from ...inference.trajectory import MOST_STEPS, Trajectory
+from ...scene import camera
+from ...scene.scene import Mark, Panel, axis, column, row, stage
+from .estimates import Estimates
+
+
+@allowing_nan
+def along_n(trajectory: Trajectory) -> tuple[Floats, Floats, dict[str, Any]]:
+    """Each step's place on an axis of n, that axis's range, and its settings."""
+    n = trajectory.n
+    if trajectory.data.rows > MOST_STEPS:
+        x = np.where(n > 0, np.log10(n), np.nan)
+        return x, row([0, max(x[-1], 1)]), axis("observations so far (log scale)", type="log", dtick=1)
+    return n, row([0, max(n[-1], 4)]), axis("observations so far", **({"dtick": 1} if n[-1] < 8 else {}))
+
+
+def against_n(trajectory: Trajectory, title: str, extent: Floats, marks: Sequence[Mark], **settings: Any) -> Panel:
+    x, across, bottom = along_n(trajectory)
+    cursor = Mark("rule", "quiet", column(x))
+    layout = stage(bottom, axis(title, nticks=4, **settings), t=8, b=42, r=56)
+    return Panel(layout, camera.padded(across, 0.005), camera.padded(row(extent), 0.06), [*marks, cursor], "below")
+
+
+@allowing_nan
+def trace_panel(estimates: Estimates) -> Panel:
+    trajectory = estimates.trajectory
+    x = row(along_n(trajectory)[0])
+    ends = np.array([np.fmin.reduce(estimates.interval[..., 0], 1), np.fmax.reduce(estimates.interval[..., 1], 1)])
+    # The first steps can be so wide that the rest would be a line.
+    first = len(estimates.windows) // 7
+    windows = estimates.windows[first:]
+    seen = np.clip(np.r_[ends[:, first:].ravel(), estimates.mle[first:]], windows.min(), windows.max())
+    low, high = (pick.reduce(np.r_[seen, estimates.truth]) for pick in (np.fmin, np.fmax))
+    extent = np.array([low, high] if low < high else [windows.min(), windows.max()])
+    marks = [Mark("band", "posterior", x, ends, label=estimates.view.interval_name)]
+    if np.isfinite(estimates.truth):
+        marks.append(Mark("rule", "truth", y=column(estimates.truth), cue="still", label="true"))
+    marks += [
+        Mark("path", "mle", x, row(estimates.mle), label="MLE"),
+        Mark("path", "map", x, row(estimates.map), label="MAP"),
+    ]
+    if not trajectory.proper[0] and trajectory.proper.any():
+        marks.append(
+            Mark("rule", "ink", column(x[0, trajectory.proper.argmax()]), cue="still", label="proper from here")
+        )
+    return against_n(trajectory, estimates.parameter.name, extent, marks)

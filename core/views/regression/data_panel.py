@@ -1,0 +1,148 @@
+"""The points so far, and the lines that could have made them."""
+
+import numpy as np
+from scipy.special import expit, ndtri, stdtrit
+
+from ...arrays import Floats, Values, allowing_nan
+from ...inference.regression.linear import LinearPosterior
+from ...inference.regression.trajectory import RegressionTrajectory
+from ...scene import camera, curves
+from ...scene.scene import Mark, Panel, axis, column, row, stage
+from ..panels.display import Display
+from .samples import Samples
+
+MOST_POINTS = 1_000
+
+
+def _window(values: Floats, include: float = np.nan) -> Floats:
+    low, high = np.fmin.reduce(values, initial=include), np.fmax.reduce(values, initial=include)
+    if not high > low:
+        return row(np.nan_to_num(low) + np.array([-4.0, 4.0]))
+    return camera.padded(row([low, high]), 0.14)
+
+
+def _band(x: Floats, low: Floats, high: Floats, role: str, strength: float) -> Mark:
+    return Mark(
+        "area",
+        role,
+        np.c_[x, x[:, ::-1]],
+        np.c_[low, high[:, ::-1]],
+        strength=column(strength),
+        opens_as="prior" * (role == "posterior"),
+    )
+
+
+def points(trajectory: RegressionTrajectory, across: str) -> tuple[Floats, Floats]:
+    design = trajectory.design
+    x: Values = design.predictors.get(across, np.arange(len(design.y)) + 1.0)
+    return x, design.y if trajectory.likelihood.linear else design.y / design.constant
+
+
+def overprints(x: Floats, y: Floats) -> bool:
+    """Whether so many points coincide that their pattern is lost. Data that can be dragged are never that many."""
+    return len(x) > 300 and len(np.unique((x + 1j * y)[:MOST_POINTS])) < min(len(x), MOST_POINTS) / 2
+
+
+def _nudged(values: Floats, seed: int) -> Floats:
+    distinct = np.unique(values[:MOST_POINTS])
+    gap = min(np.median(np.diff(distinct)), np.ptp(distinct) / 10) if len(distinct) > 1 else 0
+    return np.asarray(values + np.random.RandomState(seed).uniform(-0.45, 0.45, len(values)) * gap)
+
+
+def _point_marks(trajectory: RegressionTrajectory, x: Floats, y: Floats) -> list[Mark]:
+    x, y = (_nudged(x, 1), _nudged(y, 2)) if overprints(x, y) else (x, y)
+    steps, kept = trajectory.steps, np.unique(np.linspace(0, len(x) - 1, min(len(x), MOST_POINTS)).astype(int))
+    shown = np.c_[0 * steps, np.searchsorted(kept, steps)].astype(float)
+    newest = np.where(np.diff(steps, prepend=0) == 1, steps, 0)
+    return [
+        Mark(
+            "dots",
+            "ink",
+            row(np.r_[x[kept], np.nan, np.nan]),
+            row(np.r_[y[kept], np.nan, np.nan]),
+            size=column(4 if len(x) <= 200 else 2),
+            shown=shown,
+        ),
+        Mark(
+            "dots",
+            "likelihood",
+            column(np.r_[np.nan, x][newest]),
+            column(np.r_[np.nan, y][newest]),
+            "evidence",
+            size=column(7),
+        ),
+    ]
+
+
+@allowing_nan
+def data_panel(
+    trajectory: RegressionTrajectory, samples: Samples, across: str, view: Display, at: dict[str, float]
+) -> Panel:
+    """Along the predictor `across`, with any others at their values in `at`, or else at their average."""
+    model, design, posterior = trajectory.likelihood, trajectory.design, trajectory.posterior
+    seen_x, seen_y = points(trajectory, across)
+    x_window = _window(seen_x, at.get(across, np.nan))
+    y_window = camera.padded(_window(seen_y), 0.08) if model.linear else row([-0.07, 1.07])
+    straight = model.linear and all(dict(term.powers).get(across, 0) < 2 for term in model.terms)
+    x = curves.evenly(x_window, 25 if straight else 49)
+    terms, height = design.terms_at(design.centres | at | {across: x[0]}, x.size), float(np.ptp(y_window))
+
+    def shown(line: Values) -> Floats:
+        return np.asarray(
+            np.clip(line, y_window[0, 0] - 40 * height, y_window[0, 1] + 40 * height) if model.linear else expit(line)
+        )
+
+    def curve(centred: Floats) -> Floats:
+        return shown(centred @ terms.T + model.offset)
+
+    tails, marks = np.array([1 - view.level, 1 + view.level]) / 2, []
+    if isinstance(posterior, LinearPosterior):
+        reach = np.where(np.isinf(posterior.df), ndtri(tails[1]), stdtrit(posterior.df, tails[1]))[:, None]
+        for new, role, name in ((True, "quiet", "band for new points"), (False, "posterior", "band for the mean")):
+            centre, width = posterior.line(terms, new)
+            low, high = shown(centre - reach * width), shown(centre + reach * width)
+            place = int(x.size * (0.28 if new else 0.8))
+            edge = (high if new else low)[:, [place]]
+            inside = np.where(
+                (edge > y_window[0, 0]) & (edge < y_window[0, 1]), edge + height * (0.03 if new else -0.035), np.nan
+            )
+            marks += [
+                _band(x, low, high, role, 0.15 if new else 0.2),
+                Mark("text", role, x[:, [place]], inside, label=name, faint=True),
+            ]
+    elif samples.many is not None:
+        # Averaged over a few nearby levels, or the separate draws would show as steps.
+        levels = tails[:, None] + tails[0] * np.linspace(-0.5, 0.5, 5)
+        ranks = (levels * samples.many.shape[1]).astype(np.intp)
+        ends = np.array([np.sort(terms @ draws.T)[:, ranks].mean(2) for draws in samples.many])
+        low, high = shown(np.moveaxis(ends, 2, 0) + model.offset)
+        marks.append(_band(x, low, high, "posterior", 0.2))
+    stops = [0, x.size - 1] if straight else list(range(0, x.size, 1 + (len(trajectory.steps) > 100)))
+    lines = np.pad(curve(samples.lines)[..., stops], ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
+    marks.append(
+        Mark(
+            "lines",
+            "posterior",
+            row(np.tile(np.r_[x[0, stops], np.nan], lines.shape[1])),
+            lines.reshape(len(lines), -1),
+            size=column(1.2),
+            opens_as="prior",
+            faint=True,
+        )
+    )
+    if truth := [trajectory.truth[name] for name in model.names[: design.size] if name in trajectory.truth]:
+        marks.append(Mark("lines", "truth", x, curve(row(truth) @ design.to_centred.T), "still", "true"))
+    marks += [
+        Mark("lines", "mle", x, curve(trajectory.centred_mle), label="least squares" if model.linear else "MLE"),
+        Mark("lines", "map", x, curve(trajectory.centred_map), label="MAP"),
+    ]
+    if across in at:
+        marks.append(Mark("rule", "ink", column(at[across]), cue="still", label="forecast"))
+    name = (
+        trajectory.data.name
+        if model.linear
+        else f"chance of {trajectory.data.name if trajectory.data.name != 'y' else 'success'}"
+    )
+    title = "others at their average" * (len(model.predictors) > 1 and not at)
+    layout = stage(axis(across or "row"), axis(name), t=26)
+    return Panel(layout, x_window, y_window, [*marks, *_point_marks(trajectory, seen_x, seen_y)], title=title)

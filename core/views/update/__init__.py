@@ -1,0 +1,1 @@
+"""Each posterior becomes the next prior."""

@@ -1,0 +1,1 @@
+"""Widgets that show settings and send actions."""

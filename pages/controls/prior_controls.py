@@ -1,0 +1,144 @@
+"""The controls for a whole prior: one for each parameter, a joint one, or a Dirichlet."""
+
+import contextlib
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from core import InputError, Trajectory
+from core.assumptions import Likelihood, parse_prior
+from core.assumptions.prior import DIRICHLET, JOINT_FORMS, joint_arguments
+from core.data.observations import Observations
+from core.families import Parameter
+from core.families.family import POSITIVE, REAL
+from core.inference.starting_points import offered, starting_form, starting_prior
+from core.notation import Call, Node, as_call, statements, write
+
+from .inputs import button, menu, switch
+from .prior_editor import EXPLAINED, Editor, edit_prior, form_of, sliders
+
+_JOINT_TITLES = {
+    "normal_inverse_gamma": "Normal-inverse-gamma",
+    "normal_gamma": "Normal-gamma",
+    "reference": "1/variance (improper)",
+    "jeffreys": "Jeffreys (improper)",
+    "": "One for each parameter",
+}
+
+
+def _quartiles(likelihood: Likelihood, text: str, index: int) -> tuple[float, float] | None:
+    """The present prior's middle half, so that another form starts out much the same."""
+    with contextlib.suppress(InputError):
+        start = Trajectory(likelihood, parse_prior(text, likelihood), Observations(np.empty(0)))
+        low, high = start.posterior.marginals[index].eti(0.5)[0].tolist()
+        return (low, high) if high - low > 1e-12 * abs(high) and abs(high) > 1e-30 else None
+    return None
+
+
+def _each_parameter(
+    likelihood: Likelihood, text: str, key: str, change: Callable[[str], None], forms: Collection[str] = ()
+) -> None:
+    written, family = statements(text, "prior"), likelihood.family
+
+    def put(index: int, name: str | None, node: Node) -> None:
+        changed = [*written[:index], (name, node), *written[index + 1 :]]
+        change("; ".join(f"{own} ~ " * bool(own) + write(term) for own, term in changed))
+
+    for index, (name, node) in enumerate(written[: len(likelihood.open)]):
+        scale = likelihood.scale_named(name) if name else likelihood.scales[index]
+        if scale is None:
+            continue
+        editor = Editor(
+            likelihood,
+            scale,
+            f"{key}/{scale.base}",
+            partial(_quartiles, likelihood, text, likelihood.open.index(scale.base)),
+            forms,
+        )
+        scales = {alias.parameter.name: alias for alias in family.scales(scale.base)}
+
+        def rescale(chosen: str, index: int = index) -> None:
+            alias = family.spellings[chosen]
+            put(index, chosen, starting_form(next(iter(offered(likelihood, alias))), likelihood, alias))
+
+        if len(scales) > 1 and not forms:
+            switch(
+                "Scale of the prior",
+                f"{editor.key}/scale",
+                scale.parameter.name,
+                {own: own for own in scales},
+                rescale,
+            )
+        elif len(likelihood.open) > 1:
+            st.markdown(f"**{scale.parameter.name}**")
+        edit_prior(editor, node, partial(put, index, name))
+
+
+def _joint(likelihood: Likelihood, text: str, key: str, change: Callable[[str], None]) -> None:
+    name, node = statements(text, "prior")[0]
+    form = "" if name else form_of(node)
+    conjugate = "variance" in likelihood.family.spellings
+    titles = {
+        own: title
+        for own, title in _JOINT_TITLES.items()
+        if conjugate or not own or (own == "jeffreys" and likelihood.open in likelihood.family.jeffreys)
+    }
+
+    def choose(chosen: str) -> None:
+        if chosen in JOINT_FORMS:
+            same = as_call(node, "prior").arguments if form in JOINT_FORMS else (0.0, 1.0, 2.0, 2.0)
+            change(write(Call(chosen, same)))
+            return
+        each = [
+            (scale, _quartiles(likelihood, text, 0) if index == 0 else None)
+            for index, scale in enumerate(likelihood.scales)
+        ]
+        starts = [
+            f"{s.base} ~ {write(starting_form(next(iter(offered(likelihood, s))), likelihood, s, q))}" for s, q in each
+        ]
+        change(chosen or "; ".join(starts))
+
+    if len(titles) > 1 or form:
+        menu("Prior", f"{key}/joint", form, titles, choose, label_visibility="collapsed")
+    if not form:
+        _each_parameter(likelihood, text, key, change)
+        return
+    if form in JOINT_FORMS:
+        names, call = JOINT_FORMS[form][0], as_call(node, "prior")
+        parameters = [Parameter(own, own, own, REAL if own == "mean" else POSITIVE, 1) for own in names]
+        given = joint_arguments(call)
+        sliders(call, parameters, [given[own] for own in names], key, lambda new: change(write(new)))
+    st.caption(EXPLAINED.get(form, ""))
+
+
+def _categories(likelihood: Likelihood, text: str, key: str, change: Callable[[str], None]) -> None:
+    call, size = as_call(statements(text, "prior")[0][1], "prior"), len(likelihood.names)
+    values = call.arguments * size if len(call.arguments) == 1 else call.arguments
+    if call.name != DIRICHLET or len(values) != size:
+        raise InputError("These controls need one number for each label.")
+    st.caption(f"Dirichlet. {EXPLAINED[DIRICHLET]}")
+    sliders(
+        call,
+        [replace(parameter, range=POSITIVE) for parameter in likelihood.parameters],
+        values,
+        key,
+        lambda new: change(write(new)),
+    )
+
+
+def prior_controls(
+    likelihood: Likelihood, text: str, change: Callable[[str], None], key: str = "prior", forms: Collection[str] = ()
+) -> None:
+    """A lesson that can use only some `forms` of a one-parameter prior names them, which also fixes its scale."""
+    single = partial(_each_parameter, forms=forms)
+    controls = _categories if likelihood.has_labels else _joint if len(likelihood.open) == 2 else single
+    try:
+        if not text.strip("; "):
+            raise InputError("There is no prior.")
+        controls(likelihood, text, key, change)
+    except InputError:
+        # The page explains what is wrong, and the text can be mended under Notation.
+        button("Start from a simple prior", change, starting_prior(likelihood), key=f"{key}/restart")

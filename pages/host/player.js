@@ -1,0 +1,71 @@
+/** Mounts the player in Streamlit. Sent with every rerun, so the player itself is fetched once, over HTTP. */
+
+/** @import {Player} from "../../core/player/player.js" */
+/** @import {Outbox} from "../../core/player/outbox.js" */
+/** @typedef {{player: Player, outbox: Outbox, report: (name: string, value: unknown) => void}} Mounted */
+
+const PLAYER = "component/pages.host.player.player/";
+const PLOTLY = "component/pages.host.player.plotly/plotly.min.js";
+const CONNECTION = "data-test-connection-state";
+const RESEND_MS = 2000;
+
+/** @type {(address: string) => string} Relative, because Community Cloud serves the app under a prefix. */
+const served = (address) => new URL(address, location.href).href;
+
+/** @type {(tag: "script" | "link", settings: object) => Promise<unknown>} */
+const attach = (tag, settings) =>
+  new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })),
+  );
+
+/** @type {any} */
+const page = window;
+page.nextprior ??= { mounted: new Map() };
+/** @type {{loading?: Promise<any[]>, mounted: Map<string, Mounted>}} Outlives this module, which may be loaded again. */
+const shared = page.nextprior;
+
+/** @type {(classes: {Player: typeof Player, Outbox: typeof Outbox}) => Mounted} */
+function create(classes) {
+  const app = document.querySelector(`[${CONNECTION}]`);
+  const online = () => !app || app.getAttribute(CONNECTION) === "CONNECTED";
+  const outbox = new classes.Outbox((report) => online() && mounted.report("log", report));
+  const player = new classes.Player(page.Plotly, (action, value) => {
+    // A dialog that opened minutes later would be a surprise.
+    if (online() || action !== "share") outbox.send(action, value);
+  });
+  /** @type {Mounted} */
+  const mounted = { player, outbox, report: () => {} };
+  let wasOnline = true;
+  const check = () => {
+    player.showOffline(!online());
+    // Streamlit throws away what is sent while it reconnects.
+    if (online() && !wasOnline) setTimeout(() => player.root.isConnected && outbox.repeat(), RESEND_MS);
+    wasOnline = online();
+  };
+  if (app) new MutationObserver(check).observe(app, { attributeFilter: [CONNECTION] });
+  return mounted;
+}
+
+/** @param {{key: string, data: Uint8Array, parentElement: HTMLElement, setStateValue: Mounted["report"]}} component */
+export default function ({ key, data, parentElement, setStateValue }) {
+  shared.loading ??= Promise.all([
+    import(served(`${PLAYER}player.js`)),
+    import(served(`${PLAYER}outbox.js`)),
+    attach("script", { src: served(PLOTLY) }),
+    attach("link", { rel: "stylesheet", href: served(`${PLAYER}player.css`) }),
+  ]);
+  shared.loading.then(
+    ([players, outboxes]) => {
+      const mounted = shared.mounted.get(key) ?? create({ ...players, ...outboxes });
+      shared.mounted.set(key, mounted);
+      mounted.report = setStateValue;
+      if (mounted.player.root.parentNode !== parentElement) parentElement.replaceChildren(mounted.player.root);
+      mounted.outbox.hear(mounted.player.load(data));
+    },
+    () => {
+      shared.loading = undefined;
+      parentElement.textContent = "The player could not be loaded. Check the connection, then reload the page.";
+    },
+  );
+  return () => shared.mounted.get(key)?.player.rest();
+}

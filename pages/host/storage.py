@@ -1,0 +1,47 @@
+"""Text that the visitor's own browser keeps, through a reload and through a restart of the server."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from ..controls.inputs import acting
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _component() -> Callable[..., Any]:
+    return st.components.v2.component("storage", js=_SCRIPT)
+
+
+def kept(item: str) -> str | None:
+    """What the browser held when this session first asked, or None until it has answered."""
+    # After a restart the browser repeats its old answer, which may be stale. Each session has its own question.
+    question = st.session_state.setdefault(f"question/{item}", secrets.token_hex(8))
+    reply = (st.session_state.get(f"storage-{item}") or {}).get("reply")
+    if isinstance(reply, dict) and reply.get("question") == question:
+        st.session_state.setdefault(f"answer/{item}", str(reply.get("kept")))
+    found: str | None = st.session_state.get(f"answer/{item}")
+    return found
+
+
+def keep(item: str, text: str | None) -> None:
+    """Asks the browser, and once it has answered, has it hold `text`. Call it once in every run."""
+    write = {} if kept(item) is None or text is None else {"write": text}
+    data = {"item": f"nextprior {item}", "lasting": True, "question": st.session_state[f"question/{item}"], **write}
+    _component()(key=f"storage-{item}", data=data, on_reply_change=acting(bool))
+
+
+def keep_in_tab(item: str, text: str | None) -> None:
+    """Has this tab hold `text` until it is closed, or with None asks what it holds."""
+    kept(item)
+    task = {"question": st.session_state[f"question/{item}"]} if text is None else {"write": text}
+    _component()(key=f"storage-{item}", data={"item": f"nextprior {item}", **task}, on_reply_change=acting(bool))
+
+
+def forget_answer(item: str) -> None:
+    for part in ("question", "answer"):
+        st.session_state.pop(f"{part}/{item}", None)

@@ -1,1 +1,0 @@
-"""Controls that the pages share, and the component that hosts the player."""
