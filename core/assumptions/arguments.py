@@ -10,6 +10,7 @@ from ..errors import InputError, listed, quoted, unknown
 from ..families import FAMILIES, Alias, Family
 from ..notation import Call, Node, bind, number, renamed, write
 from ..text.digits import show
+from ..text.messages import say
 
 
 def find_family(name: str, what: str, also: Iterable[str] = ()) -> Family:
@@ -52,7 +53,7 @@ def own_value(family: Family, alias: Alias, node: Node, zero_allowed: bool = Fal
     what = f"In {family.name}, {parameter.name}"
     value = number(node, what)
     if not parameter.range.holds(value) and not (zero_allowed and value == 0 and alias.power == 1):
-        raise InputError(f"{what} must be {parameter.range.words}, not {show(value, 15)}.")
+        raise InputError(t"{what} must be {parameter.range.words}, not {show(value, 15)}.")
     if parameter.range.whole and abs(value) > limits.LARGEST_COUNT:
         raise InputError(f"{what} must be at most {limits.LARGEST_COUNT:g}.")
     return float(value**alias.power)
@@ -65,7 +66,7 @@ def with_defaults(family: Family, values: Mapping[str, float], besides: Iterable
 
 def check_together(family: Family, values: tuple[float, ...]) -> None:
     if family.valid and not family.valid[0](*values):
-        raise InputError(f"In {describe(family, values)}, {family.valid[1]}.")
+        raise InputError(t"In {describe(family, values)}, {family.valid[1]}.")
 
 
 def all_arguments(family: Family, call: Call, zero_allowed: bool = False) -> tuple[float, ...]:
@@ -82,4 +83,4 @@ def all_arguments(family: Family, call: Call, zero_allowed: bool = False) -> tup
 
 def describe(family: Family, values: Iterable[float]) -> str:
     shown = [show(v, 6) for p, v in zip(family.parameters, values, strict=True) if not (p.optional and v == p.default)]
-    return f"{family.title}({', '.join(shown)})"
+    return f"{say(family.title)}({', '.join(shown)})"

@@ -10,8 +10,8 @@ from .family import ANGLE, NOT_NEGATIVE, POSITIVE, PROPORTION, REAL, Family, Par
 from .special import log_beta_density, log_beta_function
 from .totals import Totals
 
-_LOWER = Parameter("lower", "L", "lower end", REAL, 0, unit=None)
-_UPPER = Parameter("upper", "θ", "upper end", REAL, 5, unit=None)
+_LOWER = Parameter("lower", "L", t"lower end", REAL, 0, unit=None)
+_UPPER = Parameter("upper", "θ", t"upper end", REAL, 5, unit=None)
 
 
 def _beta_mode(a: Values, b: Values) -> Values:
@@ -30,11 +30,11 @@ def _beta_pooled(t: Totals, a: Values, b: Values) -> Values:
 
 BETA = Family(
     name="beta",
-    title="Beta",
-    convention="A proportion with mean a / (a + b). As a prior, a counts successes and b failures.",
+    title=t"Beta",
+    convention=t"A proportion with mean a / (a + b). As a prior, a counts successes and b failures.",
     parameters=(
-        Parameter("a", "a", "weight towards 1", POSITIVE, 2),
-        Parameter("b", "b", "weight towards 0", POSITIVE, 5),
+        Parameter("a", "a", t"weight towards 1", POSITIVE, 2),
+        Parameter("b", "b", t"weight towards 0", POSITIVE, 5),
     ),
     in_books={"a": "α", "b": "β"},
     restated={
@@ -59,14 +59,14 @@ BETA = Family(
 
 UNIFORM = Family(
     name="uniform",
-    title="Uniform",
-    convention="Flat between two ends.",
+    title=t"Uniform",
+    convention=t"Flat between two ends.",
     parameters=(_LOWER, _UPPER),
     in_books={"lower": "a", "upper": "b"},
     learns=("upper",),
     values=REAL,
     bounds=lambda lower, upper: (lower, upper),
-    valid=(lambda lower, upper: lower < upper, "lower must be below upper"),
+    valid=(lambda lower, upper: lower < upper, t"lower must be below upper"),
     ordered=(("lower", "upper"),),
     logpdf=lambda x, lower, upper: -np.log(upper - lower) + 0 * x,
     cdf=lambda x, lower, upper: (x - lower) / (upper - lower),
@@ -102,13 +102,13 @@ def _triangular_ppf(q: Values, lower: Values, mode: Values, upper: Values) -> Va
 
 TRIANGULAR = Family(
     name="triangular",
-    title="Triangular",
-    convention="Straight up from the lower end to the mode, and straight down to the upper end.",
-    parameters=(_LOWER, Parameter("mode", "c", "position of the peak", REAL, 2, unit=None), _UPPER),
+    title=t"Triangular",
+    convention=t"Straight up from the lower end to the mode, and straight down to the upper end.",
+    parameters=(_LOWER, Parameter("mode", "c", t"position of the peak", REAL, 2, unit=None), _UPPER),
     learns=("mode",),
     values=REAL,
     bounds=lambda lower, mode, upper: (lower, upper),
-    valid=(lambda a, c, b: (a <= c) & (c <= b) & (a < b), "lower, mode and upper must be in that order"),
+    valid=(lambda a, c, b: (a <= c) & (c <= b) & (a < b), t"lower, mode and upper must be in that order"),
     ordered=(("lower", "mode"), ("mode", "upper"), ("lower", "upper")),
     logpdf=_triangular_logpdf,
     cdf=_triangular_cdf,
@@ -144,11 +144,11 @@ def _mean_direction(t: Totals, mean: Values, concentration: Values) -> tuple[Val
 
 VON_MISES = Family(
     name="von_mises",
-    title="Von Mises",
-    convention="A direction in radians. Predictions lie from −π to π.",
+    title=t"Von Mises",
+    convention=t"A direction in radians. Predictions lie from −π to π.",
     parameters=(
-        Parameter("mean", "μ", "mean direction", ANGLE, 1, unit=None),
-        Parameter("concentration", "κ", "concentration", NOT_NEGATIVE, 2),
+        Parameter("mean", "μ", t"mean direction", ANGLE, 1, unit=None),
+        Parameter("concentration", "κ", t"concentration", NOT_NEGATIVE, 2),
     ),
     learns=("mean",),
     values=ANGLE,

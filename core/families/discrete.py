@@ -11,7 +11,7 @@ from .special import gamma_above, gamma_below, log_binomial, log_choose, log_poi
 from .summation import summed_tails
 from .totals import Totals
 
-_P = Parameter("p", "p", "chance of success", CHANCE, 0.7)
+_P = Parameter("p", "p", t"chance of success", CHANCE, 0.7)
 
 
 def _times(count: Values, logarithm: Values) -> Values:
@@ -24,13 +24,13 @@ def _successes_and_failures(successes: Values, failures: Values, p: Values) -> V
 
 BERNOULLI = Family(
     name="bernoulli",
-    title="Bernoulli",
-    convention="One trial: 1 with chance p, otherwise 0.",
+    title=t"Bernoulli",
+    convention=t"One trial: 1 with chance p, otherwise 0.",
     kind="yes or no",
     parameters=(_P,),
     in_books={"p": "θ π"},
     learns=("p",),
-    values=Range(0, 1, "0 or 1", closed=True, whole=True),
+    values=Range(0, 1, t"0 or 1", closed=True, whole=True),
     logpdf=lambda x, p: xlogy(x, p) + xlog1py(1 - x, -p),
     cdf=lambda x, p: np.where(x < 1, 1 - p, 1),
     sf=lambda x, p: np.where(x < 1, p, 0),
@@ -55,10 +55,10 @@ def _binomial_pooled(t: Totals, p: Values, trials: Values) -> Values:
 
 BINOMIAL = Family(
     name="binomial",
-    title="Binomial",
-    convention="Successes in a fixed number of trials.",
+    title=t"Binomial",
+    convention=t"Successes in a fixed number of trials.",
     kind="yes or no",
-    parameters=(_P, Parameter("trials", "N", "number of trials", COUNT, 10, unit=None)),
+    parameters=(_P, Parameter("trials", "N", t"number of trials", COUNT, 10, unit=None)),
     in_books={"p": "θ π", "trials": "n"},
     learns=("p",),
     trials="trials",
@@ -81,10 +81,10 @@ BINOMIAL = Family(
 
 GEOMETRIC = Family(
     name="geometric",
-    title="Geometric",
-    convention="Trials up to and including the first success: 1, 2, …",
+    title=t"Geometric",
+    convention=t"Trials up to and including the first success: 1, 2, …",
     kind="waiting times",
-    parameters=(Parameter("p", "p", "chance of success", CHANCE, 0.3),),
+    parameters=(Parameter("p", "p", t"chance of success", CHANCE, 0.3),),
     in_books={"p": "θ π"},
     learns=("p",),
     values=COUNT_FROM_ONE,
@@ -109,12 +109,12 @@ def log_orderings(failures: Values, successes: Values) -> Values:
 
 NEGATIVE_BINOMIAL = Family(
     name="negative_binomial",
-    title="Negative binomial",
-    convention="Failures before the last success: 0, 1, … The number of successes may be fractional.",
+    title=t"Negative binomial",
+    convention=t"Failures before the last success: 0, 1, … The number of successes may be fractional.",
     kind="counts",
     parameters=(
-        Parameter("p", "p", "chance of success", CHANCE, 0.4),
-        Parameter("successes", "r", "number of successes waited for", POSITIVE, 3),
+        Parameter("p", "p", t"chance of success", CHANCE, 0.4),
+        Parameter("successes", "r", t"number of successes waited for", POSITIVE, 3),
     ),
     in_books={"p": "θ π"},
     learns=("p",),
@@ -145,12 +145,12 @@ def _poisson_pooled(t: Totals, rate: Values, exposure: Values) -> Values:
 
 POISSON = Family(
     name="poisson",
-    title="Poisson",
-    convention="Events in a stretch of time or space, with mean rate × exposure.",
+    title=t"Poisson",
+    convention=t"Events in a stretch of time or space, with mean rate × exposure.",
     kind="counts",
     parameters=(
-        Parameter("rate", "λ", "events per unit of exposure", NOT_NEGATIVE, 3, unit=1),
-        Parameter("exposure", "t", "exposure", POSITIVE, 1, optional=True),
+        Parameter("rate", "λ", t"events per unit of exposure", NOT_NEGATIVE, 3, unit=1),
+        Parameter("exposure", "t", t"exposure", POSITIVE, 1, optional=True),
     ),
     in_books={"rate": "θ μ"},
     learns=("rate",),
@@ -186,18 +186,18 @@ MLE_OF_ENDS = {
 
 DISCRETE_UNIFORM = Family(
     name="discrete_uniform",
-    title="Discrete uniform",
-    convention="Whole numbers, all equally likely, both ends included.",
+    title=t"Discrete uniform",
+    convention=t"Whole numbers, all equally likely, both ends included.",
     kind="counts",
     parameters=(
-        Parameter("lower", "L", "smallest number", WHOLE, 1, unit=None),
-        Parameter("upper", "N", "largest number", WHOLE, 200, unit=None),
+        Parameter("lower", "L", t"smallest number", WHOLE, 1, unit=None),
+        Parameter("upper", "N", t"largest number", WHOLE, 200, unit=None),
     ),
     in_books={"lower": "a", "upper": "b"},
     learns=("upper",),
     values=WHOLE,
     bounds=lambda lower, upper: (lower, upper),
-    valid=(lambda lower, upper: lower <= upper, "lower must not exceed upper"),
+    valid=(lambda lower, upper: lower <= upper, t"lower must not exceed upper"),
     ordered=(("lower", "upper"),),
     logpdf=lambda x, lower, upper: -np.log(upper - lower + 1) + 0 * x,
     cdf=lambda x, lower, upper: (x - lower + 1) / (upper - lower + 1),
@@ -237,18 +237,18 @@ _HYPERGEOMETRIC_TAILS = summed_tails(_hypergeometric_logpdf, _hypergeometric_bul
 
 HYPERGEOMETRIC = Family(
     name="hypergeometric",
-    title="Hypergeometric",
-    convention="Capture and recapture: the marked ones among draws taken without replacement.",
+    title=t"Hypergeometric",
+    convention=t"Capture and recapture: the marked ones among draws taken without replacement.",
     kind="counts",
     parameters=(
-        Parameter("population", "N", "size of the population", COUNT_FROM_ONE, 200, unit=None),
-        Parameter("marked", "K", "number marked", COUNT, 40, unit=None),
-        Parameter("draws", "m", "number drawn", COUNT, 30, unit=None),
+        Parameter("population", "N", t"size of the population", COUNT_FROM_ONE, 200, unit=None),
+        Parameter("marked", "K", t"number marked", COUNT, 40, unit=None),
+        Parameter("draws", "m", t"number drawn", COUNT, 30, unit=None),
     ),
     learns=("population",),
     values=COUNT,
     bounds=_hypergeometric_bounds,
-    valid=(lambda n, k, m: (k <= n) & (m <= n), "marked and draws must not exceed the population"),
+    valid=(lambda n, k, m: (k <= n) & (m <= n), t"marked and draws must not exceed the population"),
     ordered=(("marked", "population"), ("draws", "population")),
     caps=("population", "marked", "draws"),
     logpdf=_hypergeometric_logpdf,
@@ -273,13 +273,13 @@ def categorical(labels: Sequence[str]) -> Family:
 
     return Family(
         name="categorical",
-        title="Categorical",
-        convention="One of several labels, each with its own chance. Without labels, the data's, sorted.",
+        title=t"Categorical",
+        convention=t"One of several labels, each with its own chance. Without labels, the data's, sorted.",
         kind="categories",
-        parameters=tuple(Parameter(label, label, f"chance of {label}", CHANCE, 1 / len(labels)) for label in labels),
+        parameters=tuple(Parameter(label, label, t"chance of {label}", CHANCE, 1 / len(labels)) for label in labels),
         learns=tuple(labels),
-        values=Range(0, len(labels) - 1, "one of the labels", closed=True, whole=True),
-        valid=(lambda *chances: np.abs(sum(chances) - 1) < 1e-6, "the chances must add up to 1"),
+        values=Range(0, len(labels) - 1, t"one of the labels", closed=True, whole=True),
+        valid=(lambda *chances: np.abs(sum(chances) - 1) < 1e-6, t"the chances must add up to 1"),
         logpdf=lambda x, *chances: np.log(chance_where(lambda index: x == index, chances)),
         cdf=lambda x, *chances: chance_where(lambda index: x >= index, chances),
         sf=lambda x, *chances: chance_where(lambda index: x < index, chances),

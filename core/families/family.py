@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Values, allowing_nan, first_float
 from ..notation import match_name
+from ..text.messages import Text
 
 # Takes the family's parameters by position, after any leading argument that its field describes.
 type Formula = Callable[..., Values]
@@ -24,7 +25,7 @@ _GREEK = {
 class Range:
     lower: float
     upper: float
-    words: str
+    words: Text = field(compare=False)
     closed: bool = False
     whole: bool = False
 
@@ -36,22 +37,22 @@ class Range:
         return inside & (x == np.round(x)) if self.whole else inside
 
 
-REAL = Range(-np.inf, np.inf, "a finite number")
-POSITIVE = Range(0, np.inf, "above 0")
-NOT_NEGATIVE = Range(0, np.inf, "0 or more", closed=True)
-CHANCE = Range(0, 1, "from 0 to 1", closed=True)
-PROPORTION = Range(0, 1, "strictly between 0 and 1")
-WHOLE = Range(-np.inf, np.inf, "a whole number", whole=True)
-COUNT = Range(0, np.inf, "a whole number, 0 or more", closed=True, whole=True)
-COUNT_FROM_ONE = Range(1, np.inf, "a whole number, 1 or more", closed=True, whole=True)
-ANGLE = Range(-2 * np.pi, 2 * np.pi, "an angle in radians, from −2π to 2π", closed=True)
+REAL = Range(-np.inf, np.inf, t"a finite number")
+POSITIVE = Range(0, np.inf, t"above 0")
+NOT_NEGATIVE = Range(0, np.inf, t"0 or more", closed=True)
+CHANCE = Range(0, 1, t"from 0 to 1", closed=True)
+PROPORTION = Range(0, 1, t"strictly between 0 and 1")
+WHOLE = Range(-np.inf, np.inf, t"a whole number", whole=True)
+COUNT = Range(0, np.inf, t"a whole number, 0 or more", closed=True, whole=True)
+COUNT_FROM_ONE = Range(1, np.inf, t"a whole number, 1 or more", closed=True, whole=True)
+ANGLE = Range(-2 * np.pi, 2 * np.pi, t"an angle in radians, from −2π to 2π", closed=True)
 
 
 @dataclass(frozen=True)
 class Parameter:
     name: str
     symbol: str
-    meaning: str
+    meaning: Text = field(compare=False)
     range: Range
     default: float
     unit: int | None = 0
@@ -80,8 +81,8 @@ class Power:
 @dataclass(frozen=True, eq=False)
 class Family:
     name: str
-    title: str
-    convention: str
+    title: Text
+    convention: Text
     parameters: tuple[Parameter, ...]
     values: Range
     logpdf: Formula
@@ -98,7 +99,7 @@ class Family:
     """NaN where there is no single peak."""
     bounds: Formula | None = None
     """The ends of the support, where they depend on the parameters."""
-    valid: tuple[Formula, str] | None = None
+    valid: tuple[Formula, Text] | None = None
     """A condition that ties parameters together, and the same in words."""
     ordered: tuple[tuple[str, str], ...] = ()
     """Pairs (smaller, larger): knowing one narrows the range of the other."""
@@ -153,14 +154,14 @@ class Family:
     def names(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.parameters)
 
-    def scales(self, own: str) -> tuple[Alias, ...]:
+    def scales(self, base: str) -> tuple[Alias, ...]:
         """Every way of writing a parameter, its own first."""
-        itself = Alias(self.parameters[self.names.index(own)], own, 1)
-        return (itself, *(alias for alias in self.aliases if alias.base == own))
+        itself = Alias(self.parameters[self.names.index(base)], base, 1)
+        return (itself, *(alias for alias in self.aliases if alias.base == base))
 
     @cached_property
     def spellings(self) -> dict[str, Alias]:
-        return {alias.parameter.name: alias for own in self.names for alias in self.scales(own)}
+        return {alias.parameter.name: alias for base in self.names for alias in self.scales(base)}
 
     def name_for(self, written: str) -> str | None:
         """The parameter that a name, a symbol or a Greek letter's name stands for."""
@@ -213,14 +214,14 @@ class Family:
         doubtful = np.array(~(np.abs(self.cdf(x, *parameters) - q) <= allowed) & (q > 0) & (q < 1))
         if not doubtful.any():
             return x
-        q, allowed, *own = (np.broadcast_to(each, x.shape)[doubtful] for each in (q, allowed, *parameters))
+        q, allowed, *values = (np.broadcast_to(each, x.shape)[doubtful] for each in (q, allowed, *parameters))
         found = x[doubtful]
         # Where the cdf leaps between neighbouring floats, none of them can match it.
         grain = 1e-14 * np.abs(found) + 1e-300
-        below, above = (self.tail(np.nan_to_num(found + side, nan=np.nan), own, False) for side in (-grain, grain))
-        wrong = ~((below <= q + allowed) & (above >= q - allowed)) & np.isfinite(sum(own))
+        below, above = (self.tail(np.nan_to_num(found + side, nan=np.nan), values, False) for side in (-grain, grain))
+        wrong = ~((below <= q + allowed) & (above >= q - allowed)) & np.isfinite(sum(values))
         if wrong.any():
-            q, own = q[wrong], [each[wrong] for each in own]
-            found[wrong] = first_float(lambda at: self.tail(at, own, False) >= q, *self.support(*own))
+            q, values = q[wrong], [each[wrong] for each in values]
+            found[wrong] = first_float(lambda at: self.tail(at, values, False) >= q, *self.support(*values))
             x[doubtful] = found
         return x

@@ -13,15 +13,15 @@ _RECIPROCAL = (Power(-1),)
 
 
 def _rate(default: float) -> Parameter:
-    return Parameter("rate", "λ", "rate", POSITIVE, default, unit=-1)
+    return Parameter("rate", "λ", t"rate", POSITIVE, default, unit=-1)
 
 
 def _scale(default: float) -> Parameter:
-    return Parameter("scale", "s", "scale", POSITIVE, default, unit=1)
+    return Parameter("scale", "s", t"scale", POSITIVE, default, unit=1)
 
 
 def _shape(default: float) -> Parameter:
-    return Parameter("shape", "α", "shape", POSITIVE, default)
+    return Parameter("shape", "α", t"shape", POSITIVE, default)
 
 
 def _only_at_zero(power: Power, *parameters: float) -> tuple[float, ...] | None:
@@ -30,8 +30,8 @@ def _only_at_zero(power: Power, *parameters: float) -> tuple[float, ...] | None:
 
 EXPONENTIAL = Family(
     name="exponential",
-    title="Exponential",
-    convention="The wait for an event that comes at a steady rate; its mean is 1 / rate.",
+    title=t"Exponential",
+    convention=t"The wait for an event that comes at a steady rate; its mean is 1 / rate.",
     kind="waiting times",
     parameters=(_rate(0.5),),
     learns=("rate",),
@@ -67,8 +67,8 @@ def _jeffreys_shape_beside_rate(shape: Values) -> Values:
 
 GAMMA = Family(
     name="gamma",
-    title="Gamma",
-    convention="Shape and rate, so the mean is shape / rate. Write scale= for 1 / rate.",
+    title=t"Gamma",
+    convention=t"Shape and rate, so the mean is shape / rate. Write scale= for 1 / rate.",
     kind="waiting times",
     parameters=(_shape(2), _rate(1)),
     aliases=(Alias(_scale(1), "rate", -1),),
@@ -107,8 +107,8 @@ def _reciprocals(t: Totals) -> Values:
 
 INVERSE_GAMMA = Family(
     name="inverse_gamma",
-    title="Inverse gamma",
-    convention="One over a gamma whose rate is this scale; the mean is scale / (shape − 1).",
+    title=t"Inverse gamma",
+    convention=t"One over a gamma whose rate is this scale; the mean is scale / (shape − 1).",
     parameters=(_shape(3), _scale(2)),
     in_books={"shape": "a", "scale": "β b"},
     learns=("scale",),
@@ -137,11 +137,11 @@ INVERSE_GAMMA = Family(
 
 LOGNORMAL = Family(
     name="lognormal",
-    title="Log-normal",
-    convention="Its natural logarithm is normal with mean meanlog and sd sdlog.",
+    title=t"Log-normal",
+    convention=t"Its natural logarithm is normal with mean meanlog and sd sdlog.",
     parameters=(
-        Parameter("meanlog", "μ", "mean of the logarithm", REAL, 0.5, unit=None),
-        Parameter("sdlog", "σ", "sd of the logarithm", POSITIVE, 0.5, unit=1),
+        Parameter("meanlog", "μ", t"mean of the logarithm", REAL, 0.5, unit=None),
+        Parameter("sdlog", "σ", t"sd of the logarithm", POSITIVE, 0.5, unit=1),
     ),
     learns=("meanlog",),
     logged=True,
@@ -172,8 +172,8 @@ def _weibull_logpdf(x: Values, shape: Values, scale: Values) -> Values:
 
 WEIBULL = Family(
     name="weibull",
-    title="Weibull",
-    convention="A lifetime whose hazard rises if shape > 1 and falls if shape < 1; 63% end before the scale.",
+    title=t"Weibull",
+    convention=t"A lifetime whose hazard rises if shape > 1 and falls if shape < 1; 63% end before the scale.",
     kind="waiting times",
     parameters=(_shape(1.5), _scale(2)),
     in_books={"shape": "k", "scale": "λ"},
@@ -202,9 +202,9 @@ def _pareto_shape(t: Totals, minimum: Values) -> Values:
 
 PARETO = Family(
     name="pareto",
-    title="Pareto",
-    convention="A power law from the minimum upwards: P(X > x) = (minimum / x) ^ shape.",
-    parameters=(_shape(2), Parameter("minimum", "m", "smallest possible value", POSITIVE, 1, unit=None)),
+    title=t"Pareto",
+    convention=t"A power law from the minimum upwards: P(X > x) = (minimum / x) ^ shape.",
+    parameters=(_shape(2), Parameter("minimum", "m", t"smallest possible value", POSITIVE, 1, unit=None)),
     learns=("shape",),
     values=POSITIVE,
     bounds=lambda shape, minimum: (minimum, np.inf),
@@ -230,8 +230,8 @@ PARETO = Family(
 
 HALF_NORMAL = Family(
     name="half_normal",
-    title="Half-normal",
-    convention="The size of a normal with mean 0 whose sd is this scale.",
+    title=t"Half-normal",
+    convention=t"The size of a normal with mean 0 whose sd is this scale.",
     parameters=(_scale(2),),
     in_books={"scale": "σ"},
     learns=("scale",),
@@ -251,8 +251,8 @@ HALF_NORMAL = Family(
 
 HALF_CAUCHY = Family(
     name="half_cauchy",
-    title="Half-Cauchy",
-    convention="The size of a Cauchy centred on 0; the scale is its median.",
+    title=t"Half-Cauchy",
+    convention=t"The size of a Cauchy centred on 0; the scale is its median.",
     parameters=(_scale(2),),
     in_books={"scale": "σ γ β"},
     learns=("scale",),

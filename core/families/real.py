@@ -9,8 +9,8 @@ from .medians import absolute_deviations, medians
 from .special import LOG_ROOT_TAU, log_rising
 from .totals import Totals
 
-_LOCATION = Parameter("location", "μ", "centre", REAL, 2, unit=None)
-_SCALE = Parameter("scale", "s", "scale", POSITIVE, 1, unit=1)
+_LOCATION = Parameter("location", "μ", t"centre", REAL, 2, unit=None)
+_SCALE = Parameter("scale", "s", t"scale", POSITIVE, 1, unit=1)
 _EITHER_OR_BOTH = (("location",), ("scale",), ("location", "scale"))
 _JEFFREYS: dict[tuple[str, ...], tuple[Power, ...]] = dict(
     zip(_EITHER_OR_BOTH, ((Power(),), (Power(-1),), (Power(), Power(-2))), strict=True)
@@ -31,15 +31,15 @@ def normal_mle(t: Totals, mean: Values, sd: Values) -> tuple[Values, ...]:
 
 NORMAL = Family(
     name="normal",
-    title="Normal",
-    convention="Mean and standard deviation. Write variance= or precision= for the other scales.",
+    title=t"Normal",
+    convention=t"Mean and standard deviation. Write variance= or precision= for the other scales.",
     parameters=(
-        Parameter("mean", "μ", "mean", REAL, 2, unit=None),
-        Parameter("sd", "σ", "standard deviation", POSITIVE, 1, unit=1),
+        Parameter("mean", "μ", t"mean", REAL, 2, unit=None),
+        Parameter("sd", "σ", t"standard deviation", POSITIVE, 1, unit=1),
     ),
     aliases=(
-        Alias(Parameter("variance", "σ²", "variance", POSITIVE, 1, unit=2), "sd", 0.5),
-        Alias(Parameter("precision", "τ", "precision (1 / variance)", POSITIVE, 1, unit=-2), "sd", -0.5),
+        Alias(Parameter("variance", "σ²", t"variance", POSITIVE, 1, unit=2), "sd", 0.5),
+        Alias(Parameter("precision", "τ", t"precision (1 / variance)", POSITIVE, 1, unit=-2), "sd", -0.5),
     ),
     in_books={"mean": "θ"},
     learns=("mean",),
@@ -68,9 +68,9 @@ def _t_logpdf(x: Values, df: Values, location: Values, scale: Values) -> Values:
 
 STUDENT_T = Family(
     name="student_t",
-    title="Student's t",
-    convention="Bell-shaped with heavy tails; the scale is not the sd. Few degrees of freedom forgive outliers.",
-    parameters=(Parameter("df", "ν", "degrees of freedom", POSITIVE, 3), _LOCATION, _SCALE),
+    title=t"Student's t",
+    convention=t"Bell-shaped with heavy tails; the scale is not the sd. Few degrees of freedom forgive outliers.",
+    parameters=(Parameter("df", "ν", t"degrees of freedom", POSITIVE, 3), _LOCATION, _SCALE),
     in_books={"scale": "σ"},
     learns=("location",),
     values=REAL,
@@ -87,8 +87,8 @@ STUDENT_T = Family(
 
 CAUCHY = Family(
     name="cauchy",
-    title="Cauchy",
-    convention="So heavy-tailed that it has no mean; half of it lies within one scale of the centre.",
+    title=t"Cauchy",
+    convention=t"So heavy-tailed that it has no mean; half of it lies within one scale of the centre.",
     parameters=(_LOCATION, _SCALE),
     in_books={"location": "θ α", "scale": "σ γ β"},
     learns=("location",),
@@ -121,8 +121,8 @@ def _laplace_mle(t: Totals, location: Values, scale: Values) -> tuple[Values, ..
 
 LAPLACE = Family(
     name="laplace",
-    title="Laplace",
-    convention="Two exponentials back to back; the scale is the mean distance from the centre.",
+    title=t"Laplace",
+    convention=t"Two exponentials back to back; the scale is the mean distance from the centre.",
     parameters=(_LOCATION, _SCALE),
     in_books={"scale": "b σ"},
     learns=("location",),

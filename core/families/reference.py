@@ -1,5 +1,6 @@
 """Prints docs/families.md from the declarations."""
 
+from ..text.messages import say
 from . import FAMILIES, Family, Parameter, categorical
 
 _HEAD = """# Families
@@ -12,21 +13,19 @@ and a simulator. Arguments go in this order, or by name, or by one of the letter
 """
 
 
-def _letters(family: Family, parameter: Parameter) -> str:
-    letters = [
-        own for own in (parameter.symbol, *family.in_books.get(parameter.name, "").split()) if own != parameter.name
-    ]
-    return f" ({', '.join(letters)})" if letters else ""
+def _entry(family: Family, parameter: Parameter) -> str:
+    name, words = parameter.name, say(parameter.range.words)
+    letters = ", ".join(each for each in (parameter.symbol, *family.in_books.get(name, "").split()) if each != name)
+    return f"`{name}` ({letters}): {words}" if letters else f"`{name}`: {words}"
 
 
 def _line(family: Family) -> str:
     if family.kind == "categories":
-        return (
-            f"| `{family.name}(label, …)` | {family.convention} | {family.values.words} | one chance for each label |"
-        )
-    names = ", ".join(p.name + f"={p.default:g}" * p.optional for p in family.parameters)
-    ranges = "; ".join(f"`{p.name}`{_letters(family, p)}: {p.range.words}" for p in family.parameters)
-    return f"| `{family.name}({names})` | {family.convention} | {family.values.words} | {ranges} |"
+        names, ranges = "label, …", "one chance for each label"
+    else:
+        names = ", ".join(f"{p.name}={p.default:g}" if p.optional else p.name for p in family.parameters)
+        ranges = "; ".join(_entry(family, p) for p in family.parameters)
+    return f"| `{family.name}({names})` | {say(family.convention)} | {say(family.values.words)} | {ranges} |"
 
 
 def reference() -> str:

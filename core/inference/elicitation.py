@@ -71,7 +71,7 @@ def _fit(
         allowed = all(p.range.holds(v) for p, v in zip(family.parameters, values, strict=True))
         if found.cost < 1e-16 and allowed and (not family.valid or family.valid[0](*values)):
             return tuple(values.tolist())
-    raise InputError(f"No {family.title} distribution fits that belief. Change the numbers, or choose another family.")
+    raise InputError(t"No {family.title} distribution fits that belief. Change the numbers, or choose another family.")
 
 
 def from_quantiles(
@@ -85,7 +85,7 @@ def from_quantiles(
         )
     if not ((x > family.values.lower) & (x < family.values.upper)).all():
         raise InputError(
-            f"A {family.title} prior needs values inside {show(family.values.lower)} to {show(family.values.upper)}."
+            t"A {family.title} prior needs values inside {show(family.values.lower)} to {show(family.values.upper)}."
         )
     assert family.ppf
     ppf, spread = family.ppf, float(np.ptp(x)) or abs(x[0]) or 1.0

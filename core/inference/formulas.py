@@ -6,6 +6,7 @@ import numpy as np
 
 from ..notation.expressions import latex
 from ..text.digits import show
+from ..text.messages import say
 from .exact.conjugate import Conjugate
 from .exact.dirichlet import Dirichlet
 from .exact.normal_joint import NormalJoint
@@ -56,7 +57,7 @@ def ingredients(pair: Trajectory) -> tuple[str, Sequence[str], dict[str, float],
             posterior.rule.formula,
             posterior.distribution.written,
         )
-        title, letters = family.title, list(_LETTERS.get(family.name, ("alpha", "beta")))
+        title, letters = say(family.title), list(_LETTERS.get(family.name, ("alpha", "beta")))
         values["squares"] = t.squares_about(known.get("mean", 0))
         if amount := pair.likelihood.family.trials:
             values[amount] = t.amount(amount, known.get(amount))

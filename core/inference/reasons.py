@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import allowing_nan
 from ..text.digits import show, show_within
+from ..text.messages import Text, say
 from .atoms import Atoms
 from .quadrature.assessment import STANDARDS
 from .trajectory import Trajectory
@@ -15,48 +16,57 @@ _CLEARLY_WORSE = 3.32
 
 def no_posterior(trajectory: Trajectory, step: int) -> str | None:
     """The reason that holds for every summary at once, if there is one."""
-    if reason := trajectory.own_reason("posterior", step):
-        return reason
+    if reason := trajectory.special_reason("posterior", step):
+        return say(reason)
     if not trajectory.proper[step]:
-        which = "prior is" if trajectory.n[step] == 0 else "posterior is still"
-        return f"the {which} improper: its area is infinite"
-    if not trajectory.posterior.resolved[step]:
-        return (
-            f"the integration could not reach a relative error of {STANDARDS[min(len(trajectory.names), 2)].promised:g}"
+        return say(
+            t"the prior is improper: its area is infinite"
+            if trajectory.n[step] == 0
+            else t"the posterior is still improper: its area is infinite"
         )
+    if not trajectory.posterior.resolved[step]:
+        tolerance = STANDARDS[min(len(trajectory.names), 2)].promised
+        return say(t"the integration could not reach a relative error of {tolerance:g}")
     return None
 
 
 def why_missing(trajectory: Trajectory, what: str, name: str, step: int) -> str:
+    return say(trajectory.special_reason(what, step) or _usual_reason(trajectory, what, step))
+
+
+def _why_no_mle(trajectory: Trajectory, step: int) -> Text:
     totals = trajectory.fit.totals
-    if reason := trajectory.own_reason(what, step):
-        return reason
+    if trajectory.n[step] == 0:
+        return t"it needs one observation"
+    if len(trajectory.names) == 2 and totals.smallest[step] == totals.largest[step]:
+        return t"it needs two different observations"
+    if trajectory.likelihood.open in trajectory.likelihood.family.mle:
+        return t"no single allowed value fits the data best"
+    return t"no single allowed value fits the data best, as far as a search can tell"
+
+
+def _usual_reason(trajectory: Trajectory, what: str, step: int) -> Text:
     if what == "mle":
-        if trajectory.n[step] == 0:
-            return "it needs one observation"
-        if len(trajectory.names) == 2 and totals.smallest[step] == totals.largest[step]:
-            return "it needs two different observations"
-        searched = trajectory.likelihood.open not in trajectory.likelihood.family.mle
-        return "no single allowed value fits the data best" + ", as far as a search can tell" * searched
+        return _why_no_mle(trajectory, step)
     if what == "log_evidence" and not trajectory.posterior.prior_is_proper:
-        return "the prior is improper, so its constant is arbitrary"
+        return t"the prior is improper, so its constant is arbitrary"
     if reason := no_posterior(trajectory, step):
         return reason
-    if what == "log_evidence":
-        return "the summary does not give every constant of the likelihood"
-    if what in ("mean", "sd"):
-        hedge = ", or too nearly so to compute" if trajectory.method == "numeric" and len(trajectory.names) == 2 else ""
-        return f"the tails are so heavy that it is infinite{hedge}"
-    if what in ("map", "mode"):
-        mixed = any(len(m.atoms()[0]) and not isinstance(m, Atoms) for m in trajectory.posterior.marginals)
-        return "a point mass and a density cannot be compared" if mixed else "there is no single highest point"
-    if what == "hdi":
-        return "equally probable values leave it open which to include"
-    return (
-        "it lies beyond the range of floating point"
-        if what in ("eti", "median")
-        else "it could not be computed accurately"
-    )
+    match what:
+        case "log_evidence":
+            return t"the summary does not give every constant of the likelihood"
+        case "mean" | "sd" if trajectory.method == "numeric" and len(trajectory.names) == 2:
+            return t"the tails are so heavy that it is infinite, or too nearly so to compute"
+        case "mean" | "sd":
+            return t"the tails are so heavy that it is infinite"
+        case "map" | "mode":
+            mixed = any(len(m.atoms()[0]) and not isinstance(m, Atoms) for m in trajectory.posterior.marginals)
+            return t"a point mass and a density cannot be compared" if mixed else t"there is no single highest point"
+        case "hdi":
+            return t"equally probable values leave it open which to include"
+        case "eti" | "median":
+            return t"it lies beyond the range of floating point"
+    return t"it could not be computed accurately"
 
 
 @allowing_nan
@@ -83,21 +93,24 @@ def surprise(trajectory: Trajectory) -> str | None:
         return None
     index = int(outside.argmax())
     low, high = (show_within(end[index], upper[index] - lower[index], 2) for end in (lower, upper))
-    return (
-        f"The data are very surprising under this prior. They point to {trajectory.names[index]} = "
-        f"{show_within(best[index], upper[index] - lower[index])}, but the prior puts {show(100 * _PRIOR_MASS)}% "
-        f"of its belief between {low} and {high}."
+    name, estimate = trajectory.names[index], show_within(best[index], upper[index] - lower[index])
+    percent = show(100 * _PRIOR_MASS)
+    return say(
+        t"The data are very surprising under this prior. They point to {name} = {estimate}, "
+        t"but the prior puts {percent}% of its belief between {low} and {high}."
     )
 
 
 def remarks(trajectory: Trajectory) -> list[str]:
     """What a reader should know beside the numbers."""
-    if (own := trajectory.own_remarks()) is not None:
-        return own
+    if (special := trajectory.special_remarks()) is not None:
+        return special
     found = [surprise(trajectory)]
     if trajectory.working_prior is not trajectory.prior:
         form = trajectory.working_prior.components[0].form
         assert isinstance(form, tuple)
-        ends = f"{show(form[0].lower)} to {show(form[0].upper)}"
-        found.append(f"Directions are given from {ends}, so that the turn does not end where the data point.")
+        low, high = show(form[0].lower), show(form[0].upper)
+        found.append(
+            say(t"Directions are given from {low} to {high}, so that the turn does not end where the data point.")
+        )
     return list(filter(None, found))

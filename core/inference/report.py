@@ -11,28 +11,30 @@ from .. import limits
 from ..arrays import Floats
 from ..errors import InputError, listed
 from ..text.digits import show
+from ..text.messages import say
 from .reasons import remarks, why_missing
 from .sampling.weighted import Weighted
 from .trajectory import Trajectory
 
 TITLES = {
-    "mle": "MLE",
-    "map": "MAP",
-    "mode": "mode",
-    "mean": "mean",
-    "sd": "sd",
-    "median": "median",
-    "eti": "equal-tailed interval",
-    "hdi": "highest-density set",
-    "error": "sampling error of the mean",
-    "log_evidence": "log evidence",
+    "mle": t"MLE",
+    "map": t"MAP",
+    "mode": t"mode",
+    "mean": t"mean",
+    "sd": t"sd",
+    "median": t"median",
+    "eti": t"equal-tailed interval",
+    "hdi": t"highest-density set",
+    "error": t"sampling error of the mean",
+    "log_evidence": t"log evidence",
 }
 LEVELS = (0.01, 0.9999)
 
 
 def check_level(level: float) -> float:
-    if not LEVELS[0] <= level <= LEVELS[1]:
-        raise InputError(f"level must be from {LEVELS[0]} to {LEVELS[1]}, such as 0.95, not {show(level, 15)}.")
+    lowest, highest = LEVELS
+    if not lowest <= level <= highest:
+        raise InputError(t"level must be from {lowest} to {highest}, such as 0.95, not {show(level, 15)}.")
     return level
 
 
@@ -60,7 +62,7 @@ def _plain(value: Any) -> Any:
 
 def _answers(trajectory: Trajectory, questions: Sequence[str], future: float | None) -> dict[str, Floats]:
     if len(questions) > limits.QUESTIONS:
-        raise InputError(f"Ask at most {limits.QUESTIONS} questions at once.")
+        raise InputError(t"Ask at most {limits.QUESTIONS} questions at once.")
     return {question: trajectory.ask(question, future) for question in questions}
 
 
@@ -81,13 +83,15 @@ def summary(
     everywhere = {what for what in TITLES if all(found.get(what, 0) is None for found in parameters.values())}
     for name, found in parameters.items():
         for what in (what for what, value in found.items() if value is None):
-            title = f"{TITLES[what]} of {name}" if what not in everywhere else TITLES[what]
+            title = say(TITLES[what])
+            title = title if what in everywhere else say(t"{title} of {name}")
             gaps.setdefault(why_missing(final, what, name, 0), []).append(title)
     if np.isnan(final.log_evidence[0]):
-        gaps.setdefault(why_missing(final, "log_evidence", "", 0), []).append(TITLES["log_evidence"])
+        gaps.setdefault(why_missing(final, "log_evidence", "", 0), []).append(say(TITLES["log_evidence"]))
     for question in (question for question in ask if np.isnan(answers[question][0])):
-        gaps.setdefault(why_missing(final, "answer", "", 0), []).append(f"answer to {question}")
-    notes = [f"No {listed(dict.fromkeys(titles), most=30)}: {reason}." for reason, titles in gaps.items()]
+        gaps.setdefault(why_missing(final, "answer", "", 0), []).append(say(t"answer to {question}"))
+    missing = {reason: listed(dict.fromkeys(titles), most=30) for reason, titles in gaps.items()}
+    notes = [say(t"No {titles}: {reason}.") for reason, titles in missing.items()]
     weights = final.posterior.weights
     return {
         "n": int(final.n[0]),

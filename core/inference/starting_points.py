@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..families import FAMILIES, Alias, Family
 from ..families.family import POSITIVE
 from ..notation import Call, Node, WeightedSum, Word, parse, write
+from ..text.messages import say
 from .elicitation import adjustable, from_quantiles, written
 from .exact.rules import RULES
 
@@ -126,7 +127,7 @@ def offered(likelihood: Likelihood, scale: Alias) -> dict[str, str]:
     special = ["discrete", "mixture", "spike", "drawn", "flat"]
     special += ["jeffreys"] * ((scale.base,) in likelihood.family.jeffreys) + ["haldane"] * (allowed.upper == 1)
     special += ["reference"] * (allowed is POSITIVE and scale.base == "sd")
-    return {name: FAMILIES[name].title for name in (first, *suits)} | {name: _SPECIAL[name] for name in special}
+    return {name: say(FAMILIES[name].title) for name in (first, *suits)} | {name: _SPECIAL[name] for name in special}
 
 
 def _member(family: Family, low: float, high: float, limits: tuple[float, float]) -> Node:

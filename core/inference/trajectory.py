@@ -13,6 +13,7 @@ from ..assumptions.prior import DIRICHLET
 from ..data.observations import Observations
 from ..errors import InputError, listed, quoted, unknown
 from ..text.digits import show
+from ..text.messages import Text
 from .directions import recentred
 from .exact.conjugate import find_conjugate
 from .exact.dirichlet import Dirichlet
@@ -171,11 +172,11 @@ class Trajectory:
         known = [scale for scale in self.likelihood.scales if scale.base in self.data.truth]
         return {scale.parameter.name: self.data.truth[scale.base] ** (1 / scale.power) for scale in known}
 
-    def own_reason(self, what: str, step: int) -> str | None:
+    def special_reason(self, what: str, step: int) -> Text | None:
         """Why the "posterior", or one summary of it, is missing, where a kind of model knows better than `reasons`."""
         return None
 
-    def own_remarks(self) -> list[str] | None:
+    def special_remarks(self) -> list[str] | None:
         """The same for what a reader should know beside the numbers."""
         return None
 

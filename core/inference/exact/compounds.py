@@ -32,9 +32,9 @@ _BETA_BINOMIAL_TAILS = summed_tails(_beta_binomial_logpdf, _beta_binomial_bulk, 
 
 BETA_BINOMIAL = Family(
     name="beta_binomial",
-    title="Beta-binomial",
-    convention="A binomial whose p is beta(a, b).",
-    parameters=(*_positive("a", "b"), Parameter("trials", "N", "trials", COUNT, 1)),
+    title=t"Beta-binomial",
+    convention=t"A binomial whose p is beta(a, b).",
+    parameters=(*_positive("a", "b"), Parameter("trials", "N", t"trials", COUNT, 1)),
     values=COUNT,
     bounds=lambda a, b, trials: (0, trials),
     logpdf=_beta_binomial_logpdf,
@@ -75,8 +75,8 @@ def _beta_waiting_cdf(x: Values, a: Values, b: Values, r: Values) -> Values:
 
 BETA_NEGATIVE_BINOMIAL = Family(
     name="beta_negative_binomial",
-    title="Beta negative binomial",
-    convention="A negative binomial whose p is beta(a, b).",
+    title=t"Beta negative binomial",
+    convention=t"A negative binomial whose p is beta(a, b).",
     parameters=_positive("a", "b", "successes"),
     values=COUNT,
     logpdf=_beta_waiting_logpdf,
@@ -96,8 +96,8 @@ def _beta_tail(a: Values, b: Values, part: Values, rest: Values) -> Values:
 
 GAMMA_POISSON = Family(
     name="gamma_poisson",
-    title="Negative binomial",
-    convention="A Poisson whose mean is gamma(shape, rate).",
+    title=t"Negative binomial",
+    convention=t"A Poisson whose mean is gamma(shape, rate).",
     parameters=_positive("shape", "rate"),
     values=COUNT,
     logpdf=lambda x, shape, rate: log_orderings(x, shape) - shape * np.log1p(1 / rate) - x * np.log1p(rate),
@@ -109,8 +109,8 @@ GAMMA_POISSON = Family(
 
 BETA_PRIME = Family(
     name="beta_prime",
-    title="Beta prime",
-    convention="A gamma of shape k whose rate is gamma(shape, scale). With k = 1 it is the Lomax.",
+    title=t"Beta prime",
+    convention=t"A gamma of shape k whose rate is gamma(shape, scale). With k = 1 it is the Lomax.",
     parameters=_positive("k", "shape", "scale"),
     values=NOT_NEGATIVE,
     logpdf=lambda x, k, shape, s: (
@@ -131,8 +131,8 @@ def _plateau_sf(x: Values, shape: Values, edge: Values) -> Values:
 
 UNIFORM_PARETO = Family(
     name="uniform_pareto",
-    title="Flat, then Pareto",
-    convention="A uniform from 0 whose upper end is pareto(shape, minimum).",
+    title=t"Flat, then Pareto",
+    convention=t"A uniform from 0 whose upper end is pareto(shape, minimum).",
     parameters=_positive("shape", "minimum"),
     values=NOT_NEGATIVE,
     logpdf=lambda x, shape, m: np.log(shape / (shape + 1) / m) - (shape + 1) * np.log(np.maximum(x / m, 1)),

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats, Values, allowing_nan
 from ...assumptions import Density, Shape
 from ...text.digits import show, show_within
+from ...text.messages import say
 from ..log_likelihood import LogLikelihood
 from ..marginal import Marginal
 from ..posterior import Posterior
@@ -55,10 +56,10 @@ class Conjugate(Posterior):
     def describe(self) -> list[str]:
         family, written = self.rule.prior, self.distribution.written
         if family.parameters[0].unit is not None:
-            return named(family.title, written)
+            return named(say(family.title), written)
         pairs = zip(*(values.tolist() for values in written), strict=True)
         texts = [(show_within(centre, sd / 10, 4), show(sd, 4)) for centre, sd in pairs]
-        return [f"{family.title}({centre.replace(',', '')}, {sd.replace(',', '')})" for centre, sd in texts]
+        return [f"{say(family.title)}({centre.replace(',', '')}, {sd.replace(',', '')})" for centre, sd in texts]
 
 
 def find_conjugate(shape: Shape, fit: LogLikelihood) -> Conjugate | None:

@@ -11,6 +11,7 @@ from ...families.bounded import BETA
 from ...families.family import Family, Formula
 from ...families.positive import GAMMA, INVERSE_GAMMA, PARETO
 from ...families.real import NORMAL, STUDENT_T
+from ...text.messages import Text
 from .compounds import BETA_BINOMIAL, BETA_NEGATIVE_BINOMIAL, BETA_PRIME, GAMMA_POISSON, UNIFORM_PARETO
 
 type Known = Mapping[str, Values]
@@ -29,7 +30,7 @@ class Rule:
     """(m, known, parameters…) → family, parameters and offset of the total over m trials."""
     worth: Formula
     """(known, parameters…) → how many of `units` the distribution is worth."""
-    units: str = "observation"
+    units: Text = t"observation"
     requires: Mapping[str, float] = field(default_factory=dict)
 
 
@@ -56,7 +57,7 @@ def _spread_rule(parameter: str, prior: Family) -> Rule:
 
 
 def _beta_rule(likelihood: str, update: Formula, formula: tuple[str, str], predictive: Formula) -> Rule:
-    return Rule(likelihood, "p", BETA, update, formula, predictive, lambda k, a, b: a + b, "trial")
+    return Rule(likelihood, "p", BETA, update, formula, predictive, lambda k, a, b: a + b, t"trial")
 
 
 _RULES = (
@@ -92,7 +93,7 @@ _RULES = (
         ("alpha + total", "beta + exposure"),
         lambda m, k, shape, rate: (GAMMA_POISSON, (shape, rate / m), 0),
         lambda k, shape, rate: rate,
-        "exposure unit",
+        t"exposure unit",
     ),
     Rule(
         "exponential",

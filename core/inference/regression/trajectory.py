@@ -12,6 +12,7 @@ from ...assumptions.regression import Regression
 from ...assumptions.regression_prior import AUTO
 from ...errors import InputError, listed, quoted, unknown
 from ...text.digits import show
+from ...text.messages import Text
 from ..marginal import Marginal
 from ..mixture import MixturePosterior
 from ..posterior import Posterior
@@ -128,7 +129,7 @@ class RegressionTrajectory(Trajectory):
 
         return np.asarray(expit(Weighted(line, 0 * self.steps).eti(level)))
 
-    def own_reason(self, what: str, step: int) -> str | None:
+    def special_reason(self, what: str, step: int) -> Text | None:
         if not self.n[step]:
             return None
         if what in ("mle", "posterior") and (what == "mle" or not self.proper[step]):
@@ -167,7 +168,7 @@ class RegressionTrajectory(Trajectory):
             f"term's typical effect are 0, give or take {AUTO_WIDTH}." * self.prior_is_automatic
         )
 
-    def own_remarks(self) -> list[str]:
+    def special_remarks(self) -> list[str]:
         posterior = self.posterior
         found = [f"The automatic prior follows the data's units. {self.prior_in_words}"] * self.prior_is_automatic
         if isinstance(posterior, LogisticSampled) and posterior.effective[-1]:
