@@ -14,7 +14,6 @@ from .errors import InputError
 
 _PACER: ContextVar[Callable[[], object] | None] = ContextVar("pacer", default=None)
 _CORE = str(Path(__file__).parent)
-_ELSEWHERE = "or the command, which has no such limit"
 # Once a run has been stopped, the rest of its page still has to be drawn.
 _GRACE_SECONDS = 3
 
@@ -28,9 +27,10 @@ def checkpoint() -> None:
 def afford(cells: float) -> None:
     """Called before work that holds so many floats at once, temporary ones included."""
     if _PACER.get() and 8 * cells > limits.WORK_BYTES:
+        needed, allowed = 8 * cells / 2**20, limits.WORK_BYTES >> 20
         raise InputError(
-            f"This needs about {8 * cells / 2**20:,.0f} MB, and a page may take {limits.WORK_BYTES >> 20}. "
-            f"Use fewer rows, terms or values, {_ELSEWHERE}."
+            t"This needs about {needed:,.0f} MB, and a page may take {allowed}. "
+            t"Use fewer rows, terms or values, or the command, which has no such limit."
         )
 
 
@@ -54,7 +54,7 @@ class _Watch:
     def review(self, finished: threading.Event) -> None:
         with self._lock:
             before = bool(self._overdue)
-            self._overdue = {own for own in (*self._overdue, finished) if not own.is_set()}
+            self._overdue = {run for run in (*self._overdue, finished) if not run.is_set()}
             if self._overdue and not before:
                 sys.monitoring.use_tool_id(self._TOOL, "nextprior")
                 for event in self._EVENTS:
@@ -82,8 +82,8 @@ def budgeted(pause: Callable[[float], object] = bool) -> Generator[None]:
         if spent > allowed:
             allowed = spent + _GRACE_SECONDS
             raise InputError(
-                f"This needs more than the {limits.PAGE_SECONDS} seconds that a page may take. "
-                f"Use fewer observations, {_ELSEWHERE}."
+                t"This needs more than the {limits.PAGE_SECONDS} seconds that a page may take. "
+                t"Use fewer observations, or the command, which has no such limit."
             )
         pause(spent)
 

@@ -95,12 +95,12 @@ def test_a_frequency_table_equals_its_rows(likelihood, prior):
 
 def test_a_summary_equals_its_data_but_gives_no_evidence_it_cannot_know():
     y = np.array([1.64, 1.7, 1.82, 2.08])
-    whole, short = (
+    full, short = (
         summary(update("normal", "normal_gamma(2,1,1,1)", d))
         for d in (y, f"summary(n=4, mean={y.mean()}, sd={y.std(ddof=1)})")
     )
-    assert short["log_evidence"] == approx(whole["log_evidence"])
-    assert short["parameters"]["precision"]["eti"] == approx(whole["parameters"]["precision"]["eti"])
+    assert short["log_evidence"] == approx(full["log_evidence"])
+    assert short["parameters"]["precision"]["eti"] == approx(full["parameters"]["precision"]["eti"])
     counts = summary(update("poisson", "gamma(2,1)", "summary(n=111, total=217)"))
     assert counts["log_evidence"] is None and counts["parameters"]["rate"]["mean"] == approx(219 / 112)
 

@@ -82,7 +82,11 @@ def test_letter_case():
 def test_a_code_far_from_the_other_values(values, code):
     data = f"{values} {code}"
     assert asked("normal(sd=1)", "flat", data) == ("missing", [code, "none"])
-    assert [update("normal(sd=1)", "flat", data, missing=own).n[-1] for own in (code, int(code), "none")] == [3, 3, 4]
+    assert [update("normal(sd=1)", "flat", data, missing=missing).n[-1] for missing in (code, int(code), "none")] == [
+        3,
+        3,
+        4,
+    ]
 
 
 def test_codes_among_the_values_labels_and_predictors():
@@ -128,7 +132,7 @@ def test_margins_within_groups_and_mixed_numbers_are_not_taken_unasked():
 def test_a_column_like_frequencies():
     table = "region,answer,count\nN,yes,30\nN,no,10\nS,yes,5\nS,no,15"
     assert asked("bernoulli", "flat", table, column="answer") == ("counts", ["count", "none"])
-    assert [tally(table, column="answer", counts=own) for own in ("count", "none")] == [(35, 60), (2, 4)]
+    assert [tally(table, column="answer", counts=counts) for counts in ("count", "none")] == [(35, 60), (2, 4)]
     assert update("normal(sd=1)", "flat", "day,count,t\n1,4,20.5\n2,9,21.1", column="t").n[-1] == 2
 
 
@@ -149,7 +153,7 @@ def test_groups_are_sorted_and_share_their_sides(order):
     table = read_typed("\n".join(["group,answer", *rows])).table
     chosen = Selection(success="cat", failure="dog", skip=True)
     groups = split(table, "group", parse_likelihood("bernoulli"), chosen)[1]
-    assert [(name, sorted(own.y)) for name, own in groups.items()] == [("control", [0, 1]), ("test", [1])]
+    assert [(name, sorted(group.y)) for name, group in groups.items()] == [("control", [0, 1]), ("test", [1])]
 
 
 @pytest.mark.parametrize(
@@ -172,9 +176,11 @@ def test_groups_are_sorted_and_share_their_sides(order):
     ],
 )
 def test_a_books_spellings(likelihood, prior, data, same):
-    found, expected = (summary(update(*own, data))["parameters"] for own in ((likelihood, prior), same))
+    found, expected = (summary(update(*model, data))["parameters"] for model in ((likelihood, prior), same))
     assert list(found) == list(expected)
-    assert [own["eti"] for own in found.values()] == [approx(own["eti"]) for own in expected.values()]
+    assert [parameter["eti"] for parameter in found.values()] == [
+        approx(parameter["eti"]) for parameter in expected.values()
+    ]
 
 
 @pytest.mark.parametrize(
@@ -197,4 +203,6 @@ def test_questions_take_the_pages_symbols():
     counts, coin = update("poisson", "gamma(2,1)", "4 5"), update("bernoulli", "beta(1,1)", "HHH")
     for question in ("λ > 4", "P(lambda > 4 | data)"):
         assert counts.ask(question)[-1] == approx(stats.gamma.sf(4, 11, scale=1 / 3))
-    assert [coin.ask(own)[-1] for own in ("next == heads", "next = Tails", "θ < 50%")] == approx([0.8, 0.2, 1 / 16])
+    assert [coin.ask(question)[-1] for question in ("next == heads", "next = Tails", "θ < 50%")] == approx(
+        [0.8, 0.2, 1 / 16]
+    )

@@ -57,20 +57,18 @@ def arranged(likelihood: Likelihood, data: Observations, added: str = "", shuffl
     if words := added_words(added):
         if not can_add(likelihood, data):
             raise AddedError(
-                "Single observations cannot be added to a summary, or to rows that carry their own constants."
+                t"Single observations cannot be added to a summary, or to rows that carry their own constants."
             )
         meanings = {word: _value(word, data.labels) for word in set(words)}
         values = np.array([meanings[word] for word in words], float)
         if (bad := impossible(likelihood, values, {})).any():
             word = words[bad.argmax()]
-            raise AddedError(
-                f"The added value {quoted(_label(word) or word)} is not usable; "
-                f"{likelihood.family.name} needs {allowed_values(likelihood, data.labels)}."
-            )
+            family, allowed = likelihood.family.name, allowed_values(likelihood, data.labels)
+            raise AddedError(t"The added value {quoted(_label(word) or word)} is not usable; {family} needs {allowed}.")
         data = data.extended(values.tolist())
     if shuffle:
         order = re.fullmatch(r"([0-9]{1,10})(?::([0-9]{1,10}))?", shuffle)
         if not order or int(order[1]) > LARGEST_SEED:
-            raise InputError(f"shuffle must be a seed from 0 to {LARGEST_SEED:,}, not {quoted(shuffle)}.")
+            raise InputError(t"shuffle must be a seed from 0 to {LARGEST_SEED:,}, not {quoted(shuffle)}.")
         data = data.shuffled(int(order[1]), int(order[2] or data.rows))
     return data

@@ -14,10 +14,10 @@ from .table import Column, Table
 
 NONE = "none"
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
-_CODES = np.array([-9, -77, -88, -98, -99.9, -99.99, -999.25, -999.9, 999.9, *_NINES, *(-own for own in _NINES)])
+_CODES = np.array([-9, -77, -88, -98, -99.9, -99.99, -999.25, -999.9, 999.9, *_NINES, *(-nines for nines in _NINES)])
 # Ordinary values on their own, but codes for "refused" and the like beside one of those.
 _COMPANIONS = np.array(
-    [sign * (own + step) for own in _NINES[:3] for step in (-1, -2, -own / 9, -own / 4.5) for sign in (1, -1)]
+    [sign * (nines + step) for nines in _NINES[:3] for step in (-1, -2, -nines / 9, -nines / 4.5) for sign in (1, -1)]
 )
 
 
@@ -56,13 +56,14 @@ def ask_about_codes(table: Table, column: Column, rows: Ints, known: str) -> Non
     far = coded & ((y < low - reach) | (y > high + reach) | ((y < 0) & (low >= 0)))
     if np.isin(y[far], _CODES).any():
         codes, before = [f"{code:.15g}" for code in np.unique(y[far])], _codes(known)
+        where = table.where(rows[far.argmax()])
         raise AmbiguousInputError(
-            f"{table.place.capitalize()} {table.lines[rows[far.argmax()]]}: {listed(codes, 'and')} may stand for a "
-            f"missing value, since the others in {quoted(column.name)} run from {show(low, 6)} to {show(high, 6)}.",
+            t"{where}: {listed(codes, 'and')} may stand for a missing value, "
+            t"since the others in {quoted(column.name)} run from {show(low, 6)} to {show(high, 6)}.",
             "missing",
             {
-                ", ".join(before + codes): f"{listed(codes)} means missing",
-                ", ".join([*before, NONE]): "It is a real value",
+                ", ".join(before + codes): t"{listed(codes)} means missing",
+                ", ".join([*before, NONE]): t"It is a real value",
             },
         )
 
@@ -81,7 +82,7 @@ def ask_about_frequencies(table: Table, used: list[Column]) -> None:
         tallied = countable or repeats if FREQUENCIES.fullmatch(name) else countable and not repeats and len(used) == 1
         if tallied and not numbering and COUNT.holds(counts).all() and (counts != 1).any():
             raise AmbiguousInputError(
-                f"Column {quoted(column.name)} looks like frequencies. Say whether each row was seen that many times.",
+                t"Column {quoted(column.name)} looks like frequencies. Say whether each row was seen that many times.",
                 "counts",
-                {column.name: f"Yes, {column.name} holds frequencies", NONE: "No, each row counts once"},
+                {column.name: t"Yes, {column.name} holds frequencies", NONE: t"No, each row counts once"},
             )

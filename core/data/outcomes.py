@@ -40,10 +40,11 @@ def distinct(column: Column, used: Ints, case: str) -> tuple[Ints, dict[str, str
         number, cell = column.numbers[first_row[code]], cells[code]
         name = key(cell, case == "match") if np.isnan(number) else f"{number + 0.0:.15g}"
         if spelt.setdefault(name, cell) != cell and not case and _SHORT.fullmatch(name) and not one_family({name}):
+            first, second = quoted(spelt[name]), quoted(cell)
             raise AmbiguousInputError(
-                f"{quoted(spelt[name])} and {quoted(cell)} differ only in letter case. Say whether that matters.",
+                t"{first} and {second} differ only in letter case. Say whether that matters.",
                 "case",
-                {"match": "They are different labels", "ignore": "They are the same label"},
+                {"match": t"They are different labels", "ignore": t"They are the same label"},
             )
         index[code] = position.setdefault(name, len(position))
     return index[codes], spelt

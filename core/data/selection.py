@@ -12,7 +12,8 @@ from ..assumptions import Likelihood
 from ..assumptions.likelihood import labelled
 from ..errors import AmbiguousInputError, InputError, UnusableRowsError, listed, quoted, unknown
 from ..families.family import COUNT
-from ..text.digits import counted, show
+from ..text.digits import show
+from ..text.messages import Message, Plural, Text, say
 from . import outcomes
 from .doubts import NONE, ask_about_codes, ask_about_frequencies, coded_gaps
 from .observations import Observations
@@ -20,6 +21,8 @@ from .outcomes import key
 from .reader.series import is_run, spelled_out
 from .sides import yes_or_no
 from .table import Column, Table
+
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,11 @@ def find_column(table: Table, name: str, option: str = "") -> Column:
     """`option` is the setting that the name comes from, if there is one."""
     exact = [column for column in table.columns if column.name == name]
     exact = exact or [column for column in table.columns if column.heading == name]
-    alike = exact or [own for own in table.columns if key(name) in (key(own.name), key(own.heading))]
+    alike = exact or [column for column in table.columns if key(name) in (key(column.name), key(column.heading))]
     if len(alike) > 1:
         names = [column.name for column in alike]
-        message = f"Several columns are called {quoted(name)}. Say which: {listed(map(quoted, names))}."
-        raise AmbiguousInputError(message, option, {own: own for own in names}) if option else InputError(message)
+        message = t"Several columns are called {quoted(name)}. Say which: {listed(map(quoted, names))}."
+        raise AmbiguousInputError(message, option, {name: name for name in names}) if option else InputError(message)
     if not alike:
         raise unknown(t"There is no column {quoted(name)}.", name, [column.name for column in table.columns])
     return alike[0]
@@ -63,11 +66,11 @@ def _observed_column(table: Table, name: str, taken: list[Column]) -> Column:
         return find_column(table, name, "column")
     free = [column for column in table.columns if column not in taken]
     if not free:
-        raise InputError("No column is left for the observations. Add one, called y.")
+        raise InputError(t"No column is left for the observations. Add one, called y.")
     candidates = [column for column in free if column.name.casefold() == "y"] or free
     if len(candidates) > 1:
         names = [column.name for column in free]
-        message = f"Say which column holds the observations: {listed(map(quoted, names))}."
+        message = t"Say which column holds the observations: {listed(map(quoted, names))}."
         raise AmbiguousInputError(message, "column", {name: name for name in names})
     return candidates[0]
 
@@ -75,7 +78,7 @@ def _observed_column(table: Table, name: str, taken: list[Column]) -> Column:
 def used_columns(table: Table, likelihood: Likelihood, selection: Selection) -> list[Column]:
     """The observed column, then the constants' in order, then any frequencies."""
     others = [find_column(table, name) for _, name in likelihood.columns.values()]
-    if selection.counts and (selection.counts != NONE or any(own.name == NONE for own in table.columns)):
+    if selection.counts and (selection.counts != NONE or any(column.name == NONE for column in table.columns)):
         others.append(find_column(table, selection.counts, "counts"))
     return [_observed_column(table, selection.column, others), *others]
 
@@ -106,31 +109,60 @@ def allowed_values(likelihood: Likelihood, labels: tuple[str, ...] = ()) -> str:
     if labels:
         return listed(map(quoted, labels))
     family = likelihood.family
-    given = [f"{name} = {show(value, 6)}" for name, value in likelihood.known.items()]
+    given: list[Text] = [f"{name} = {show(value, 6)}" for name, value in likelihood.known.items()]
     given += [
-        f"{own} from column {quoted(name)}"
-        for own, (_, name) in likelihood.columns.items()
-        if family.bounds or own in family.caps
+        t"{constant} from column {quoted(name)}"
+        for constant, (_, name) in likelihood.columns.items()
+        if family.bounds or constant in family.caps
     ]
-    fits = (
-        f" that is possible with {listed(given, 'and')}"
-        if given and (family.bounds or family.caps) and not family.period
-        else ""
-    )
-    return f"{family.values.words}{fits}"
+    value = family.values.words
+    if given and (family.bounds or family.caps) and not family.period:
+        return say(t"{value} that is possible with {listed(given, 'and')}")
+    return say(value)
 
 
-def _places(table: Table, rows: Ints) -> str:
-    where = listed([*map(str, table.lines[rows[:8]]), *[f"{len(rows) - 8:,} more"] * (len(rows) > 8)], "and")
-    return f"{table.place}{'s' * (len(rows) > 1)} {where}"
+def _places(table: Table, rows: Ints) -> Message:
+    shown: list[Text] = list(map(str, table.lines[rows[:_MOST_NAMED]]))
+    if (more := len(rows) - _MOST_NAMED) > 0:
+        shown.append(t"{more:,} more")
+    count, numbers = len(rows), listed(shown, "and")
+    return {
+        "line": Plural(count, t"line {numbers}", t"lines {numbers}"),
+        "row": Plural(count, t"row {numbers}", t"rows {numbers}"),
+        "value": Plural(count, t"value {numbers}", t"values {numbers}"),
+    }[table.place]
 
 
-def _refusal(table: Table, row: int, column: Column, wanted: str, rows: Ints) -> UnusableRowsError:
-    where = f"{table.place.capitalize()} {table.lines[row]}"
-    where += f", column {quoted(column.name)}" if len(table.columns) > 1 else ""
-    hint = " Write a duration as h:mm:ss." if re.fullmatch(r"\d+:\d\d(\.\d+)?", column.text(row)) else ""
-    others = f" {counted(len(rows) - 1, 'more row')} cannot be used either." if len(rows) > 1 else ""
-    return UnusableRowsError(f"{where}: {quoted(column.text(row))} is not usable; {wanted}.{hint}{others}", rows)
+def _refusal(table: Table, row: int, column: Column, reason: Message, rows: Ints) -> UnusableRowsError:
+    where, cell = table.where(row), column.text(row)
+    if len(table.columns) > 1:
+        message = t"{where}, column {quoted(column.name)}: {quoted(cell)} is not usable; {reason}."
+    else:
+        message = t"{where}: {quoted(cell)} is not usable; {reason}."
+    if re.fullmatch(r"\d+:\d\d(\.\d+)?", cell):
+        message = t"{message} Write a duration as h:mm:ss."
+    if count := len(rows) - 1:
+        message = Plural(
+            count,
+            t"{message} {show(count)} more row cannot be used either.",
+            t"{message} {show(count)} more rows cannot be used either.",
+        )
+    return UnusableRowsError(message, rows)
+
+
+def _skipped_notes(table: Table, missing: Ints, unusable: Ints) -> Iterator[Message]:
+    if count := len(missing):
+        places = _places(table, missing)
+        yield Plural(
+            count,
+            t"Skipped {show(count)} row with a missing value ({places}).",
+            t"Skipped {show(count)} rows with a missing value ({places}).",
+        )
+    if count := len(unusable):
+        places = _places(table, unusable)
+        yield Plural(
+            count, t"Skipped {show(count)} unusable row ({places}).", t"Skipped {show(count)} unusable rows ({places})."
+        )
 
 
 def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple[Likelihood, Observations]:
@@ -151,12 +183,12 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
         if not selection.counts:
             ask_about_frequencies(table, [column, *others])
     measured = (column, *constants.values())
-    gaps = [own.missing | coded_gaps(own, selection.missing) for own in measured]
+    gaps = [source.missing | coded_gaps(source, selection.missing) for source in measured]
     missing = np.logical_or.reduce(gaps + ([frequency.missing] if frequency else []))
     used = np.flatnonzero(~missing)
     if size and not len(used):
         raise InputError(
-            f"There are no usable rows: every one lacks a value for {quoted(column.name)} or its constants."
+            t"There are no usable rows: every one lacks a value for {quoted(column.name)} or its constants."
         )
 
     for source in measured[two_sided or bool(likelihood.has_labels and likelihood.names) :]:
@@ -166,52 +198,43 @@ def observe(table: Table, likelihood: Likelihood, selection: Selection) -> tuple
     if likelihood.has_labels:
         likelihood = likelihood if likelihood.names else labelled(outcomes.sorted_labels(column, used, selection.case))
         if not likelihood.names:
-            raise InputError("With no data yet, categorical needs its labels, as in categorical(red, green, blue).")
+            raise InputError(t"With no data yet, categorical needs its labels, as in categorical(red, green, blue).")
         labels, y = likelihood.names, outcomes.categories(column, used, likelihood.names, selection.case)
     elif two_sided:
         y, labels = yes_or_no(column, used, selection.success, selection.failure, selection.case)
     else:
         y = _numbers(column, used)
     counts = _numbers(frequency, used) if frequency else None
-    written = {own: _numbers(source, used) for own, source in constants.items()}
+    written = {name: _numbers(source, used) for name, source in constants.items()}
     with np.errstate(all="ignore"):
-        columns = {own: values ** likelihood.columns[own][0].power for own, values in written.items()}
+        columns = {name: values ** likelihood.columns[name][0].power for name, values in written.items()}
 
-    def faults() -> Iterator[tuple[Bools, Column, str]]:
+    def faults() -> Iterator[tuple[Bools, Column, Message]]:
         for source in measured[bool(labels) :]:
             if (bare := source.read().bare) is not None:
-                yield bare[used], source, "it lacks the % sign, or the form h:mm:ss, that others in its column have"
+                yield bare[used], source, t"it lacks the % sign, or the form h:mm:ss, that others in its column have"
         if frequency and counts is not None:
-            yield (
-                ~COUNT.holds(counts) | (counts > limits.LARGEST_COUNT),
-                frequency,
-                f"a frequency must be {COUNT.words}",
-            )
-        for own, values in written.items():
-            parameter = likelihood.columns[own][0].parameter
+            unfit = ~COUNT.holds(counts) | (counts > limits.LARGEST_COUNT)
+            yield unfit, frequency, t"a frequency must be {COUNT.words}"
+        for name, values in written.items():
+            parameter = likelihood.columns[name][0].parameter
             unfit = ~parameter.range.holds(values) | (np.abs(values) > limits.LARGEST_NUMBER)
-            yield unfit, constants[own], f"{parameter.name} must be {parameter.range.words}"
+            yield unfit, constants[name], t"{parameter.name} must be {parameter.range.words}"
         largest = limits.LARGEST_COUNT if family.discrete else limits.LARGEST_NUMBER
-        yield np.abs(y) > largest, column, f"the limit on its size is {largest:g}"
-        yield (
-            impossible(likelihood, y, columns),
-            column,
-            f"{family.name} needs {allowed_values(likelihood, labels)}",
-        )
+        yield np.abs(y) > largest, column, t"the limit on its size is {largest:g}"
+        allowed = allowed_values(likelihood, labels)
+        yield impossible(likelihood, y, columns), column, t"{family.name} needs {allowed}"
 
     found = list(faults())
     bad = np.logical_or.reduce([rows for rows, _, _ in found])
     if bad.any() and (not selection.skip or bad.all()):
         first = int(bad.argmax())
-        _, source, wanted = next(fault for fault in found if fault[0][first])
-        raise _refusal(table, int(used[first]), source, wanted, used[bad])
-    notes = [*table.notes, *(note for own in measured[bool(labels) :] for note in own.read().notes)]
+        _, source, reason = next(fault for fault in found if fault[0][first])
+        raise _refusal(table, int(used[first]), source, reason, used[bad])
+    notes = [*table.notes, *(note for source in measured[bool(labels) :] for note in source.read().notes)]
     skipped = {"missing value": np.flatnonzero(missing), "unusable": used[bad]}
-    if len(rows := skipped["missing value"]):
-        notes.append(f"Skipped {counted(len(rows), 'row')} with a missing value ({_places(table, rows)}).")
-    if len(rows := skipped["unusable"]):
-        notes.append(f"Skipped {counted(len(rows), 'unusable row')} ({_places(table, rows)}).")
+    notes += _skipped_notes(table, skipped["missing value"], skipped["unusable"])
     data = Observations(
-        y, counts, columns, labels, notes=tuple(dict.fromkeys(notes)), name=column.name, skipped=skipped
+        y, counts, columns, labels, notes=tuple(dict.fromkeys(map(say, notes))), name=column.name, skipped=skipped
     )
     return likelihood, data.take(~bad) if bad.any() else data

@@ -25,10 +25,10 @@ type Sides = tuple[Set[str], Set[str]]
 
 def _known_pair(seen: Set[str], failure: str, success: str) -> Sides | None:
     """The one known pair that has both sides among the labels, or else holds them all."""
-    either_way = [own for pair in PAIRS for own in (pair, pair[::-1])[: 1 + bool(failure or success)]]
+    either_way = [order for pair in PAIRS for order in (pair, pair[::-1])[: 1 + bool(failure or success)]]
     pairs = [(no, yes) for no, yes in either_way if failure in {"", *no} and success in {"", *yes}]
-    if whole := [(no, yes) for no, yes in pairs if seen <= no | yes]:
-        return whole[0]
+    if covering := [(no, yes) for no, yes in pairs if seen <= no | yes]:
+        return covering[0]
     both = {(seen & no, seen & yes) for no, yes in pairs if (seen | {failure}) & no and (seen | {success}) & yes}
     widest = max(both, key=lambda pair: len(pair[0] | pair[1]), default=None)
     return widest if widest and all(no <= widest[0] and yes <= widest[1] for no, yes in both) else None
@@ -38,28 +38,31 @@ def _sides(spelt: dict[str, str], named: dict[str, str], cased: bool) -> Sides:
     """`named` holds what the user gave for the failure and the success, if anything."""
     seen, keys = frozenset(spelt), {side: key(label, cased) for side, label in named.items()}
     if keys["failure"] and keys["failure"] == keys["success"]:
-        raise InputError(f"{quoted(named['success'])} cannot be both the success and the failure.")
+        label = named["success"]
+        raise InputError(t"{quoted(label)} cannot be both the success and the failure.")
     if pair := _known_pair(seen, keys["failure"], keys["success"]):
         return pair
     others = [name for name in in_order(spelt) if name not in keys.values()]
     for side, name in keys.items():
         lost = len(others) > 1 or (others and all(keys.values())) or difflib.get_close_matches(name, others, cutoff=0.8)
         if name and name not in seen and lost:
-            raise unknown(
-                t"There is no {side} label {quoted(named[side])}.",
-                named[side],
-                [spelt[own] for own in in_order(spelt)[:_MOST_OFFERED]],
-            )
+            label = named[side]
+            missing = {
+                "success": t"There is no success label {quoted(label)}.",
+                "failure": t"There is no failure label {quoted(label)}.",
+            }
+            raise unknown(missing[side], label, [spelt[known] for known in in_order(spelt)[:_MOST_OFFERED]])
     if side := next((side for side in ("success", "failure") if not keys[side]), ""):
         if not any(keys.values()) or len(others) > 1 or NON_ANSWERS.intersection(map(key, others)):
             offered = [spelt[name] for name in others[:_MOST_OFFERED]]
             opposite = _OPPOSITES.get(keys["success"] or keys["failure"])
-            raise AmbiguousInputError(
-                f"The data hold {listed(map(quoted, spelt.values()), 'and', 5)}. Say which counts as a {side}."
-                + " Rows with any other label can then be skipped." * (side == "failure"),
-                side,
-                {label: label for label in [opposite] * bool(opposite) + offered if label},
-            )
+            labels = listed(map(quoted, spelt.values()), "and", 5)
+            question = {
+                "success": t"The data hold {labels}. Say which counts as a success.",
+                "failure": t"The data hold {labels}. Say which counts as a failure. "
+                t"Rows with any other label can then be skipped.",
+            }
+            raise AmbiguousInputError(question[side], side, {label: label for label in (opposite, *offered) if label})
         keys[side] = next(iter(others), "")
     return {keys["failure"]}, {keys["success"]}
 
@@ -76,7 +79,7 @@ def _refuse_runs(column: Column, used: Ints, success: str) -> None:
     if success not in runs and (2 * sum(runs.values()) >= max(len(used), 1) or any(run[0] == "0" for run in runs)):
         run = next(iter(runs))
         spaced = quoted(" ".join(run[:40]), 20)
-        raise InputError(f"{quoted(run, 20)} is not one outcome. If it is several, put spaces between them: {spaced}.")
+        raise InputError(t"{quoted(run, 20)} is not one outcome. If it is several, put spaces between them: {spaced}.")
 
 
 def yes_or_no(column: Column, used: Ints, success: str, failure: str, case: str) -> tuple[Floats, tuple[str, str]]:
@@ -93,7 +96,7 @@ def yes_or_no(column: Column, used: Ints, success: str, failure: str, case: str)
 
     def called(side: Set[str], other: Set[str], otherwise: str) -> str:
         seen = (label for name, label in spelt.items() if name in side)
-        opposite = (own for name in spelt if name in other and (own := _OPPOSITES.get(name)) and key(own) in side)
+        opposite = (word for name in spelt if name in other and (word := _OPPOSITES.get(name)) and key(word) in side)
         return next(seen, None) or next(opposite, otherwise)
 
     return values[index], (

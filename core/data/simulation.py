@@ -7,11 +7,11 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats, allowing_nan
 from ..assumptions import Likelihood
-from ..assumptions.arguments import all_arguments, check_together, find_family, own_value
+from ..assumptions.arguments import all_arguments, argument_value, check_together, find_family, own_value
 from ..assumptions.forms import weighted_terms
 from ..errors import InputError, listed, quoted
 from ..families import Family
-from ..notation import Call, Node, bind, number, numbers, renamed, write
+from ..notation import Call, Node, bind, numbers, renamed, write
 from ..text.digits import show
 from .observations import Observations
 from .outcomes import COIN
@@ -24,31 +24,31 @@ _CENTRES = ("mean", "location")
 type Generator = tuple[float, Family, tuple[float, ...]]
 
 
-def _whole(node: Node, name: str, most: int) -> int:
-    value = number(node, f"In simulate, {name}")
+def _whole_number(node: Node, name: str, most: int) -> int:
+    value = argument_value("simulate", name, node)
     if not 0 <= value <= most or value != int(value):
-        raise InputError(f"In simulate, {name} must be a whole number from 0 to {most:,}, not {show(value, 15)}.")
+        raise InputError(t"In simulate, {name} must be a whole number from 0 to {most:,}, not {show(value, 15)}.")
     return int(value)
 
 
 def size_and_seed(given: dict[str, Node]) -> tuple[int, int]:
     """Takes both out of `given`."""
-    rows = _whole(given.pop("n", float(DEFAULT_ROWS)), "n", limits.SIMULATED_ROWS)
-    return rows, _whole(given.pop("seed", float(DEFAULT_SEED)), "seed", LARGEST_SEED)
+    rows = _whole_number(given.pop("n", float(DEFAULT_ROWS)), "n", limits.SIMULATED_ROWS)
+    return rows, _whole_number(given.pop("seed", float(DEFAULT_SEED)), "seed", LARGEST_SEED)
 
 
 def _true_values(likelihood: Likelihood, given: Mapping[str, Node]) -> dict[str, float]:
     family = likelihood.family
     if isinstance(chances := given.get("source"), tuple) and len(chances) == len(likelihood.names):
-        numbers(chances, "The true values")
+        numbers(chances, t"The true values")
         given = dict(zip(likelihood.names, chances, strict=True))
     elif chances is not None:
-        raise InputError(f"simulate takes a family, or the true {listed(likelihood.names, 'and')} by name.")
+        raise InputError(t"simulate takes a family, or the true {listed(likelihood.names, 'and')} by name.")
     written = {name: alias for name, alias in family.spellings.items() if name in given}
     truth = {alias.base: own_value(family, alias, given[name]) for name, alias in written.items()}
     if lacking := [name for name in likelihood.open if name not in truth]:
-        default = write(float(family.spellings[lacking[0]].parameter.default))
-        raise InputError(f"simulate needs the true {listed(lacking, 'and')}, as in {lacking[0]}={default}.")
+        example = f"{lacking[0]}={write(float(family.spellings[lacking[0]].parameter.default))}"
+        raise InputError(t"simulate needs the true {listed(lacking, 'and')}, as in {example}.")
     return truth
 
 
@@ -63,24 +63,24 @@ def _draw(generators: list[Generator], rows: int, seed: int) -> Floats:
             for (_, family, values), stream in zip(generators, streams, strict=False)
         ]
     except ValueError, OverflowError:
-        raise InputError("These true values are too extreme to simulate from.") from None
+        raise InputError(t"These true values are too extreme to simulate from.") from None
     chosen = np.searchsorted(np.cumsum([weight for weight, _, _ in generators])[:-1], streams[-1].random_sample(rows))
     return np.asarray(np.choose(chosen, draws), float)
 
 
 def with_own_names(call: Call, likelihood: Likelihood) -> Call:
-    def own_name(written: str) -> str | None:
+    def parameter_name(written: str) -> str | None:
         scale = None if written.casefold() in ("n", "seed") else likelihood.scale_named(written)
         return scale.parameter.name if scale else None
 
-    return renamed(call, own_name)
+    return renamed(call, parameter_name)
 
 
 def simulate(call: Call, likelihood: Likelihood) -> Observations:
     family = likelihood.family
     if likelihood.columns or not likelihood.names:
         raise InputError(
-            "To simulate, the likelihood must state its labels and constants itself, not take them from data."
+            t"To simulate, the likelihood must state its labels and constants itself, not take them from data."
         )
     learnt = [name for name in likelihood.open_spellings if name not in ("n", "seed")]
     given = bind(with_own_names(call, likelihood), ["source", "n", "seed"], learnt)
@@ -93,25 +93,26 @@ def simulate(call: Call, likelihood: Likelihood) -> Observations:
         generators.append((1.0, family, values))
     else:
         if len(given) > 1:
-            raise InputError("simulate takes either a family or the true values, not both.")
+            raise InputError(t"simulate takes either a family or the true values, not both.")
         for weight, term in weighted_terms(source):
             other = find_family(term.name, "family")
             generators.append((weight, other, all_arguments(other, term)))
         truth = _shared_truth(likelihood, generators)
     y = _draw(generators, rows, seed)
     if (bad := impossible(likelihood, y, {})).any():
+        value, allowed = show(y[bad][0], 6), allowed_values(likelihood)
         raise InputError(
-            f"The simulation drew {quoted(show(y[bad][0], 6))}, but {family.name} needs {allowed_values(likelihood)}. "
-            "Simulate from a family with the same kind of values."
+            t"The simulation drew {quoted(value)}, but {family.name} needs {allowed}. "
+            t"Simulate from a family with the same kind of values."
         )
     coin = family.discrete and family.values.upper == 1
-    return Observations(y, labels=likelihood.names if likelihood.has_labels else COIN * coin, truth=truth)
+    return Observations(y, labels=likelihood.names if likelihood.has_labels else COIN if coin else (), truth=truth)
 
 
 def _shared_truth(likelihood: Likelihood, generators: list[Generator]) -> dict[str, float]:
     """What is still true of another generator: everything if it is the same model, or else a common centre."""
     each = [dict(zip(family.names, values, strict=True)) for _, family, values in generators]
     if len(each) == 1 and generators[0][1] is likelihood.family and likelihood.known.items() <= each[0].items():
-        return {own: each[0][own] for own in likelihood.open}
+        return {name: each[0][name] for name in likelihood.open}
     centre, *others = {next((named[name] for name in _CENTRES if name in named), None) for named in each}
-    return {own: centre for own in likelihood.open if own in _CENTRES and centre is not None and not others}
+    return {name: centre for name in likelihood.open if name in _CENTRES and centre is not None and not others}

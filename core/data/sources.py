@@ -23,7 +23,7 @@ from .selection import Selection, observe
 from .simulated_regression import simulate_regression
 from .simulation import simulate
 from .summary import summarise
-from .table import Column, Table, number_column
+from .table import Column, Place, Table, number_column
 
 # Notation or typed values, a path, a table, columns by name (a DataFrame too), or plain values.
 type Source = str | PathLike[str] | Table | Mapping[str, Any] | Iterable[Any]
@@ -46,37 +46,37 @@ def _column(name: str, values: Any) -> Column:
     except TypeError, ValueError:
         cells = np.empty(())
     if cells.ndim != 1:
-        raise InputError(f"{quoted(name)} must be a flat list of values.")
+        raise InputError(t"{quoted(name)} must be a flat list of values.")
     if len(cells) > limits.ROWS:
-        raise InputError(f"There are more than {limits.ROWS:,} rows.")
+        raise InputError(t"There are more than {limits.ROWS:,} rows.")
     if cells.dtype.kind in "biuf":
         return number_column(name, cells.astype(float))
     return text_column(name, ["" if cell is None or str(cell) == "<NA>" else str(cell) for cell in cells])
 
 
-def table_of(columns: Mapping[Any, Any], place: str = "row") -> Table:
+def table_of(columns: Mapping[Any, Any], place: Place = "row") -> Table:
     built = tuple(_column(str(name), values) for name, values in columns.items())
     if len({len(column.missing) for column in built}) != 1:
-        raise InputError("A table needs at least one column, and all its columns the same length.")
+        raise InputError(t"A table needs at least one column, and all its columns the same length.")
     return Table(built, np.arange(len(built[0].missing)) + 1, place)
 
 
 def table_of_cells(columns: Mapping[str, Sequence[float | str]]) -> Table:
     """An empty text is a missing cell. Numbers stay numbers beside it, with every digit."""
-    numeric = {name: all(cell == "" or not isinstance(cell, str) for cell in own) for name, own in columns.items()}
+    numeric = {name: all(cell == "" or not isinstance(cell, str) for cell in cells) for name, cells in columns.items()}
     return table_of(
         {
-            name: [np.nan if cell == "" else cell for cell in own]
+            name: [np.nan if cell == "" else cell for cell in cells]
             if numeric[name]
-            else [cell if isinstance(cell, str) else write(cell) for cell in own]
-            for name, own in columns.items()
+            else [cell if isinstance(cell, str) else write(cell) for cell in cells]
+            for name, cells in columns.items()
         }
     )
 
 
 def _cells(name: str, node: Node) -> list[float] | list[str]:
     if not isinstance(node, tuple) or not all(isinstance(cell, float | Word) for cell in node):
-        raise InputError(f"In table, {quoted(name)} must be a list of numbers or labels in square brackets.")
+        raise InputError(t"In table, {quoted(name)} must be a list of numbers or labels in square brackets.")
     numbers = [cell for cell in node if isinstance(cell, float)]
     return numbers if len(numbers) == len(node) else [c.text if isinstance(c, Word) else write(c) for c in node]
 
@@ -88,7 +88,7 @@ def _written_table(call: Call) -> Table:
         if not (
             isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[0], Word) and isinstance(pair[1], tuple)
         ):
-            raise InputError("Name each column of a table, as in table(y=[3,1], years=[2,0.5]).")
+            raise InputError(t"Name each column of a table, as in table(y=[3,1], years=[2,0.5]).")
         columns[pair[0].text] = pair[1]
     return table_of({name: _cells(name, node) for name, node in (columns | dict(call.keywords)).items()})
 
@@ -113,7 +113,7 @@ def read_bytes(path: Path, most: int) -> bytes:
         with path.open("rb") as file:
             return file.read(most + 1)
     except OSError as error:
-        raise InputError(f"{quoted(path, 200)} cannot be opened: {error.strerror}.") from None
+        raise InputError(t"{quoted(path, 200)} cannot be opened: {error.strerror}.") from None
 
 
 def _tally(table: Table, likelihood: Likelihood) -> Observations | None:
@@ -122,11 +122,12 @@ def _tally(table: Table, likelihood: Likelihood) -> Observations | None:
         return None
     if not (found := TALLY.fullmatch(text := table.columns[0].text(0))):
         return None
-    total, trials = (float(own.replace(",", "")) for own in found.groups())
+    total, trials = (float(count.replace(",", "")) for count in found.groups())
     each = likelihood.known.get("trials", 1)
-    if total > trials or not each or trials % each:
-        cause = "the successes outnumber the trials" if total > trials else f"each row holds {write(each)} trials"
-        raise InputError(f"{quoted(text)} is impossible: {cause}.")
+    if total > trials:
+        raise InputError(t"{quoted(text)} is impossible: the successes outnumber the trials.")
+    if not each or trials % each:
+        raise InputError(t"{quoted(text)} is impossible: each row holds {write(each)} trials.")
     return summarise(Call("summary", (), {"n": trials / each, "total": total}), likelihood)
 
 
@@ -147,7 +148,7 @@ def load(
                 likelihood, Regression
             ) else simulate(call, likelihood)
         elif call.name == "summary" and isinstance(likelihood, Regression):
-            raise InputError("A regression needs the rows themselves, not a summary.")
+            raise InputError(t"A regression needs the rows themselves, not a summary.")
         elif call.name == "summary":
             return likelihood, summarise(call, likelihood)
         elif call.name == "example":

@@ -27,9 +27,11 @@ def split(
     unlabelled = column.missing | coded_gaps(column, selection.missing)
     labels = outcomes.sorted_labels(column, np.flatnonzero(~unlabelled), selection.case)
     if len(labels) != 2:
-        found = listed(map(quoted, labels[:6]), "and", 5)
-        raise InputError(f"Column {quoted(column.name)} must hold two groups, but holds {len(labels):,}: {found}.")
-    others = tuple(replace(own, read=partial(_masked, own, unlabelled)) for own in table.columns if own is not column)
+        count, found = len(labels), listed(map(quoted, labels[:6]), "and", 5)
+        raise InputError(t"Column {quoted(column.name)} must hold two groups, but holds {count:,}: {found}.")
+    others = tuple(
+        replace(other, read=partial(_masked, other, unlabelled)) for other in table.columns if other is not column
+    )
     likelihood, data = observe(replace(table, columns=others), likelihood, selection)
     kept = np.delete(np.arange(len(table.lines)), np.concatenate(list(data.skipped.values())))
     index = outcomes.categories(column, kept, labels, selection.case)

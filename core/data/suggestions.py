@@ -14,18 +14,18 @@ def suitable(column: Column) -> list[str]:
     y = y[np.isfinite(y)]
     mostly_numbers = len(y) > len(present) / 2
     kinds = len(np.unique(y)) if mostly_numbers else len(outcomes.distinct(column, present, "ignore")[1])
-    labelled = ["bernoulli"] * (1 <= kinds <= 2) + ["categorical"] * (2 < kinds <= limits.CATEGORIES)
+    labelled = ["bernoulli"] if 1 <= kinds <= 2 else ["categorical"] if 2 < kinds <= limits.CATEGORIES else []
     if not mostly_numbers:
         return labelled
     if y.min() >= 0 and not (y % 1).any():
+        counts = ["poisson", "negative_binomial", *(["geometric"] if y.min() >= 1 else [])]
+        if kinds <= 2:
+            return [*labelled, *counts, "normal"]
         # Counts whose spread is far below their size are more likely rounded measurements.
-        counts = ["poisson", "negative_binomial", *["geometric"] * bool(y.min() >= 1)]
-        return labelled[: kinds <= 2] + (
-            ["normal", *counts] if y.var() < y.mean() / 4 and kinds > 2 else [*counts, "normal"]
-        )
+        return ["normal", *counts] if y.var() < y.mean() / 4 else [*counts, "normal"]
     if y.min() <= 0:
-        return ["exponential"] * bool(y.min() == 0) + ["normal", "student_t", "cauchy"]
-    skewed = ["exponential", "gamma", "lognormal"]
-    return ["beta"] * bool(y.max() < 1) + (
-        [*skewed, "normal"] if y.std() > y.mean() / 2 else ["normal", "student_t", "lognormal"]
-    )
+        real = ["normal", "student_t", "cauchy"]
+        return ["exponential", *real] if y.min() == 0 else real
+    skewed = y.std() > y.mean() / 2
+    positive = ["exponential", "gamma", "lognormal", "normal"] if skewed else ["normal", "student_t", "lognormal"]
+    return ["beta", *positive] if y.max() < 1 else positive

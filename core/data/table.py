@@ -2,10 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..text.messages import Message, Text
+
+type Place = Literal["line", "row", "value"]
+
+
+def location(place: Place, number: int) -> Message:
+    """What a message about one row starts with."""
+    return {"line": t"Line {number}", "row": t"Row {number}", "value": t"Value {number}"}[place]
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +27,7 @@ class Contents:
     """Each row's index into the distinct cells, and those cells as written but trimmed."""
     doubt: Exception | None = None
     """Set when the cells can be read as numbers in two ways. Raised only if they are used as numbers."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Text, ...] = ()
     """How cells such as 12% were read as numbers."""
     bare: Bools | None = None
     """Plain numbers among percentages or durations, whose unit is anyone's guess."""
@@ -59,9 +68,12 @@ class Table:
     columns: tuple[Column, ...]
     lines: Ints
     """Where each row is, counted as the user would: an editor's line, a sheet's row, a typed value."""
-    place: str = "line"
-    notes: tuple[str, ...] = ()
+    place: Place = "line"
+    notes: tuple[Text, ...] = ()
     """What was left out and why, such as a title or a totals row."""
+
+    def where(self, row: int) -> Message:
+        return location(self.place, self.lines[row])
 
 
 def _spelt(numbers: Floats) -> list[str]:

@@ -16,8 +16,8 @@ def cells(column: Column) -> list[float | str]:
 
 def table_notation(columns: Mapping[str, Sequence[float | str]]) -> str:
     lists: dict[str, Node] = {
-        name: tuple(Word(c) if isinstance(c, str) else c for c in own) for name, own in columns.items()
+        name: tuple(Word(c) if isinstance(c, str) else c for c in values) for name, values in columns.items()
     }
     if all(write(Word(name)) == name for name in lists) and len({name.casefold() for name in lists}) == len(lists):
         return write(Call("table", (), lists))
-    return write(Call("table", tuple((Word(name), own) for name, own in lists.items())))
+    return write(Call("table", tuple((Word(name), values) for name, values in lists.items())))

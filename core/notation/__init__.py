@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 
 from .. import limits
 from ..errors import InputError, listed, quoted, unknown
+from ..text.messages import Plural, Text
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Term:
 
     @property
     def name(self) -> str:
-        return "*".join("".join(name.split()) + f"**{power}" * (power > 1) for name, power in self.powers)
+        return "*".join(_raised("".join(name.split()), power) for name, power in self.powers)
 
     @property
     def degree(self) -> int:
@@ -57,6 +58,17 @@ _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
+}
+# Each with its article, which in some languages depends on the noun.
+_SUBJECTS: dict[Text, Text] = {
+    "likelihood": t"The likelihood",
+    "prior": t"The prior",
+    "data": t"The data",
+    "question": t"The question",
+    "terms": t"The terms",
+    "curve": t"The curve",
+    "forecast": t"The forecast",
+    "number": t"The number",
 }
 _SOURCE = "<notation>"
 # What Python would warn a programmer of is either harmless here or refused.
@@ -87,32 +99,39 @@ def _tidy(text: str) -> str:
     return "".join(pieces).strip()
 
 
-def check_length(text: str, what: str) -> None:
-    if len(text) > limits.NOTATION_LENGTH:
-        raise InputError(f"The {what} is longer than the limit of {limits.NOTATION_LENGTH:,} characters.")
+def _subject(what: Text) -> Text:
+    """`what` is a key of `_SUBJECTS`, or the name of a setting."""
+    return _SUBJECTS.get(what) or t"The {what}"
 
 
-def syntax_tree(text: str, what: str) -> ast.expr:
+def check_length(text: str, what: Text) -> None:
+    if len(text) > (most := limits.NOTATION_LENGTH):
+        subject = _subject(what)
+        raise InputError(t"{subject} is longer than the limit of {most:,} characters.")
+
+
+def syntax_tree(text: str, what: Text) -> ast.expr:
     check_length(text, what)
     try:
         source = re.sub(rf"{_QUOTED}|\b[lL]ambda\b", lambda found: found[1] or f"{found[0]}{_DISGUISE}", _tidy(text))
         return ast.parse(source, _SOURCE, "eval").body
     except SyntaxError, ValueError, RecursionError, MemoryError:
-        advice = "Check its commas, quotes and brackets."
-        if text.count("(") + text.count("[") > limits.NOTATION_DEPTH:
-            advice = f"{advice[:-1]}, which may be nested {limits.NOTATION_DEPTH} deep."
-        if reserved := next(
-            filter(keyword.iskeyword, re.findall(r"\b(?!lambda)[a-z]+\b", re.sub(_QUOTED, "", text))), None
-        ):
-            advice = f"Put quotes around the name {quoted(reserved)}."
-        raise InputError(f"The {what} {quoted(text)} cannot be read. {advice}") from None
+        words = re.findall(r"\b(?!lambda)[a-z]+\b", re.sub(_QUOTED, "", text))
+        if reserved := next(filter(keyword.iskeyword, words), None):
+            advice = t"Put quotes around the name {quoted(reserved)}."
+        elif text.count("(") + text.count("[") > limits.NOTATION_DEPTH:
+            advice = t"Check its commas, quotes and brackets, which may be nested {limits.NOTATION_DEPTH} deep."
+        else:
+            advice = t"Check its commas, quotes and brackets."
+        subject = _subject(what)
+        raise InputError(t"{subject} {quoted(text)} cannot be read. {advice}") from None
 
 
-def parse(text: str, what: str) -> Node:
+def parse(text: str, what: Text) -> Node:
     return convert(syntax_tree(text, what))
 
 
-def statements(text: str, what: str) -> list[tuple[str | None, Node]]:
+def statements(text: str, what: Text) -> list[tuple[str | None, Node]]:
     """`name ~ …; name ~ …` as pairs. The name is None where none was written."""
     check_length(text, what)
     found: list[tuple[str | None, Node]] = []
@@ -124,7 +143,7 @@ def statements(text: str, what: str) -> list[tuple[str | None, Node]]:
 
 def _checked(number: float) -> float:
     if math.isnan(number) or math.inf > abs(number) > limits.LARGEST_NUMBER or 0 < abs(number) < 1e-100:
-        raise InputError(f"The number {number:g} is beyond the limits of 1e-100 and {limits.LARGEST_NUMBER:g}.")
+        raise InputError(t"The number {number:g} is beyond the limits of 1e-100 and {limits.LARGEST_NUMBER:g}.")
     return number
 
 
@@ -142,7 +161,7 @@ def _product(*factors: tuple[str, int]) -> Term:
         powers[name] = powers.get(name, 0) + power
     if sum(powers.values()) > limits.POWER or len(powers) > limits.FACTORS:
         raise InputError(
-            f"A term holds at most {limits.FACTORS} columns, whose powers add up to at most {limits.POWER}."
+            t"A term holds at most {limits.FACTORS} columns, whose powers add up to at most {limits.POWER}."
         )
     return Term(tuple(powers.items()))
 
@@ -164,14 +183,14 @@ def _combine(operation: ast.operator, left: Node, right: Node) -> Node | None:
         weight, part = (left, right) if isinstance(left, float) else (right, left)
         if isinstance(weight, float):
             inner = _terms(part)
-            whole = sum(share for share, _ in inner)
-            return WeightedSum(tuple((weight * share / whole, term) for share, term in inner))
+            total = sum(share for share, _ in inner)
+            return WeightedSum(tuple((weight * share / total, term) for share, term in inner))
     return None
 
 
 def convert(node: ast.expr, depth: int = 0) -> Node:
     if depth > limits.NOTATION_DEPTH:
-        raise InputError(f"The notation is nested more than {limits.NOTATION_DEPTH} deep.")
+        raise InputError(t"The notation is nested more than {limits.NOTATION_DEPTH} deep.")
     try:
         converted = _convert(node, lambda child: convert(child, depth + 1))
     except (ArithmeticError, ValueError) as error:
@@ -179,7 +198,7 @@ def convert(node: ast.expr, depth: int = 0) -> Node:
             raise
         converted = None
     if converted is None:
-        raise InputError(f"{quoted(_source(node))} is not part of the notation.")
+        raise InputError(t"{quoted(_source(node))} is not part of the notation.")
     return converted
 
 
@@ -205,12 +224,12 @@ def _convert(node: ast.expr, inner: Callable[[ast.expr], Node]) -> Node | None:
             return _chain(node, inner)
         case ast.List(elts=items) | ast.Tuple(elts=items):
             if len(items) > limits.LIST_LENGTH:
-                raise InputError(f"A list holds at most {limits.LIST_LENGTH:,} values. Use a file for more.")
+                raise InputError(t"A list holds at most {limits.LIST_LENGTH:,} values. Use a file for more.")
             return tuple(map(inner, items))
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords):
             named = {given.arg.removesuffix(_DISGUISE): inner(given.value) for given in keywords if given.arg}
             if len(named) < len(keywords):
-                raise InputError(f"Each argument of {quoted(name)} needs a name of its own.")
+                raise InputError(t"Each argument of {quoted(name)} needs a name of its own.")
             call = Call("normal" if name in ("N", "n") else name.lower(), tuple(map(inner, arguments)), named)
             if call.name == "normal" and len(arguments) == 2:
                 _check_spread(call, name, arguments[1])
@@ -225,7 +244,7 @@ def _chain(node: ast.expr, inner: Callable[[ast.expr], Node]) -> Node | None:
         links.append(node)
         node = node.left
     if len(links) > _LONGEST_SUM:
-        raise InputError(f"A sum or a product holds at most {_LONGEST_SUM} terms.")
+        raise InputError(t"A sum or a product holds at most {_LONGEST_SUM} terms.")
     found: Node | None = inner(node)
     for link in reversed(links):
         found = None if found is None else _combine(link.op, found, inner(link.right))
@@ -237,18 +256,17 @@ def _check_spread(call: Call, written_as: str, spread: ast.expr) -> None:
     squared = isinstance(spread, ast.BinOp) and isinstance(spread.op, ast.Pow) and _source(spread.right) == "2"
     if (squared or len(written_as) == 1) and call.arguments[1] != 1:
         mean, value = map(write, call.arguments)
-        written = _source(spread).replace(" ** ", "^")[:40]
-        raise InputError(
-            f"In {written_as}({mean}, {written}), {value} could be the variance or the sd. "
-            f"Write normal({mean}, variance={value}) or normal({mean}, sd={value})."
-        )
+        written = f"{written_as}({mean}, {_source(spread).replace(' ** ', '^')[:40]})"
+        with_variance, with_sd = f"normal({mean}, variance={value})", f"normal({mean}, sd={value})"
+        raise InputError(t"In {written}, {value} could be the variance or the sd. Write {with_variance} or {with_sd}.")
 
 
-def as_call(node: Node, what: str) -> Call:
+def as_call(node: Node, what: Text) -> Call:
     if isinstance(node, Word):
         return Call(node.text.lower())
     if not isinstance(node, Call):
-        raise InputError(f"The {what} must be a name, with any numbers in brackets, not {quoted(write(node))}.")
+        subject = _subject(what)
+        raise InputError(t"{subject} must be a name, with any numbers in brackets, not {quoted(write(node))}.")
     return node
 
 
@@ -258,43 +276,53 @@ def match_name(written: str, names: Iterable[str]) -> str | None:
     return written if written in alike else alike[0] if len(alike) == 1 else None
 
 
-def renamed(call: Call, own_name: Callable[[str], str | None]) -> Call:
-    """With each keyword under its own name, if it has one."""
-    keywords = {own_name(written) or written: value for written, value in call.keywords.items()}
+def renamed(call: Call, full_name: Callable[[str], str | None]) -> Call:
+    """With each keyword under its full name, if it has one."""
+    keywords = {full_name(written) or written: value for written, value in call.keywords.items()}
     if len(keywords) < len(call.keywords):
-        raise InputError(f"{call.name} is given one value twice, among {listed(map(quoted, call.keywords), 'and')}.")
+        raise InputError(t"{call.name} is given one value twice, among {listed(map(quoted, call.keywords), 'and')}.")
     return replace(call, keywords=keywords)
 
 
 def bind(call: Call, names: Sequence[str], also: Sequence[str] = (), required: bool = False) -> dict[str, Node]:
     """A call's arguments by name. Those in `also` can only be given by name."""
     if len(call.arguments) > len(names):
-        raise InputError(f"{call.name} takes at most {len(names)} values ({', '.join(names)}). Decimals take a point.")
+        count, arguments = len(names), ", ".join(names)
+        raise InputError(
+            Plural(
+                count,
+                t"{call.name} takes at most {count} value ({arguments}). Decimals take a point.",
+                t"{call.name} takes at most {count} values ({arguments}). Decimals take a point.",
+            )
+        )
     bound = dict(zip(names, call.arguments, strict=False))
     for written, value in call.keywords.items():
         if (name := match_name(written, (*names, *also))) is None:
             raise unknown(t"There is no {call.name} argument {quoted(written)}.", written, (*names, *also))
         if name in bound:
-            raise InputError(f"{call.name} is given {quoted(written)} twice.")
+            raise InputError(t"{call.name} is given {quoted(written)} twice.")
         bound[name] = value
     lacking = [name for name in names if name not in bound]
     if required and lacking:
-        raise InputError(f"{call.name} needs a value for {listed(lacking, 'and')}.")
+        raise InputError(t"{call.name} needs a value for {listed(lacking, 'and')}.")
     return bound
 
 
-def number(node: Node, what: str) -> float:
+def number(node: Node, what: Text) -> float:
     if not isinstance(node, float):
-        raise InputError(f"{what} must be a number, not {quoted(write(node))}.")
+        raise InputError(t"{what} must be a number, not {quoted(write(node))}.")
     return node
 
 
-def numbers(node: Node, what: str) -> tuple[float, ...]:
+def numbers(node: Node, what: Text) -> tuple[float, ...]:
     if not isinstance(node, tuple) or not node:
-        raise InputError(f"{what} must be a list of numbers in square brackets, not {quoted(write(node))}.")
-    found = tuple(number(item, f"Each of {what}") for item in node)
+        raise InputError(t"{what} must be a list of numbers in square brackets, not {quoted(write(node))}.")
+    for item in node:
+        if not isinstance(item, float):
+            raise InputError(t"Each of {what} must be a number, not {quoted(write(item))}.")
+    found = tuple(item for item in node if isinstance(item, float))
     if not all(map(math.isfinite, found)):
-        raise InputError(f"{what} must be finite numbers.")
+        raise InputError(t"{what} must be finite numbers.")
     return found
 
 
@@ -313,10 +341,14 @@ def write(node: Node) -> str:
             ]
             return " + ".join(parts)
         case Term(powers):
-            return "*".join(write(Word(name)) + f"**{power}" * (power > 1) for name, power in powers)
+            return "*".join(_raised(write(Word(name)), power) for name, power in powers)
         case tuple():
             return f"[{','.join(map(write, node))}]"
     return repr(float(node)).removesuffix(".0").replace("e+", "e")
+
+
+def _raised(base: str, power: int) -> str:
+    return f"{base}**{power}" if power > 1 else base
 
 
 def _is_bare(text: str) -> bool:

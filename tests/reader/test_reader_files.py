@@ -3,6 +3,7 @@ from reader_support import cells, contents
 
 from core.data.reader import ReadOptions, read_file, read_typed
 from core.errors import AmbiguousInputError, InputError
+from core.text.messages import say
 
 XY = {"x": [1.5, 2.25, 3], "y": [10, 20, 40]}
 NAMED = {"name": ["a", "b", "c"], "x": [1.5, 2.25, 3]}
@@ -166,7 +167,7 @@ def test_rows_left_out_are_noted(text, lines, noted):
     assert contents(reading) == NAMED
     assert reading.table.lines.tolist() == lines
     assert len(reading.table.notes) == len(noted)
-    assert all(word in note for word, note in zip(noted, reading.table.notes, strict=True))
+    assert all(word in say(note) for word, note in zip(noted, reading.table.notes, strict=True))
 
 
 @pytest.mark.parametrize(
@@ -174,7 +175,7 @@ def test_rows_left_out_are_noted(text, lines, noted):
 )
 def test_other_spellings_of_numbers_are_noted(cell, note):
     (found,) = read(f"x\n{cell}\n0\n").table.columns[0].read().notes
-    assert cell in found and note in found
+    assert cell in say(found) and note in say(found)
 
 
 def test_form_export_counts_lines_as_an_editor_does():

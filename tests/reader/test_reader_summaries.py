@@ -3,13 +3,14 @@ from reader_support import contents
 
 from core.data.reader import ReadOptions, read_file
 from core.errors import AmbiguousInputError
+from core.text.messages import say
 
 PEOPLE = "name,h\nAnn,160\nBob,171\nCy,185\n"
 
 
 def read(text, **options):
     reading = read_file(text.encode(), ReadOptions(**options))
-    return contents(reading)["h"], reading.table.notes
+    return contents(reading)["h"], tuple(map(say, reading.table.notes))
 
 
 @pytest.mark.parametrize(

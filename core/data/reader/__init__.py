@@ -10,7 +10,7 @@ from .columns import text_column
 from .decoding import decode, tidy
 from .dialect import delimited
 from .grid import split
-from .header import is_only_names, shown
+from .header import is_only_names, no_rows_under
 from .layout import read_grid, read_values, with_notes
 from .options import CHOICES, Reading, ReadOptions
 from .series import TALLY, split_line, split_runs, wrapped_values
@@ -42,7 +42,7 @@ def read_file(content: bytes, options: ReadOptions = _AUTOMATIC) -> Reading:
     del text
     nameless = runs or TALLY.fullmatch(values[0] if values else "") or options.header == "no"
     if not nameless and (is_only_names(values) or (options.header and len(values) < 2)):
-        raise InputError(f"The table has a header, {shown(values)}, but no rows.")
+        raise no_rows_under(values)
     return read_values(values, options, separator)
 
 
@@ -58,7 +58,7 @@ def read_typed(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
         values, separator = split_line(text, options)
         return read_values(values, options, separator)
     if wrapped := wrapped_values(text, options):
-        note = "The lines differ in length, so they were read as one list of values."
+        note = t"The lines differ in length, so they were read as one list of values."
         return with_notes(read_values(wrapped, options, ""), note)
     return read_grid(split(delimited(text, options)), options)
 
@@ -67,14 +67,15 @@ def read_number(text: str) -> float:
     """One number as a person types it: 1.7, 1,7, 70% or 1/3."""
     column = read_values([tidy(text).strip().replace(" / ", "/")], _AUTOMATIC, "").table.columns if text.strip() else ()
     if not column:
-        raise InputError("Type a number first.")
+        raise InputError(t"Type a number first.")
     if column[0].doubt:
-        raise InputError(f"{quoted(text)} can be read in two ways. Leave out any mark between the thousands.")
+        raise InputError(t"{quoted(text)} can be read in two ways. Leave out any mark between the thousands.")
     if not math.isfinite(number := float(column[0].numbers[0])):
-        raise InputError(f"{quoted(text)} is not one number. Type one such as 3, 1.7 or 1/3.")
+        raise InputError(t"{quoted(text)} is not one number. Type one such as 3, 1.7 or 1/3.")
     return number
 
 
 def _check_length(length: int) -> None:
     if length > limits.FILE_BYTES:
-        raise InputError(f"The data are larger than {limits.FILE_BYTES >> 20} MB. Use a part, or a summary.")
+        megabytes = limits.FILE_BYTES >> 20
+        raise InputError(t"The data are larger than {megabytes} MB. Use a part, or a summary.")

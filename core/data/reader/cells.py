@@ -16,7 +16,7 @@ type Cells = Any
 
 def from_strings(strings: Sequence[str]) -> Cells:
     text = "".join(strings)
-    sizes = map(len, strings) if text.isascii() else (len(own.encode(errors="replace")) for own in strings)
+    sizes = map(len, strings) if text.isascii() else (len(string.encode(errors="replace")) for string in strings)
     offsets = np.fromiter(itertools.accumulate(sizes, initial=0), np.int32)
     return pa.StringArray.from_buffers(len(strings), pa.py_buffer(offsets), pa.py_buffer(text.encode(errors="replace")))
 

@@ -9,17 +9,18 @@ import numpy as np
 from ...arrays import Ints
 from ...errors import AmbiguousInputError, InputError, quoted
 from ...text.digits import show
-from ..table import Column, Contents
+from ...text.messages import Message
+from ..table import Column, Contents, Place, location
 from .cells import Cells, ends_with, from_strings, joined, matches, select, take, to_numpy
 from .numerals import DURATION, FRACTION, NUMBER_LIKE, Convention, compound, parse, parse_strings
 from .words import DASHES, MISSING, PLUSES
 
 _MISSING, _DASH, _PLUS = (f"(?i:{'|'.join(map(re.escape, sorted(words)))})" for words in (MISSING, DASHES, PLUSES))
 _NOTED = (
-    ("%％", ".*[%％]", "Percentages were read as fractions"),
-    (")", r".*\)", "Brackets were read as a minus sign"),
-    ("", DURATION, "Durations were read in seconds"),
-    ("-−–", ".+[-−–]", "A minus sign after a number was read as one before it"),
+    ("%％", ".*[%％]", t"Percentages were read as fractions"),
+    (")", r".*\)", t"Brackets were read as a minus sign"),
+    ("", DURATION, t"Durations were read in seconds"),
+    ("-−–", ".+[-−–]", t"A minus sign after a number was read as one before it"),
 )
 
 
@@ -28,13 +29,13 @@ def text_column(name: str, cells: Sequence[str]) -> Column:
     return column_of(name, trimmed, np.arange(1, len(cells) + 1), "value", Convention(), fractions=False)
 
 
-def column_of(name: str, cells: Cells, lines: Ints, place: str, convention: Convention, fractions: bool) -> Column:
+def column_of(name: str, cells: Cells, lines: Ints, place: Place, convention: Convention, fractions: bool) -> Column:
     """In a file 3/4 is as likely to be a date, so only typed values have `fractions`."""
     read = functools.cache(lambda: _contents(cells, lines, place, convention, fractions))
     return Column(name, read, lambda rows: take(cells, rows).to_pylist())
 
 
-def _contents(cells: Cells, lines: Ints, place: str, convention: Convention, fractions: bool) -> Contents:
+def _contents(cells: Cells, lines: Ints, place: Place, convention: Convention, fractions: bool) -> Contents:
     # Labels and gaps repeat, so each distinct one is examined once. Numbers seldom do.
     numeric = ends_with(cells, "0123456789")
     wordy = ~numeric
@@ -58,7 +59,7 @@ def _contents(cells: Cells, lines: Ints, place: str, convention: Convention, fra
     doubt: InputError | None = None
     if parsed.doubtful is not None:
         row = int(np.flatnonzero(numeric)[parsed.doubtful])
-        doubt = _which_mark(cells[row].as_py(), f"{place.capitalize()} {lines[row]}")
+        doubt = _which_mark(cells[row].as_py(), location(place, lines[row]))
     text = joined(cells)
     for pattern, mark in ((DURATION, ":"), (FRACTION, "/"))[: 1 + fractions]:
         if mark.encode() in text and (found := matches(cells, pattern)).any():
@@ -69,7 +70,8 @@ def _contents(cells: Cells, lines: Ints, place: str, convention: Convention, fra
             found := matches(cells, pattern) & np.isfinite(numbers)
         ).any():
             row = int(found.argmax())
-            notes.append(f"{meaning}: {quoted(cells[row].as_py())} is {show(numbers[row], 12)}.")
+            cell, number = cells[row].as_py(), numbers[row]
+            notes.append(t"{meaning}: {quoted(cell)} is {show(number, 12)}.")
             if "%" in marks or not marks:
                 bare = ~found & (np.abs(numbers) > 0)
 
@@ -81,10 +83,10 @@ def _contents(cells: Cells, lines: Ints, place: str, convention: Convention, fra
     return Contents(numbers, missing, texts, doubt, tuple(notes), bare)
 
 
-def _which_mark(cell: str, where: str) -> AmbiguousInputError:
+def _which_mark(cell: str, where: Message) -> AmbiguousInputError:
     point, comma = (f"{parse_strings([cell], Convention(mark))[0]:.15g}" for mark in ("point", "comma"))
     return AmbiguousInputError(
-        f"{where}: {quoted(cell)} could be {point} or {comma}. Set decimal to point or comma.",
+        t"{where}: {quoted(cell)} could be {point} or {comma}. Set decimal to point or comma.",
         "decimal",
-        {"point": f"Decimal point: it is {point}", "comma": f"Decimal comma: it is {comma}"},
+        {"point": t"Decimal point: it is {point}", "comma": t"Decimal comma: it is {comma}"},
     )

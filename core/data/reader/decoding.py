@@ -17,17 +17,17 @@ def decode(content: bytes, encoding: str) -> tuple[str, str]:
         or ""
     )
     if not encoding:
-        raise InputError("This is not text. Give a CSV file or a workbook.")
+        raise InputError(t"This is not text. Give a CSV file or a workbook.")
     try:
         return content.decode(encoding), encoding.lower()
     except ValueError:
-        raise InputError(f"The file is not {quoted(encoding)} text. Choose another encoding.") from None
+        raise InputError(t"The file is not {quoted(encoding)} text. Choose another encoding.") from None
 
 
 def tidy(text: str) -> str:
     """Text with one kind of line end, and without invisible marks that would cling to a cell."""
     if re.search("[\0-\x08]", text[:4096]) or "\0" in text:
-        raise InputError("This is not text. Give a CSV file or a workbook, or choose another encoding.")
+        raise InputError(t"This is not text. Give a CSV file or a workbook, or choose another encoding.")
     for mark in "\ufeff\u200b\u200e\u200f\x1a\x1f":
         if mark in text:
             text = text.replace(mark, "")

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...errors import AmbiguousInputError, quoted
+from ...text.messages import Message
+from ..table import location
 from .grid import Delimited
 from .numerals import SAMPLE, is_number, marks_fitting
 from .options import SEPARATORS, ReadOptions
@@ -178,15 +180,17 @@ def _inside_numbers(separator: str, rows: list[_Row], options: ReadOptions) -> b
     padded = any(re.match(r"0\d|\d+[.,]", cell) for row in cut for cell in row.cells[1:])
     if (len(cut) < len(data) and separator == "comma") or padded or (separator, options.decimal) == ("comma", "comma"):
         return True
-    raise one_or_several(f"Line {cut[0].line}", cut[0].text, separator)
+    raise one_or_several(location("line", cut[0].line), cut[0].text, separator)
 
 
-def one_or_several(where: str, text: str, separator: str, whole: str = "none") -> AmbiguousInputError:
+def one_or_several(where: Message, text: str, separator: str, otherwise: str = "none") -> AmbiguousInputError:
+    """The text is cut at a comma or a space by `separator`, and stays one number under `otherwise`."""
+    several = t"Each comma separates two values" if separator == "comma" else t"Each space separates two values"
     return AmbiguousInputError(
-        f"{where}: {quoted(text)} could be one number or several. "
-        f"Set separator to {whole} for one, or to {separator} for several.",
+        t"{where}: {quoted(text)} could be one number or several. "
+        t"Set separator to {otherwise} for one, or to {separator} for several.",
         "separator",
-        {whole: f"{text[:30]} is one number", separator: f"Each {separator} separates two values"},
+        {otherwise: t"{text[:30]} is one number", separator: several},
     )
 
 

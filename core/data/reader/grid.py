@@ -14,6 +14,8 @@ import pyarrow.csv
 from ... import limits
 from ...arrays import Bools, Ints
 from ...errors import InputError
+from ...text.messages import Message
+from ..table import Place, location
 from .cells import Cells, filled, from_strings, take, to_numpy
 from .options import SEPARATORS
 
@@ -28,7 +30,7 @@ class Grid:
     lines: Ints
     widths: Ints
     """How many cells each row had before short rows were padded."""
-    place: str = "line"
+    place: Place = "line"
     separator: str = ""
     quoted: bool = False
 
@@ -57,17 +59,17 @@ class Grid:
     def without(self, rows: Ints) -> Grid:
         return self.keep(np.delete(np.arange(len(self.lines)), rows))
 
-    def where(self, row: int | np.intp) -> str:
-        return f"{self.place.capitalize()} {self.lines[row]}"
+    def where(self, row: int | np.intp) -> Message:
+        return location(self.place, self.lines[row])
 
 
 def check_size(rows: int, columns: int) -> None:
     if rows > limits.ROWS:
-        raise InputError(f"The table has more than {limits.ROWS:,} rows. Use a part of it, or a summary.")
+        raise InputError(t"The table has more than {limits.ROWS:,} rows. Use a part of it, or a summary.")
     if columns > limits.COLUMNS:
-        raise InputError(f"The table has more than {limits.COLUMNS:,} columns. Keep only those you need.")
+        raise InputError(t"The table has more than {limits.COLUMNS:,} columns. Keep only those you need.")
     if rows * columns > MOST_CELLS:
-        raise InputError(f"The table spans more than {MOST_CELLS:,} cells. Keep only the columns you need.")
+        raise InputError(t"The table spans more than {MOST_CELLS:,} cells. Keep only the columns you need.")
 
 
 class Delimited:
@@ -114,7 +116,7 @@ def _check_quotes(content: bytes, mark: str, lines: Ints, line_count: int) -> No
     broken = lines[long[~to_numpy(pc.match_substring_regex(ends, closing))]]
     if len(broken) or lines[-1] != line_count:
         line = broken[0] if len(broken) else lines[-1]
-        raise InputError(f'Line {line} opens a quotation mark (") that is not closed. Close or remove it.')
+        raise InputError(t'Line {line} opens a quotation mark (") that is not closed. Close or remove it.')
 
 
 def _parse_ragged(content: bytes, mark: str, width: int, line_count: int) -> tuple[list[Cells], Ints]:
@@ -166,8 +168,9 @@ def _parse(content: bytes, mark: str, width: int, on_ragged_row: Any) -> list[Ce
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid:
+        megabytes = _BLOCK_BYTES >> 20
         raise InputError(
-            f'A row is longer than {_BLOCK_BYTES >> 20} MB. Look for a quotation mark (") that is not closed.'
+            t'A row is longer than {megabytes} MB. Look for a quotation mark (") that is not closed.'
         ) from None
     columns, table = table.columns, None
     # One at a time, so that the table is never held twice.

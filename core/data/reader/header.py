@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from ...errors import AmbiguousInputError, quoted
+from ...errors import AmbiguousInputError, InputError, quoted
+from ...text.messages import Message
 from .numerals import is_number
 from .words import (
     COLUMN_NAMES,
@@ -61,6 +62,10 @@ def shown(row: Row) -> str:
     return quoted(" ".join(filter(None, row)))
 
 
+def no_rows_under(header: Row) -> InputError:
+    return InputError(t"The table has a header, {shown(header)}, but no rows.")
+
+
 def count_titles(rows: list[Row], lines: list[int], shape: Shape) -> int:
     titles = 0
     for index, row in enumerate(rows[: min(MOST_TITLES, len(rows) - 1)]):
@@ -100,7 +105,7 @@ def _is_title(row: Row, following: Row, shape: Shape, prose: bool, over_header: 
     return prose and (shape.words_in(following) > 1 or named_like_columns(following))
 
 
-def has_header(rows: list[Row], shape: Shape, where: str) -> bool:
+def has_header(rows: list[Row], shape: Shape, where: Message) -> bool:
     first, below = rows[0], rows[1:]
     if not below:
         return is_only_names(first)
@@ -120,7 +125,7 @@ def has_header(rows: list[Row], shape: Shape, where: str) -> bool:
     return _names_labels(first, below, labels, where)
 
 
-def _names_labels(first: Row, below: list[Row], labels: list[int], where: str) -> bool:
+def _names_labels(first: Row, below: list[Row], labels: list[int], where: Message) -> bool:
     """With no numbers to go by, a name is a word that does not belong with those under it."""
     columns = [(first[i], [row[i] for row in below if not is_missing(row[i])]) for i in labels]
     belonging = [_belongs(first[i], [row[i] for row in below]) for i in labels]
@@ -244,9 +249,9 @@ def _reach(rows: list[Row]) -> int:
     return max(_span(row).stop for row in rows)
 
 
-def _ask(row: Row, where: str) -> AmbiguousInputError:
+def _ask(row: Row, where: Message) -> AmbiguousInputError:
     return AmbiguousInputError(
-        f"{where}: {shown(row)} could be a header or the first observation. Set header to yes or no.",
+        t"{where}: {shown(row)} could be a header or the first observation. Set header to yes or no.",
         "header",
-        {"yes": "It is a header", "no": "It is an observation"},
+        {"yes": t"It is a header", "no": t"It is an observation"},
     )

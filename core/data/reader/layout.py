@@ -2,34 +2,37 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from ...arrays import Ints
 from ...errors import AmbiguousInputError, InputError, listed
+from ...text.messages import Message, Plural
 from ..table import Column, Table
 from .cells import filled, from_strings
 from .columns import column_of
 from .footer import count_footers, repeats_of
 from .grid import Grid, check_size
-from .header import Row, count_subheadings, count_titles, has_header, named_like_columns, shape_of, shown
+from .header import Row, count_subheadings, count_titles, has_header, named_like_columns, no_rows_under, shape_of, shown
 from .numerals import SAMPLE, Convention, is_number, mark_shown, parse
 from .options import Reading, ReadOptions
 from .summaries import find_summaries
 from .words import STATISTICS, TOTALS
 
 SAMPLE_CELLS = 4_000
+type Reason = Literal["title", "subheading", "repeat", "summary", "footer", "hidden"]
 
 
 def read_grid(grid: Grid, options: ReadOptions) -> Reading:
     rows = np.flatnonzero(grid.occupied())
     if not len(rows):
-        raise InputError("The table is empty: it has no rows.")
+        raise InputError(t"The table is empty: it has no rows.")
     sample = grid.rows(rows[: max(12, min(SAMPLE, SAMPLE_CELLS // len(grid.columns)))])
     if (aside := _first_aside(grid, sample[0], False)) and not any(map(is_number, sample[0][:aside])):
         return _without_aside(grid, aside, options)
     titles = count_titles(sample, grid.lines[rows[:SAMPLE]].tolist(), shape_of(sample))
-    notes = left_out(grid, rows[:titles], "a title")
+    notes = left_out(grid, rows[:titles], "title")
     rows, sample = rows[titles:], sample[titles:]
     if _omits_row_names(grid, rows):
         sample[0] = ["", *sample[0][:-1]]
@@ -42,12 +45,12 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
         if aside := _first_aside(grid, header[:header_width], True):
             return _without_aside(grid, aside, options)
         start = 1 + count_subheadings(sample[1:], shape)
-        notes += left_out(grid, rows[1:start], "more of the header")
+        notes += left_out(grid, rows[1:start], "subheading")
         rows, sample = rows[start:], sample[start:]
     if not len(rows):
-        raise InputError(f"The table has a header, {shown(header)}, but no rows.")
+        raise no_rows_under(header)
     end = len(rows) - count_footers(grid, rows, shape, sample)
-    footers = left_out(grid, rows[end:], "a total or a footer")
+    footers = left_out(grid, rows[end:], "footer")
     rows, sample = rows[:end], sample[:end]
     if len(rows) == 1 and not headed:
         reading = read_values([cell for cell in sample[0] if cell], options, grid.separator)
@@ -60,20 +63,20 @@ def read_grid(grid: Grid, options: ReadOptions) -> Reading:
     could_be_label = lone and not shape.numeric and (not named_like_columns(header) or len("".join(header)) < 2)
     repeats = repeats_of(header, body, shape) if headed and not could_be_label else rows[:0]
     if headed and could_be_label and not options.header and not named_like_columns(header):
-        notes.append(f"{shown(header)} was taken as the header. If it is an observation, set header to no.")
+        notes.append(t"{shown(header)} was taken as the header. If it is an observation, set header to no.")
     convention = Convention(
         options.decimal, mark_shown(cell for row in sample for cell in row), grid.separator == "semicolon"
     )
     if len(repeats):
-        notes += left_out(body, repeats, "a repeated header")
+        notes += left_out(body, repeats, "repeat")
         body = body.without(repeats)
     if not len(body.lines):
-        raise InputError("The table has no rows besides headers and totals.")
+        raise InputError(t"The table has no rows besides headers and totals.")
     options = replace(options, header="yes" if headed else "no")
     columns = _columns(body, convention)
     found = find_summaries(body, shape, lambda index: columns[index].numbers)
-    doubtful = settled(body, found.doubtful, "doubtful", options.doubtful, "may be a total or another summary")
-    notes += left_out(body, totals := np.union1d(found.sure, doubtful), "a summary") + footers
+    doubtful = settled(body, found.doubtful, "doubtful", options.doubtful)
+    notes += left_out(body, totals := np.union1d(found.sure, doubtful), "summary") + footers
     notes += _kept(body, found.namesakes)
     if len(totals):
         body = body.without(totals)
@@ -94,7 +97,7 @@ def read_values(values: list[str], options: ReadOptions, separator: str) -> Read
     )
 
 
-def with_notes(reading: Reading, *notes: str) -> Reading:
+def with_notes(reading: Reading, *notes: Message) -> Reading:
     return replace(reading, table=replace(reading.table, notes=(*notes, *reading.table.notes)))
 
 
@@ -119,17 +122,22 @@ def _omits_row_names(grid: Grid, rows: Ints) -> bool:
 def _check_alignment(body: Grid, header_width: int) -> None:
     """Refuse rows whose cells may have slid into the wrong columns."""
     width = header_width or int(np.bincount(body.widths).argmax())
-    advice = "Check the separator, and put quotes around cells that contain it"
+    advice = t"Check the separator, and put quotes around cells that contain it."
     wrong = np.zeros(len(body.lines), np.bool_)
     for cells in body.columns[width:] if header_width or body.separator in ("comma", "space") else ():
         wrong |= filled(cells)
     if body.separator == "space" and not wrong.any():
-        wrong, advice = (body.widths < width) & body.occupied(), "Write NA in empty cells"
+        wrong, advice = (body.widths < width) & body.occupied(), t"Write NA in empty cells."
     if wrong.any():
         row = np.flatnonzero(wrong)[:1]
+        where, cells, count = body.where(row[0]), shown(body.rows(row)[0]), int(body.widths[row[0]])
+        table = Plural(width, t"a table of {width} column", t"a table of {width} columns")
         raise InputError(
-            f"{body.where(row[0])}, {shown(body.rows(row)[0])}, has {body.widths[row[0]]} cells "
-            f"in a table of {width} columns. {advice}."
+            Plural(
+                count,
+                t"{where}, {cells}, has {count} cell in {table}. {advice}",
+                t"{where}, {cells}, has {count} cells in {table}. {advice}",
+            )
         )
 
 
@@ -141,9 +149,9 @@ def _assemble(body: Grid, header: Row, every: list[Column], convention: Conventi
     used = [index for index, cells in enumerate(body.columns) if header[index] or filled(cells).any()]
     check_size(len(body.lines), len(used))
     columns = _named([every[index] for index in used], [" ".join(header[index].split()) for index in used])
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     if len(used) > 1 and not header[used[0]] and header[used[1]] and _numbers_rows(columns[0]):
-        columns, notes = columns[1:], ("The unnamed first column only numbers the rows, and was left out.",)
+        columns, notes = columns[1:], (t"The unnamed first column only numbers the rows, and was left out.",)
     marks = {mark for index in used[:30] for mark in parse(body.columns[index][:SAMPLE], convention).marks} or {"point"}
     decimal = options.decimal or (min(marks) if len(marks) == 1 else "")
     options = replace(options, separator=body.separator, decimal=decimal)
@@ -163,7 +171,7 @@ def _named(columns: list[Column], header: Row) -> tuple[Column, ...]:
         while uses[name.casefold()] > (name == heading):
             seen[heading.casefold()] += 1
             name = f"{heading} ({seen[heading.casefold()]})"
-        named.append(replace(column, name=name, heading=heading * (name != heading)))
+        named.append(replace(column, name=name, heading="" if name == heading else heading))
     return tuple(named)
 
 
@@ -176,43 +184,68 @@ def _first_aside(grid: Grid, top: Row, is_header: bool) -> int | None:
     if first is None or grid.separator == "space":
         return None
     labels = [
-        own.lower().rstrip(": ") in {*STATISTICS, *TOTALS} for own in grid.columns[first][:SAMPLE].to_pylist() if own
+        cell.lower().rstrip(": ") in {*STATISTICS, *TOTALS} for cell in grid.columns[first][:SAMPLE].to_pylist() if cell
     ]
     return first if (is_header and first > named) or (labels and labels[0] and 2 * sum(labels) > len(labels)) else None
 
 
 def _without_aside(grid: Grid, first: int, options: ReadOptions) -> Reading:
     kept = replace(grid, columns=grid.columns[:first], widths=np.minimum(grid.widths, first))
-    return with_notes(read_grid(kept, options), "Cells beside the table, under no heading, were left out.")
+    return with_notes(read_grid(kept, options), t"Cells beside the table, under no heading, were left out.")
 
 
-def _kept(grid: Grid, rows: Ints) -> list[str]:
+def _kept(grid: Grid, rows: Ints) -> list[Message]:
     if not len(rows):
         return []
-    first = f"{grid.where(rows[0])}, {shown(grid.rows(rows[:1])[0])},"
-    if len(rows) == 1:
-        return [f"{first} was kept as an observation. Remove it if it is a summary."]
-    return [f"{first} and {len(rows) - 1:,} more like it were kept as observations. Remove any that are summaries."]
+    where, cells, more = grid.where(rows[0]), shown(grid.rows(rows[:1])[0]), len(rows) - 1
+    if not more:
+        return [t"{where}, {cells}, was kept as an observation. Remove it if it is a summary."]
+    return [t"{where}, {cells}, and {more:,} more like it were kept as observations. Remove any that are summaries."]
 
 
-def settled(grid: Grid, rows: Ints, option: str, answer: str, doubt: str) -> Ints:
+def settled(grid: Grid, rows: Ints, option: Literal["doubtful", "hidden"], answer: str) -> Ints:
     """Which of these rows to leave out: all or none, as the user says."""
-    if len(rows) and not answer:
-        others = f" So {'may' if 'may' in doubt else 'are'} {len(rows) - 1:,} more." * (len(rows) > 1)
-        them = "them" if len(rows) > 1 else "it"
-        raise AmbiguousInputError(
-            f"{grid.where(rows[0])}, {shown(grid.rows(rows[:1])[0])}, {doubt}.{others} Set {option} to drop or keep.",
-            option,
-            {"drop": f"Leave {them} out", "keep": f"Keep {them} as data"},
-        )
-    return rows if answer == "drop" else rows[:0]
+    if answer or not len(rows):
+        return rows if answer == "drop" else rows[:0]
+    where, cells, more = grid.where(rows[0]), shown(grid.rows(rows[:1])[0]), len(rows) - 1
+    if option == "hidden":
+        doubt = t"{where}, {cells}, is hidden or filtered out in the workbook."
+        several = Plural(more, t"{doubt} So is {more:,} more.", t"{doubt} So are {more:,} more.")
+    else:
+        doubt = t"{where}, {cells}, may be a total or another summary."
+        several = t"{doubt} So may {more:,} more."
+    if more:
+        doubt, drop, keep = several, t"Leave them out", t"Keep them as data"
+    else:
+        drop, keep = t"Leave it out", t"Keep it as data"
+    raise AmbiguousInputError(t"{doubt} Set {option} to drop or keep.", option, {"drop": drop, "keep": keep})
 
 
-def left_out(grid: Grid, rows: Ints, reason: str) -> list[str]:
-    if len(rows) > 3:
-        lines = listed(map(str, grid.lines[rows].tolist()), "and")
-        return [f"{grid.place.capitalize()}s {lines} were left out, each as {reason}."]
-    return [
-        f"{grid.where(row)}, {shown(cells)}, was left out as {reason}."
-        for row, cells in zip(rows.tolist(), grid.rows(rows), strict=True)
-    ]
+def left_out(grid: Grid, rows: Ints, reason: Reason) -> list[Message]:
+    if len(rows) <= 3:
+        cells = map(shown, grid.rows(rows))
+        return [_one_left_out(grid.where(row), text)[reason] for row, text in zip(rows.tolist(), cells, strict=True)]
+    numbers = listed(map(str, grid.lines[rows].tolist()), "and")
+    return [_several_left_out(t"Rows {numbers}" if grid.place == "row" else t"Lines {numbers}")[reason]]
+
+
+def _one_left_out(where: Message, cells: str) -> dict[Reason, Message]:
+    return {
+        "title": t"{where}, {cells}, was left out as a title.",
+        "subheading": t"{where}, {cells}, was left out as more of the header.",
+        "repeat": t"{where}, {cells}, was left out as a repeated header.",
+        "summary": t"{where}, {cells}, was left out as a summary.",
+        "footer": t"{where}, {cells}, was left out as a total or a footer.",
+        "hidden": t"{where}, {cells}, was left out as a hidden row.",
+    }
+
+
+def _several_left_out(where: Message) -> dict[Reason, Message]:
+    return {
+        "title": t"{where} were left out, each as a title.",
+        "subheading": t"{where} were left out, each as more of the header.",
+        "repeat": t"{where} were left out, each as a repeated header.",
+        "summary": t"{where} were left out, each as a summary.",
+        "footer": t"{where} were left out, each as a total or a footer.",
+        "hidden": t"{where} were left out, each as a hidden row.",
+    }

@@ -19,9 +19,9 @@ LONGEST = 400
 def _written_with(decimal: str, group: str) -> str:
     thousands = rf"[1-9][0-9]{{0,2}}(?:(?:{group}[0-9]{{3}})+|(?:[ '’][0-9]{{3}})+)"
     lakhs = rf"[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}}"
-    whole = "|".join(["[0-9]+", thousands, *([lakhs] if group == "," else [])])
+    integer = "|".join(["[0-9]+", thousands, *([lakhs] if group == "," else [])])
     fraction = r"(?:\.[0-9]*)?" if group == "," else "(?:,[0-9]+)?"
-    return rf"[-+]?(?:(?:{whole}){fraction}|{decimal}[0-9]+)(?:[eE][-+]?[0-9]+)?"
+    return rf"[-+]?(?:(?:{integer}){fraction}|{decimal}[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 # Python's `re` and Arrow both use these patterns.

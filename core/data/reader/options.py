@@ -38,7 +38,7 @@ class ReadOptions:
             "a".encode(self.encoding or "utf-8")
         except LookupError, ValueError:
             raise InputError(
-                f"There is no encoding {quoted(self.encoding)}. Try utf-8, windows-1252 or shift-jis."
+                t"There is no encoding {quoted(self.encoding)}. Try utf-8, windows-1252 or shift-jis."
             ) from None
 
 

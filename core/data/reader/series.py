@@ -9,7 +9,7 @@ import numpy as np
 
 from ... import limits
 from ...errors import AmbiguousInputError, InputError, quoted
-from ..table import Table
+from ..table import Table, location
 from .columns import text_column
 from .dialect import SAMPLE_LENGTH, one_or_several
 from .grid import check_size
@@ -23,14 +23,16 @@ _RUNS = {
     **dict.fromkeys(("HT", "WL", "TF", "表裏", "正反", "앞뒤", "是否"), r"\w\w"),
     **{"YN": r"\w{3}", "SF": r"\w{3}", "−+-": r"[-−]\+|\+[-−]"},
 }
-_WHOLE = r"(\d{1,13}|\d{1,3}(?:,\d{3}){1,3})"
-TALLY = re.compile(rf"(?i){_WHOLE} ?(?:/|(?:out )?of|in) ?{_WHOLE}(?: (?:heads|trials|flips|tosses|successes))?")
+_COUNT = r"(\d{1,13}|\d{1,3}(?:,\d{3}){1,3})"
+TALLY = re.compile(rf"(?i){_COUNT} ?(?:/|(?:out )?of|in) ?{_COUNT}(?: (?:heads|trials|flips|tosses|successes))?")
 _SPACED_THOUSANDS = re.compile(r"\d{1,3}(?: \d{3})+")
 _BRACKETED = re.compile(r"(?:c?\(|\[)([^][()]*)[])]")
 
 
 def is_run(text: str) -> bool:
-    return any(re.fullmatch(rf"(?i)[\s,;，、{own}]+", text) and re.search(run, text) for own, run in _RUNS.items())
+    return any(
+        re.fullmatch(rf"(?i)[\s,;，、{symbols}]+", text) and re.search(run, text) for symbols, run in _RUNS.items()
+    )
 
 
 def split_runs(text: str) -> list[str] | None:
@@ -62,7 +64,7 @@ def _check_spaces(values: list[str], separator: str) -> None:
     """Typed values have no header to show that 172 168 is one number. A group such as 000 does."""
     spaced = [value for value in values[:SAMPLE] if _SPACED_THOUSANDS.fullmatch(value)]
     if spaced and not any(" 0" in value for value in spaced):
-        raise one_or_several(f"Value {values.index(spaced[0]) + 1}", spaced[0], "space", separator)
+        raise one_or_several(location("value", values.index(spaced[0]) + 1), spaced[0], "space", separator)
 
 
 def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
@@ -86,7 +88,7 @@ def split_line(line: str, options: ReadOptions) -> tuple[list[str], str]:
         values = [part for value in values for part in _loosen(value)]
     if separator == "space" and (mixed := re.search(r"(?<!\S)[1-9]\d* \d+/\d+", line[:SAMPLE_LENGTH])):
         raise InputError(
-            f"{quoted(mixed[0])} could be one number or two. Put commas between values, and write 3/2 for 1 1/2."
+            t"{quoted(mixed[0])} could be one number or two. Put commas between values, and write 3/2 for 1 1/2."
         )
     if '"' not in line:
         _check_spaces(values, separator)
@@ -127,7 +129,7 @@ def _choose(line: str, decimal: str) -> str:
         return "none"
     if re.fullmatch(r"\d{3}(?:,\d{3}){2,}", line):
         return "comma"
-    raise one_or_several("Line 1", line, "comma")
+    raise one_or_several(location("line", 1), line, "comma")
 
 
 def _between_spaces(line: str) -> list[str]:
@@ -148,11 +150,11 @@ def _commas_in_numbers(line: str, decimal: str) -> bool:
             return False
         if not re.fullmatch(r"\d(?:, ?\d)+,?", line):
             return True
+    text, where = inner[0], location("value", values.index(inner[0]) + 1)
     raise AmbiguousInputError(
-        f"Value {values.index(inner[0]) + 1}: {quoted(inner[0])} could be one number or two. "
-        "Set decimal to comma for one, or to point for two.",
+        t"{where}: {quoted(text)} could be one number or two. Set decimal to comma for one, or to point for two.",
         "decimal",
-        {"comma": f"{inner[0]} is one number", "point": "Each comma separates two values"},
+        {"comma": t"{text} is one number", "point": t"Each comma separates two values"},
     )
 
 
@@ -167,7 +169,7 @@ def _cut(line: str, separator: str) -> list[str]:
     try:
         cells = next(csv.reader([line.rstrip(mark)], delimiter=mark, quotechar=quote, skipinitialspace=True))
     except csv.Error:
-        raise InputError(f"The line {quoted(line)} cannot be cut into values. Check the separator.") from None
+        raise InputError(t"The line {quoted(line)} cannot be cut into values. Check the separator.") from None
     return [cell.strip() for cell in cells]
 
 

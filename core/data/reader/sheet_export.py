@@ -2,6 +2,7 @@
 
 It runs in a process of its own because the workbook library allocates whatever range a file
 claims, and aborts when it cannot. A few kilobytes could otherwise end a shared server.
+It reports only the kind of a problem, which the parent puts into words.
 """
 
 import contextlib
@@ -90,9 +91,9 @@ def hidden_rows(content: bytes, sheet: str) -> list[int]:
     book, links = (
         ElementTree.fromstring(archive.read(f"xl/{name}")) for name in ("workbook.xml", "_rels/workbook.xml.rels")
     )
-    entry = next(own for own in book.iterfind(".//{*}sheet") if own.get("name") == sheet)
+    entry = next(element for element in book.iterfind(".//{*}sheet") if element.get("name") == sheet)
     link = next(value for name, value in entry.items() if _local(name) == "id")
-    target = next(own.attrib["Target"] for own in links if own.get("Id") == link)
+    target = next(element.attrib["Target"] for element in links if element.get("Id") == link)
     return _hidden_in_xml(archive, f"xl/{target.removeprefix('/').removeprefix('xl/')}", sheet)
 
 
@@ -105,13 +106,13 @@ def export(content: bytes, wanted: str, decimal: str, columns: int, cells: int, 
         if entry.name.casefold() == wanted.casefold() if wanted else visible:
             sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
             if sheet.width > columns:
-                return {"columns": sheet.width}
+                return {"problem": "too wide", "columns": sheet.width}
             if sheet.width * sheet.height > cells:
-                raise MemoryError
+                return {"problem": "too large"}
             texts[entry.name] = sheet_text(sheet, decimal)
             length -= len(texts[entry.name])
             if length < 0:
-                raise MemoryError
+                return {"problem": "too large"}
             del sheet
     hidden = {name: hidden_rows(content, name) for name in texts}
     return {"names": [sheet.name for sheet in sheets], "texts": texts, "hidden": hidden}

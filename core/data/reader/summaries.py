@@ -111,7 +111,7 @@ def _unlabelled(grid: Grid, shape: Shape, ordinary: Bools, evidence: _Evidence) 
         # A labelled row must be the exact sum of several. After one subtotal, a group of one row is credible.
         fewest = 3 if not blank[row] else 1 if start else 2
         for statistic in ("sum", "mean") if blank[row] else ("exact sum",):
-            if fitting := [own for own in blocks if evidence.holds(row, statistic, own, fewest)]:
+            if fitting := [block for block in blocks if evidence.holds(row, statistic, block, fewest)]:
                 sure = blank[row] and statistic == "sum" and row == evidence.end - 1 and len(fitting[0]) > 2
                 yield row, "summary" if sure else "fits"
                 start, rest[row] = row + 1, False
@@ -185,7 +185,8 @@ class _Evidence:
         starts = self.block_starts
         above, below = starts[starts < place].max(initial=0), starts[starts > place].min(initial=len(self.ordinary))
         blocks = [self.ordinary[above:place], self.ordinary[:place]]
-        blocks += [self.ordinary[place:below]] * (kind == "total" or not place)
+        if kind == "total" or not place:
+            blocks.append(self.ordinary[place:below])
 
         def summarises(block: Ints) -> bool:
             return 2 * sum(self._equals(row, column, cells[column], kind, block) for column in columns) >= len(columns)
@@ -222,4 +223,5 @@ class _Evidence:
             return False
         decimals = re.search(r"[.,](\d+)\D*$", cell)
         rounding = 0.501 * 10.0 ** -len(decimals[1] if decimals else "") / (100 if "%" in cell else 1)
-        return bool(np.isclose(_VALUES[kind](y), numbers[row], rtol=1e-9, atol=rounding * (kind != "exact sum")).any())
+        tolerance = 0 if kind == "exact sum" else rounding
+        return bool(np.isclose(_VALUES[kind](y), numbers[row], rtol=1e-9, atol=tolerance).any())

@@ -26,34 +26,40 @@ ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # With the server itself and the upload, this stays within Community Cloud's 690 MB.
 MEMORY_BYTES = 380 * 2**20
 _ONE_AT_A_TIME = threading.Lock()
-_DAMAGED = "The file is damaged, protected by a password, or not a workbook. Save it again as xlsx or CSV."
-_TOO_LARGE = "The workbook is damaged or too large to open. Delete far-off cells, or save the sheet as CSV."
+_DAMAGED = t"The file is damaged, protected by a password, or not a workbook. Save it again as xlsx or CSV."
+_TOO_LARGE = t"The workbook is damaged or too large to open. Delete far-off cells, or save the sheet as CSV."
 
 
 def read_workbook(content: bytes, options: ReadOptions) -> Reading:
     if content.startswith(ZIP):
         _check_unpacked_size(content)
     exported = _export(content, options)
-    check_size(0, exported.get("columns", 0))
+    match exported.get("problem"):
+        case "too wide":
+            check_size(0, exported["columns"])
+        case "too large":
+            raise InputError(_TOO_LARGE)
     names = tuple(exported["names"])
     if options.sheet and not exported["texts"]:
         raise unknown(t"There is no sheet {quoted(options.sheet)}.", options.sheet, names)
     grids = {name: _grid(text) for name, text in exported["texts"].items() if text.strip('\n", ')}
     if not grids:
-        raise InputError(f"The {'sheet' if options.sheet else 'workbook'} is empty: it has no rows.")
+        raise InputError(
+            t"The sheet is empty: it has no rows." if options.sheet else t"The workbook is empty: it has no rows."
+        )
     tables = [name for name, grid in grids.items() if _holds_table(grid)] or list(grids)
     if len(tables) > 1:
         raise AmbiguousInputError(
-            f"The workbook has data on several sheets. Set sheet to {listed(map(quoted, tables))}.",
+            t"The workbook has data on several sheets. Set sheet to {listed(map(quoted, tables))}.",
             "sheet",
             {name: name for name in tables},
         )
     grid = grids.pop(tables[0])
     hidden = np.flatnonzero(np.isin(grid.lines, exported["hidden"][tables[0]]) & grid.occupied())
-    dropped = settled(grid, hidden, "hidden", options.hidden, "is hidden or filtered out in the workbook")
-    notes = left_out(grid, dropped, "a hidden row")
+    dropped = settled(grid, hidden, "hidden", options.hidden)
+    notes = left_out(grid, dropped, "hidden")
     reading = read_grid(grid.without(dropped), replace(options, sheet=tables[0], encoding=""))
-    notes += [f"Sheet {quoted(name)} holds no table and was left out." for name in grids]
+    notes += [t"Sheet {quoted(name)} holds no table and was left out." for name in grids]
     return replace(with_notes(reading, *notes), sheets=names)
 
 
@@ -63,7 +69,8 @@ def _check_unpacked_size(content: bytes) -> None:
     except zipfile.BadZipFile, ValueError, NotImplementedError:
         raise InputError(_DAMAGED) from None
     if size > limits.UNPACKED_BYTES:
-        raise InputError(f"The workbook unpacks to more than {limits.UNPACKED_BYTES >> 20} MB. Save the sheet as CSV.")
+        megabytes = limits.UNPACKED_BYTES >> 20
+        raise InputError(t"The workbook unpacks to more than {megabytes} MB. Save the sheet as CSV.")
 
 
 def _export(content: bytes, options: ReadOptions) -> Any:
@@ -82,6 +89,7 @@ def _export(content: bytes, options: ReadOptions) -> Any:
     except subprocess.TimeoutExpired:
         raise InputError(_TOO_LARGE) from None
     if done.returncode:
+        # A process that the library aborts cannot report, so its last words are all there is to go by.
         raise InputError(_TOO_LARGE if re.search(rb"(?i)memory|limit exceeded", done.stderr) else _DAMAGED)
     return json.loads(done.stdout)
 
