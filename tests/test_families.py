@@ -1,8 +1,10 @@
 """One conformance suite over every family, against scipy.stats."""
 
 import itertools
+import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from scipy import optimize, stats
 
 from benchmarks.harness import ROOT
 from core import update
-from core.families import FAMILIES
+from core.families import FAMILIES, real
 from core.inference.exact.closed_form import ClosedForm
 from core.notation import Call, write
 
@@ -39,7 +41,25 @@ REFERENCE = {
     "uniform": lambda lower, upper: stats.uniform(lower, upper - lower),
     "triangular": lambda a, c, b: stats.triang((c - a) / (b - a), a, b - a),
     "von_mises": lambda mean, concentration: stats.vonmises(concentration, mean),
+    "gumbel": stats.gumbel_r,
 }
+
+
+def documented_family():
+    """The example of adding a family, run where the page says to put it."""
+    declaration = re.search(r"```python\n(GUMBEL = .*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.S)
+    namespace = dict(vars(real))
+    exec(declaration[1], namespace)
+    return namespace["GUMBEL"]
+
+
+CHECKED = {"gumbel": documented_family()} | FAMILIES
+
+
+@pytest.fixture
+def family(name, monkeypatch):
+    monkeypatch.setitem(FAMILIES, name, CHECKED[name])
+    return CHECKED[name]
 
 
 def values_for(family):
@@ -51,15 +71,14 @@ def log_density(reference, x):
     return reference.logpmf(x) if hasattr(reference.dist, "pmf") else reference.logpdf(x)
 
 
-@pytest.mark.parametrize("name", FAMILIES)
-def test_distribution(name):
-    family = FAMILIES[name]
+@pytest.mark.parametrize("name", CHECKED)
+def test_distribution(name, family):
     values = values_for(family)
     reference, ours = REFERENCE[name](*values), ClosedForm(family, np.array(values)[:, None])
     q = np.array([0.01, 0.3, 0.5, 0.83, 0.999])
     x = reference.ppf(q)
     assert ours.logpdf(x, 0) == approx(log_density(reference, x))
-    sample = family.draw(np.random.RandomState(1), 20_000, *values).astype(float)
+    sample = family.sample(np.random.RandomState(1), 20_000, values).astype(float)
     assert (sample[:, None] <= x).mean(0) == approx(ours.cdf(x, 0), abs=0.015)
     if family.period:
         return
@@ -74,19 +93,29 @@ def test_distribution(name):
         )
 
 
+@pytest.mark.parametrize("left_out", [("draw",), ("draw", "ppf")], ids=str)
+@pytest.mark.parametrize("name", CHECKED)
+def test_drawing_needs_only_the_cdf(name, family, left_out):
+    values, levels = values_for(family), np.random.RandomState(2).random_sample(40)
+    sample = replace(family, **dict.fromkeys(left_out)).sample(np.random.RandomState(2), 40, values)
+    if family.period:
+        assert family.cdf(sample, *values) == approx(levels)
+    else:
+        assert sample == approx(REFERENCE[name](*values).ppf(levels))
+
+
 def choices_of_open(family):
     learnable = [p.name for p in family.parameters if not p.optional]
     return [names for size in (1, 2) for names in itertools.combinations(learnable, size)]
 
 
-OPEN = [(name, names) for name, family in FAMILIES.items() for names in choices_of_open(family)]
+OPEN = [(name, names) for name, family in CHECKED.items() for names in choices_of_open(family)]
 
 
 @pytest.mark.parametrize(("name", "names"), OPEN, ids=str)
-def test_as_a_likelihood(name, names):
-    family = FAMILIES[name]
+def test_as_a_likelihood(name, names, family):
     values = dict(zip(family.names, values_for(family), strict=True))
-    data = family.draw(np.random.RandomState(3), 60, *values.values()).astype(float)
+    data = family.sample(np.random.RandomState(3), 60, list(values.values())).astype(float)
     likelihood = write(Call(name, (), {key: float(value) for key, value in values.items() if key not in names}))
     trajectory = update(likelihood, "; ".join(f"{key} ~ flat" for key in names), data, steps=[7, 60])
 

@@ -115,7 +115,7 @@ class Family:
     restated: Mapping[tuple[str, ...], Formula] = field(default_factory=dict)
     """Other quantities that fix a member → (their values) → its parameters."""
     draw: Formula | None = None
-    """(RandomState, size, …) → a sample. Without it, `ppf` is applied to uniform numbers."""
+    """(RandomState, size, …) → a sample. Without it, `sample` takes the quantiles of uniform numbers."""
 
     # As a likelihood.
     kind: Kind = "measurements"
@@ -183,8 +183,12 @@ class Family:
     def sample(self, random: np.random.RandomState, size: int, parameters: Sequence[Values]) -> Values:
         if self.draw:
             return self.draw(random, size, *parameters)
-        assert self.ppf
-        return self.quantile(random.random_sample(size), parameters)
+        levels = random.random_sample(size)
+        if self.ppf:
+            return self.quantile(levels, parameters)
+        lower, upper, _ = np.broadcast_arrays(*self.support(*parameters), levels)
+        found = first_float(lambda x: self.tail(x, parameters, False) >= levels, lower, upper)
+        return np.floor(found) if self.discrete else found
 
     @allowing_nan
     def log_density(self, x: Values, *parameters: Values) -> Values:
