@@ -56,7 +56,7 @@ def test_the_mle_of_clustered_data(centres, rows, likelihood, df):
 def test_the_highest_of_several_peaks(likelihood, data, best):
     # The peaks were found by expectation–maximisation from many starts.
     found = summary(update(likelihood, "flat", data))["parameters"]
-    assert [own["mle"] for own in found.values()] == approx(best, abs=1e-4)
+    assert [estimates["mle"] for estimates in found.values()] == approx(best, abs=1e-4)
 
 
 def test_a_map_beside_a_sliver_of_the_mesh():
@@ -214,9 +214,9 @@ SEVENTH = ",".join(f"x**{power}" for power in range(1, 8))
 def test_forecasts_and_curves_are_the_same_far_from_zero(prior):
     near, far = (update(f"linear({SEVENTH})", prior, {"x": X + shift, "y": Y}) for shift in (0, 2017))
     assert far.forecast({"x": 2023.5}).eti(0.95)[-1] == approx(near.forecast({"x": 6.5}).eti(0.95)[-1], rel=1e-8)
-    panels = [regression_scene(own, Display(), Framing()).panels[0] for own in (near, far)]
-    for own, other in zip(panels[0].marks, panels[1].marks, strict=True):
-        assert other.y[-1] == approx(own.y[-1], abs=1e-6, nan_ok=True)
+    panels = [regression_scene(trajectory, Display(), Framing()).panels[0] for trajectory in (near, far)]
+    for mark, other in zip(panels[0].marks, panels[1].marks, strict=True):
+        assert other.y[-1] == approx(mark.y[-1], abs=1e-6, nan_ok=True)
 
 
 @pytest.mark.parametrize("width", [10, 1e12])

@@ -77,7 +77,7 @@ def test_the_automatic_prior_follows_the_units():
 def test_row_by_row_equals_all_at_once_in_any_order_and_from_frequencies(likelihood, prior):
     data = DATA | {"y": Y > 5} if "logistic" in likelihood else DATA
     counts = np.arange(12) % 3
-    repeated = {name: own.repeat(counts) for name, own in data.items()}
+    repeated = {name: column.repeat(counts) for name, column in data.items()}
     expected = update(likelihood, prior, repeated)
     for other in (
         update(likelihood, prior, repeated, steps=[12]),
@@ -103,7 +103,7 @@ def test_row_by_row_equals_all_at_once_in_any_order_and_from_frequencies(likelih
 def test_large_offsets_lose_no_digits(likelihood, prior, ridge, offset):
     t = offset + np.arange(12) * 7
     with mp.workdps(80):
-        terms = mp.matrix([[1, int(own), int(own) ** (3 if "**3" in likelihood else 2)] for own in t])
+        terms = mp.matrix([[1, int(year), int(year) ** (3 if "**3" in likelihood else 2)] for year in t])
         exact = mp.lu_solve(terms.T * terms + ridge * mp.eye(3), terms.T * mp.matrix(Y.tolist()))
     trajectory = update(likelihood, prior, {"t": t, "y": Y})
     for mean, sd, expected in zip(last(trajectory, "mean"), last(trajectory, "sd"), exact, strict=False):
@@ -134,7 +134,7 @@ def on_a_grid(x, y, log_prior):
 def test_two_logistic_coefficients(prior, offset, log_prior):
     trajectory = update("logistic(t)", prior, {"t": COLD + offset, "y": DAMAGE}, steps=[23])
     intercept, slope, weights, log_evidence = on_a_grid(COLD + offset, DAMAGE, log_prior)
-    means = [(weights * own).sum() for own in (intercept, slope)]
+    means = [(weights * grid).sum() for grid in (intercept, slope)]
     assert trajectory.method == "numeric" and last(trajectory, "mean") == approx(means, 1e-4)
     assert last(trajectory, "sd")[0] == approx(np.sqrt((weights * (intercept - means[0]) ** 2).sum()), 1e-4)
     assert trajectory.log_evidence[0] == approx(np.nan if prior == "flat" else log_evidence, 1e-5, nan_ok=True)
@@ -155,7 +155,7 @@ def test_three_coefficients_are_sampled_within_their_stated_error():
 
     grid = np.stack(np.meshgrid(*[0.1 + np.arange(-55, 56) / 10] * 3), -1).reshape(-1, 3)
     weights = np.exp(log_density(grid))
-    peak = optimize.minimize(lambda own: -log_density(own), np.zeros(3), method="Nelder-Mead", tol=1e-10).x
+    peak = optimize.minimize(lambda point: -log_density(point), np.zeros(3), method="Nelder-Mead", tol=1e-10).x
     assert result["method"] == "sampled" and result["log_evidence"] == approx(np.log(weights.sum() / 1000), abs=0.01)
     for found, mean, top in zip(result["parameters"].values(), weights @ grid / weights.sum(), peak, strict=True):
         assert abs(found["mean"] - mean) < 4 * found["error"] < 0.01 and found["map"] == approx(top, abs=1e-3)

@@ -93,9 +93,9 @@ def test_one_at_a_time_equals_all_at_once(case):
         prior = (
             f"{step.names[0]} ~ {posterior.family.name}({','.join(repr(float(p[-1])) for p in posterior.parameters)})"
         )
-    whole = update(case.likelihood, case.prior, case.data)
-    assert whole.method == "exact"
-    assert [p[-1] for p in posterior.parameters] == approx([p[-1] for p in whole[whole.names[0]].parameters])
+    at_once = update(case.likelihood, case.prior, case.data)
+    assert at_once.method == "exact"
+    assert [p[-1] for p in posterior.parameters] == approx([p[-1] for p in at_once[at_once.names[0]].parameters])
 
 
 def test_order_does_not_matter(case):

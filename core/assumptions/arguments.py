@@ -1,6 +1,7 @@
 """A family and its arguments, as the notation names them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -8,15 +9,31 @@ from .. import limits
 from ..arrays import allowing_nan
 from ..errors import InputError, listed, quoted, unknown
 from ..families import FAMILIES, Alias, Family
-from ..notation import Call, Node, bind, number, renamed, write
+from ..notation import Call, Node, bind, renamed, write
 from ..text.digits import show
 from ..text.messages import say
 
 
-def find_family(name: str, what: str, also: Iterable[str] = ()) -> Family:
+def find_family(name: str, what: Literal["likelihood", "prior", "family"], also: Iterable[str] = ()) -> Family:
     if name not in FAMILIES:
-        raise unknown(t"There is no {what} {quoted(name)}.", name, [*FAMILIES, *also])
+        missing = {
+            "likelihood": t"There is no likelihood {quoted(name)}.",
+            "prior": t"There is no prior {quoted(name)}.",
+            "family": t"There is no family {quoted(name)}.",
+        }
+        raise unknown(missing[what], name, [*FAMILIES, *also])
     return FAMILIES[name]
+
+
+def argument_value(name: str, argument: str, node: Node) -> float:
+    if not isinstance(node, float):
+        raise InputError(t"In {name}, {argument} must be a number, not {quoted(write(node))}.")
+    return node
+
+
+def _together(names: Sequence[str]) -> str:
+    first, others = f"{names[0]}=", listed((f"{name}=" for name in names[1:]), "and")
+    return say(t"{first} with {others}") if others else first
 
 
 @allowing_nan
@@ -25,14 +42,16 @@ def in_own_terms(family: Family, call: Call) -> Call:
     written = {name.casefold(): node for name, node in call.keywords.items()}
     for names, formula in family.restated.items():
         if set(names) == set(written) and not call.arguments:
-            values = formula(*(np.float64(number(written[name], f"In {family.name}, {name}")) for name in names))
-            if not all(own.range.holds(value) for own, value in zip(family.parameters, values, strict=True)):
+            values = formula(*(np.float64(argument_value(family.name, name, written[name])) for name in names))
+            if not all(
+                parameter.range.holds(value) for parameter, value in zip(family.parameters, values, strict=True)
+            ):
                 given = listed((f"{name} {write(written[name])}" for name in names), "and")
-                raise InputError(f"No {family.name} has {given}.")
+                raise InputError(t"No {family.name} has {given}.")
             return Call(call.name, tuple(float(f"{value:.14g}") for value in values))
     if any(name in names for names in family.restated for name in written):
-        pairs = listed(" with ".join(f"{name}=" for name in names) for names in (family.names, *family.restated))
-        raise InputError(f"{family.name} takes {pairs}.")
+        pairs = listed(map(_together, (family.names, *family.restated)))
+        raise InputError(t"{family.name} takes {pairs}.")
     return call
 
 
@@ -43,19 +62,19 @@ def given_arguments(family: Family, call: Call) -> dict[str, tuple[Alias, Node]]
     for name, node in bind(call, family.names, [alias.parameter.name for alias in family.aliases]).items():
         alias = family.spellings[name]
         if alias.base in given:
-            raise InputError(f"{family.name} takes {given[alias.base][0].parameter.name} or {name}, not both.")
+            raise InputError(t"{family.name} takes {given[alias.base][0].parameter.name} or {name}, not both.")
         given[alias.base] = alias, node
     return given
 
 
 def own_value(family: Family, alias: Alias, node: Node, zero_allowed: bool = False) -> float:
     parameter = alias.parameter
-    what = f"In {family.name}, {parameter.name}"
-    value = number(node, what)
+    argument = parameter.name
+    value = argument_value(family.name, argument, node)
     if not parameter.range.holds(value) and not (zero_allowed and value == 0 and alias.power == 1):
-        raise InputError(t"{what} must be {parameter.range.words}, not {show(value, 15)}.")
+        raise InputError(t"In {family.name}, {argument} must be {parameter.range.words}, not {show(value, 15)}.")
     if parameter.range.whole and abs(value) > limits.LARGEST_COUNT:
-        raise InputError(f"{what} must be at most {limits.LARGEST_COUNT:g}.")
+        raise InputError(t"In {family.name}, {argument} must be at most {limits.LARGEST_COUNT:g}.")
     return float(value**alias.power)
 
 
@@ -66,16 +85,17 @@ def with_defaults(family: Family, values: Mapping[str, float], besides: Iterable
 
 def check_together(family: Family, values: tuple[float, ...]) -> None:
     if family.valid and not family.valid[0](*values):
-        raise InputError(t"In {describe(family, values)}, {family.valid[1]}.")
+        member, condition = describe(family, values), family.valid[1]
+        raise InputError(t"In {member}, {condition}.")
 
 
 def all_arguments(family: Family, call: Call, zero_allowed: bool = False) -> tuple[float, ...]:
     """Every parameter's value, in order, for a family with none left open."""
     written = given_arguments(family, in_own_terms(family, call))
-    given = {own: own_value(family, *pair, zero_allowed) for own, pair in written.items()}
+    given = {base: own_value(family, *pair, zero_allowed) for base, pair in written.items()}
     values = with_defaults(family, given)
     if lacking := [name for name in family.names if name not in values]:
-        raise InputError(f"{family.name} needs a value for {listed(lacking, 'and')}.")
+        raise InputError(t"{family.name} needs a value for {listed(lacking, 'and')}.")
     ordered = tuple(values[name] for name in family.names)
     check_together(family, ordered)
     return ordered

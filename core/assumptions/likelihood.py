@@ -62,15 +62,15 @@ class Likelihood:
     @allowing_nan
     def arguments(self, values: Sequence[Values] = (), columns: Mapping[str, Values] | None = None) -> list[Values]:
         """The family's parameters in order, with None for any that has no value here."""
-        own = {s.base: v if s.power == 1 else v**s.power for s, v in zip(self.scales, values, strict=False)}
-        every = {**self.known, **(columns or {}), **own}
+        learnt = {s.base: v if s.power == 1 else v**s.power for s, v in zip(self.scales, values, strict=False)}
+        every = {**self.known, **(columns or {}), **learnt}
         return [every.get(name) for name in self.family.names]
 
-    def limits(self, own: str) -> tuple[float, float]:
+    def limits(self, base: str) -> tuple[float, float]:
         """The range of an open parameter, given the known ones."""
-        allowed = self.family.spellings[own].parameter.range
-        below = [self.known[a] for a, b in self.family.ordered if b == own and a in self.known]
-        above = [self.known[b] for a, b in self.family.ordered if a == own and b in self.known]
+        allowed = self.family.spellings[base].parameter.range
+        below = [self.known[a] for a, b in self.family.ordered if b == base and a in self.known]
+        above = [self.known[b] for a, b in self.family.ordered if a == base and b in self.known]
         return max([allowed.lower, *below]), min([allowed.upper, *above])
 
 
@@ -78,16 +78,16 @@ def labelled(labels: Sequence[str]) -> Likelihood:
     """The categorical likelihood. With no labels it waits for those of the data."""
     if len(labels) == 1 or len(labels) > limits.CATEGORIES:
         found = listed(map(quoted, labels), "and", 5)
-        raise InputError(f"categorical takes from 2 to {limits.CATEGORIES} labels, not {len(labels)}: {found}.")
+        raise InputError(t"categorical takes from 2 to {limits.CATEGORIES} labels, not {len(labels)}: {found}.")
     if len(set(labels)) < len(labels) or "" in labels:
-        raise InputError("Each label of categorical must be different, and not empty.")
+        raise InputError(t"Each label of categorical must be different, and not empty.")
     family = categorical(labels)
     return Likelihood(family, tuple(Alias(parameter, parameter.name, 1) for parameter in family.parameters))
 
 
 def _labels(call: Call) -> list[str]:
     if call.keywords or not all(isinstance(label, Word | float) for label in call.arguments):
-        raise InputError("categorical takes only labels, as in categorical(red, green, blue).")
+        raise InputError(t"categorical takes only labels, as in categorical(red, green, blue).")
     return [label.text.strip() if isinstance(label, Word) else write(label) for label in call.arguments]
 
 
@@ -97,29 +97,30 @@ def family_likelihood(call: Call, others: Sequence[str]) -> Likelihood:
         return labelled(_labels(call))
     family = find_family(call.name, "likelihood", [CATEGORICAL, *others])
     given = given_arguments(family, call)
-    columns = {own: (alias, node.text) for own, (alias, node) in given.items() if isinstance(node, Word)}
-    constants = {own: own_value(family, *pair) for own, pair in given.items() if own not in columns}
+    columns = {base: (alias, node.text) for base, (alias, node) in given.items() if isinstance(node, Word)}
+    constants = {base: own_value(family, *pair) for base, pair in given.items() if base not in columns}
     known = with_defaults(family, constants, besides=columns)
     scales = tuple(family.spellings[name] for name in family.names if name not in known and name not in columns)
     _check_open(family, [scale.base for scale in scales])
     likelihood = Likelihood(family, scales, known, columns)
     for smaller, larger in family.ordered:
         if known.get(smaller, -np.inf) > known.get(larger, np.inf):
-            raise InputError(f"In {family.name}, {smaller} ({show(known[smaller])}) must not exceed {larger}.")
+            value = show(known[smaller])
+            raise InputError(t"In {family.name}, {smaller} ({value}) must not exceed {larger}.")
     return likelihood
 
 
 def _check_open(family: Family, names: Sequence[str]) -> None:
     if not names:
         raise InputError(
-            f"Nothing is left to learn. Leave out one of {family.name}'s values, such as {family.learns[0]}."
+            t"Nothing is left to learn. Leave out one of {family.name}'s values, such as {family.learns[0]}."
         )
     if len(names) > 2:
         fixed = [p for p in family.parameters if p.name not in family.learns]
         example = write(Call(family.name, (), {p.name: float(p.default) for p in fixed}))
         raise InputError(
-            f"{family.name} has three open parameters, {listed(names, 'and')}, and at most two can be learnt. "
-            f"Fix one or more, as in {example}."
+            t"{family.name} has three open parameters, {listed(names, 'and')}, and at most two can be learnt. "
+            t"Fix one or more, as in {example}."
         )
 
 

@@ -10,7 +10,7 @@ from .regression_prior import regression_prior
 
 def parse_likelihood(text: str) -> Likelihood:
     if not text.strip():
-        raise InputError("Name a likelihood, such as bernoulli or normal(sd=1).")
+        raise InputError(t"Name a likelihood, such as bernoulli or normal(sd=1).")
     call = as_call(parse(text, "likelihood"), "likelihood")
     return parse_regression(call) if call.name in KINDS else family_likelihood(call, KINDS)
 
@@ -18,7 +18,7 @@ def parse_likelihood(text: str) -> Likelihood:
 def parse_prior(text: str, likelihood: Likelihood) -> Prior:
     written = statements(text, "prior")
     if not written:
-        raise InputError("Name a prior, such as beta(2,2) or flat.")
+        raise InputError(t"Name a prior, such as beta(2,2) or flat.")
     return (
         regression_prior(written, likelihood)
         if isinstance(likelihood, Regression)

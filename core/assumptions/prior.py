@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from .. import limits
 from ..errors import InputError, listed, quoted, unknown
 from ..families import Alias
-from ..notation import Call, Node, bind, number, renamed
+from ..notation import Call, Node, bind, renamed
 from ..text.digits import show
 from . import vague
-from .arguments import find_family
+from .arguments import argument_value, find_family
 from .forms import NAMES, Parts, fit_range, parts_for, weighted_terms
 from .likelihood import Likelihood
 from .shapes import Shape
@@ -42,12 +42,12 @@ class Prior:
     components: tuple[Component, ...]
 
 
-def finite(call: Call, name: str, node: Node, signed: bool = False) -> float:
-    value = number(node, f"In {call.name}, {name}")
-    if not math.isfinite(value) or (value < 0 and not signed):
-        raise InputError(
-            f"In {call.name}, {name} must be finite{'' if signed else ' and not negative'}, not {show(value)}."
-        )
+def finite(call: Call, argument: str, node: Node, signed: bool = False) -> float:
+    value = argument_value(call.name, argument, node)
+    if signed and not math.isfinite(value):
+        raise InputError(t"In {call.name}, {argument} must be finite, not {show(value)}.")
+    if not signed and not 0 <= value < math.inf:
+        raise InputError(t"In {call.name}, {argument} must be finite and not negative, not {show(value)}.")
     return value
 
 
@@ -57,12 +57,12 @@ def _dirichlet(call: Call, labels: Sequence[str]) -> Joint:
         return Joint(DIRICHLET, (0.5 if call.name == "jeffreys" else 1.0,) * len(labels))
     example = f"dirichlet({','.join('1' * len(labels))})"
     if call.name != DIRICHLET:
-        raise InputError(f"Categories take a Dirichlet prior, such as {example}, not {quoted(call.name)}.")
+        raise InputError(t"Categories take a Dirichlet prior, such as {example}, not {quoted(call.name)}.")
     if len(call.arguments) == 1 and not call.keywords:
         call = Call(DIRICHLET, call.arguments * len(labels))
     if len(call.arguments) + len(call.keywords) != len(labels):
         named = listed(map(quoted, labels), "and")
-        raise InputError(f"dirichlet needs one number for each of the {len(labels)} labels, {named}, as in {example}.")
+        raise InputError(t"dirichlet needs one number for each of the {len(labels)} labels, {named}, as in {example}.")
     given = bind(call, labels, required=True)
     return Joint(DIRICHLET, tuple(finite(call, quoted(label), given[label]) for label in labels))
 
@@ -77,13 +77,13 @@ def _joint(call: Call, likelihood: Likelihood) -> tuple[Joint, tuple[Alias, ...]
     names, written_in = JOINT_FORMS[call.name]
     spellings = likelihood.family.spellings
     if len(likelihood.open) != 2 or not set(written_in) <= set(spellings):
-        raise InputError(f"{call.name} is a prior for the likelihood normal, with mean and spread both unknown.")
+        raise InputError(t"{call.name} is a prior for the likelihood normal, with mean and spread both unknown.")
     given = joint_arguments(call)
     values = tuple(finite(call, name, given[name], signed=name == "mean") for name in names)
     return Joint(call.name, values), tuple(spellings[name] for name in written_in)
 
 
-def _whole_prior(node: Node, likelihood: Likelihood) -> Prior:
+def _joint_prior(node: Node, likelihood: Likelihood) -> Prior:
     """A prior for two parameters that names neither."""
     components, scales = [], set()
     for weight, call in weighted_terms(node):
@@ -99,13 +99,13 @@ def _whole_prior(node: Node, likelihood: Likelihood) -> Prior:
                 find_family(call.name, "prior", [*NAMES, *JOINT_FORMS])
             example = "; ".join(f"{name} ~ …" for name in likelihood.names)
             raise InputError(
-                f"{likelihood.family.name} has {listed(likelihood.names, 'and')} to learn. "
-                f"Give each a prior ({example}), or fix one in the likelihood."
+                t"{likelihood.family.name} has {listed(likelihood.names, 'and')} to learn. "
+                t"Give each a prior ({example}), or fix one in the likelihood."
             )
         components.append(Component(weight, form))
         scales.add(written_in)
     if len(scales) > 1:
-        raise InputError("The parts of a mixture must all be written in the same parameters.")
+        raise InputError(t"The parts of a mixture must all be written in the same parameters.")
     return Prior(scales.pop(), tuple(components))
 
 
@@ -115,7 +115,7 @@ def _only_scale(node: Node, likelihood: Likelihood) -> Alias:
         return vague.default_scales(first, likelihood)[0]
     names = [scale.parameter.name for scale in likelihood.family.scales(likelihood.open[0])]
     if len(names) > 2:
-        raise InputError(f"Is this prior for the {listed(names)}? Say which, as in {names[-1]} ~ gamma(2,1).")
+        raise InputError(t"Is this prior for the {listed(names)}? Say which, as in {names[-1]} ~ gamma(2,1).")
     return likelihood.scales[0]
 
 
@@ -123,20 +123,20 @@ def named_priors(written: Sequence[tuple[str | None, Node]], likelihood: Likelih
     found: dict[str, tuple[Alias, Node]] = {}
     for name, node in written:
         if name is None:
-            raise InputError(f"With several priors, name each one's parameter, as in {likelihood.names[0]} ~ ….")
+            raise InputError(t"With several priors, name each one's parameter, as in {likelihood.names[0]} ~ ….")
         if (alias := likelihood.scale_named(name)) is None:
             raise unknown(t"There is no open parameter {quoted(name)}.", name, likelihood.open_spellings)
         if alias.base in found:
-            raise InputError(f"{found[alias.base][0].parameter.name} is given two priors.")
+            raise InputError(t"{found[alias.base][0].parameter.name} is given two priors.")
         found[alias.base] = alias, node
-    if lacking := [own for own in likelihood.open if own not in found]:
-        raise InputError(f"{lacking[0]} has no prior. Add one (; {lacking[0]} ~ …), or fix it in the likelihood.")
-    return dict(found[own] for own in likelihood.open)
+    if lacking := [base for base in likelihood.open if base not in found]:
+        raise InputError(t"{lacking[0]} has no prior. Add one (; {lacking[0]} ~ …), or fix it in the likelihood.")
+    return dict(found[base] for base in likelihood.open)
 
 
 def independent(parts: Sequence[Parts]) -> tuple[Component, ...]:
     if math.prod(map(len, parts)) > limits.MIXTURE_PARTS:
-        raise InputError(f"A mixture has at most {limits.MIXTURE_PARTS} parts, counting every combination.")
+        raise InputError(t"A mixture has at most {limits.MIXTURE_PARTS} parts, counting every combination.")
     return tuple(
         Component(math.prod(weight for weight, _ in chosen), tuple(shape for _, shape in chosen))
         for chosen in itertools.product(*parts)
@@ -147,13 +147,13 @@ def family_prior(written: Sequence[tuple[str | None, Node]], likelihood: Likelih
     name, node = written[0]
     if likelihood.has_labels:
         if len(written) > 1:
-            raise InputError("Categories take one Dirichlet prior for all labels together.")
+            raise InputError(t"Categories take one Dirichlet prior for all labels together.")
         terms = weighted_terms(node)
         return Prior(likelihood.scales, tuple(Component(w, _dirichlet(c, likelihood.names)) for w, c in terms))
     if name is not None or len(written) > 1:
         nodes = named_priors(written, likelihood)
     elif len(likelihood.open) > 1 or weighted_terms(node)[0][1].name in JOINT_FORMS:
-        return _whole_prior(node, likelihood)
+        return _joint_prior(node, likelihood)
     else:
         nodes = {_only_scale(node, likelihood): node}
     return Prior(tuple(nodes), independent([parts_for(node, likelihood, scale) for scale, node in nodes.items()]))

@@ -73,7 +73,7 @@ def _log_density(
 
 
 def needs_predictors(*_: Values) -> Values:
-    raise InputError("A regression's next observation depends on its predictors. Ask for a forecast instead.")
+    raise InputError(t"A regression's next observation depends on its predictors. Ask for a forecast instead.")
 
 
 def _terms(call: Call) -> list[Term]:
@@ -81,22 +81,25 @@ def _terms(call: Call) -> list[Term]:
     for node in call.arguments:
         if (term := as_term(node)) is None:
             raise InputError(
-                f"{quoted(write(node))} is not a term. Use a column, a power such as x**2, or a product such as x*z."
+                t"{quoted(write(node))} is not a term. Use a column, a power such as x**2, or a product such as x*z."
             )
         if term.name.casefold() in _RESERVED or not term.name:
-            raise InputError(f"A predictor cannot be called {quoted(term.name)}. Rename that column.")
-        if any(dict(term.powers) == dict(own.powers) or term.name.casefold() == own.name.casefold() for own in terms):
-            raise InputError(f"The term {quoted(term.name)} is given twice.")
+            raise InputError(t"A predictor cannot be called {quoted(term.name)}. Rename that column.")
+        if any(
+            dict(term.powers) == dict(earlier.powers) or term.name.casefold() == earlier.name.casefold()
+            for earlier in terms
+        ):
+            raise InputError(t"The term {quoted(term.name)} is given twice.")
         terms.append(term)
     if len(terms) > limits.TERMS:
-        raise InputError(f"A regression takes at most {limits.TERMS} terms, not {len(terms)}.")
+        raise InputError(t"A regression takes at most {limits.TERMS} terms, not {len(terms)}.")
     return terms
 
 
 def _constant(base: Family, given: Mapping[str, Node]) -> tuple[dict[str, float], dict[str, tuple[Alias, str]]]:
     """The noise or the trials, if given: as a number, or as a column."""
     if len(given) > 1:
-        raise InputError("Give the noise once: as sd, variance or precision.")
+        raise InputError(t"Give the noise once: as sd, variance or precision.")
     for name, node in given.items():
         alias = base.spellings[name]
         return (
@@ -111,17 +114,17 @@ def parse_regression(call: Call) -> Regression:
     linear = call.name == "linear"
     base, extras = (NORMAL, ("sd", "variance", "precision")) if linear else (BINOMIAL, ("trials",))
     given = bind(renamed(replace(call, arguments=()), base.name_for), [], (INTERCEPT, *extras))
-    offset = number(given.pop(INTERCEPT), "The intercept") if INTERCEPT in given else None
-    terms = (*[Term(())] * (offset is None), *_terms(call))
+    offset = number(given.pop(INTERCEPT), t"The intercept") if INTERCEPT in given else None
+    terms = (Term(()), *_terms(call)) if offset is None else tuple(_terms(call))
     if not terms or not math.isfinite(offset or 0):
-        raise InputError(f"{call.name} needs a term to learn and a finite intercept, as in {call.name}(x).")
+        raise InputError(t"{call.name} needs a term to learn and a finite intercept, as in {call.name}(x).")
     known, columns = _constant(base, given)
     names = list(dict.fromkeys(name for term in terms for name, _ in term.powers))
     coefficients = [
         Parameter(
             term.name or INTERCEPT,
             term.name or INTERCEPT,
-            f"coefficient of {term.name}" if term.name else INTERCEPT,
+            t"coefficient of {term.name}" if term.name else t"intercept",
             REAL,
             0,
         )
@@ -130,7 +133,7 @@ def parse_regression(call: Call) -> Regression:
     predictors = [Parameter(column_key(name), name, name, REAL, 0) for name in names]
     family = Family(
         name=call.name,
-        title=call.name.capitalize(),
+        title=t"Linear" if linear else t"Logistic",
         convention="",
         kind=base.kind,
         parameters=(*coefficients, base.parameters[1], *predictors),
@@ -143,6 +146,11 @@ def parse_regression(call: Call) -> Regression:
         mean=needs_predictors,
         variance=needs_predictors,
     )
-    learnt = [*coefficients, *base.parameters[1:] * (not known and not columns)]
-    columns |= {own.name: (Alias(own, own.name, 1), name) for own, name in zip(predictors, names, strict=True)}
-    return Regression(family, tuple(Alias(own, own.name, 1) for own in learnt), known, columns, terms, offset or 0)
+    learnt = coefficients if known or columns else [*coefficients, *base.parameters[1:]]
+    columns |= {
+        parameter.name: (Alias(parameter, parameter.name, 1), name)
+        for parameter, name in zip(predictors, names, strict=True)
+    }
+    return Regression(
+        family, tuple(Alias(parameter, parameter.name, 1) for parameter in learnt), known, columns, terms, offset or 0
+    )

@@ -14,12 +14,12 @@ AUTO = "auto"
 G_PRIOR = "g_prior"
 EVERY = "coefficients"
 _LINEAR_ADVICE = (
-    "linear takes auto, reference, g_prior(g, shape, scale) or normal_inverse_gamma(mean, kappa, shape, scale); "
-    "and with sd= fixed, normal priors, as in coefficients ~ normal(0,10)."
+    t"linear takes auto, reference, g_prior(g, shape, scale) or normal_inverse_gamma(mean, kappa, shape, scale); "
+    t"and with sd= fixed, normal priors, as in coefficients ~ normal(0,10)."
 )
 
 
-def _whole_prior(call: Call, model: Regression) -> Prior | None:
+def _joint_prior(call: Call, model: Regression) -> Prior | None:
     """A prior that names no parameter, and is about them all."""
     size, spellings = len(model.terms), model.family.spellings
     noisy, scales = len(model.scales) > size, model.scales
@@ -28,23 +28,23 @@ def _whole_prior(call: Call, model: Regression) -> Prior | None:
     if call.name in ("flat", "reference") or (call.name == "jeffreys" and model.linear):
         bind(call, [])
         power = {"flat": 0, "reference": -1, "jeffreys": -1 - size / 2}[call.name]
-        powers = [*[Power()] * size, *[Power(power)] * noisy]
-        shapes = (of_power(own, *model.limits(scale.base)) for own, scale in zip(powers, scales, strict=True))
+        powers = [Power()] * size + ([Power(power)] if noisy else [])
+        shapes = (of_power(factor, *model.limits(scale.base)) for factor, scale in zip(powers, scales, strict=True))
         return Prior(scales, (Component(1, tuple(shapes)),))
     forms = {AUTO: (), G_PRIOR: ("g", "shape", "scale")} | {name: form[0] for name, form in JOINT_FORMS.items()}
     if call.name not in forms:
         return None
     if call.name != AUTO and not model.linear:
-        raise InputError(f"{call.name} is a prior for linear. Try auto, flat, or coefficients ~ normal(0,2.5).")
+        raise InputError(t"{call.name} is a prior for linear. Try auto, flat, or coefficients ~ normal(0,2.5).")
     if call.name in JOINT_FORMS and not noisy:
         raise InputError(
-            f"{call.name} is also a prior for the noise, which is fixed here. Try coefficients ~ normal(0,10)."
+            t"{call.name} is also a prior for the noise, which is fixed here. Try coefficients ~ normal(0,10)."
         )
     names = forms[call.name][: 1 if not noisy and len(call.arguments) + len(call.keywords) == 1 else None]
     given = joint_arguments(call) if call.name in JOINT_FORMS else bind(call, names, required=True)
     values = tuple(finite(call, name, given[name], signed=name == "mean") for name in names)
     if call.name == G_PRIOR and values[0] == 0:
-        raise InputError("In g_prior, g must be above 0.")
+        raise InputError(t"In g_prior, g must be above 0.")
     return Prior(scales, (Component(1, Joint(call.name, values)),))
 
 
@@ -52,13 +52,17 @@ def _check_linear(prior: Prior, size: int) -> None:
     form = prior.components[0].form
     assert isinstance(form, tuple)
     named = [
-        own.member[0].name if own.member else "power" if own.power and own.upper > 1e300 and own.lower <= 0 else ""
-        for own in form
-        if isinstance(own, Density)
+        shape.member[0].name
+        if shape.member
+        else "power"
+        if shape.power and shape.upper > 1e300 and shape.lower <= 0
+        else ""
+        for shape in form
+        if isinstance(shape, Density)
     ]
     coefficients = {
-        "flat" if isinstance(own, Density) and own.power and own.lower < -1e300 else name
-        for own, name in zip(form[:size], named, strict=False)
+        "flat" if isinstance(shape, Density) and shape.power and shape.lower < -1e300 else name
+        for shape, name in zip(form[:size], named, strict=False)
     }
     fitting = {"variance": "inverse_gamma", "precision": "gamma"}.get(prior.scales[-1].parameter.name)
     exact = (
@@ -74,23 +78,25 @@ def regression_prior(written: Sequence[tuple[str | None, Node]], model: Regressi
     name, node = written[0]
     if name is None and len(written) == 1:
         terms = weighted_terms(node)
-        if len(terms) == 1 and (whole := _whole_prior(terms[0][1], model)):
-            return whole
+        if len(terms) == 1 and (joint := _joint_prior(terms[0][1], model)):
+            return joint
         written = [(EVERY, node)]
-    general = [own for name, own in written if (name or "").casefold() == EVERY]
-    apart = [(name and name.strip("\"'"), own) for name, own in written if (name or "").casefold() != EVERY]
+    general = [part for name, part in written if (name or "").casefold() == EVERY]
+    apart = [(name and name.strip("\"'"), part) for name, part in written if (name or "").casefold() != EVERY]
     if len(general) > 1:
-        raise InputError(f"{EVERY} is given two priors.")
+        raise InputError(t"{EVERY} is given two priors.")
     taken = {(model.family.name_for(name or "") or "").casefold() for name, _ in apart}
-    rest = [(name, own) for own in general for name in model.names[: len(model.terms)] if name.casefold() not in taken]
+    rest = [
+        (name, part) for part in general for name in model.names[: len(model.terms)] if name.casefold() not in taken
+    ]
     if model.linear and len(model.scales) > len(model.terms) and not taken & {"sd", "variance", "precision"}:
-        raise InputError(f"The noise has no prior. {_LINEAR_ADVICE}")
+        raise InputError(t"The noise has no prior. {_LINEAR_ADVICE}")
     nodes = named_priors([*apart, *rest], model)
-    if any(isinstance(own, Word) and own.text.lower() == "jeffreys" for own in nodes.values()):
+    if any(isinstance(part, Word) and part.text.lower() == "jeffreys" for part in nodes.values()):
         raise InputError(
-            f"There is no Jeffreys prior for {quoted(model.family.name)} here. Use flat, or a proper prior."
+            t"There is no Jeffreys prior for {quoted(model.family.name)} here. Use flat, or a proper prior."
         )
-    prior = Prior(tuple(nodes), independent([parts_for(own, model, scale) for scale, own in nodes.items()]))
+    prior = Prior(tuple(nodes), independent([parts_for(part, model, scale) for scale, part in nodes.items()]))
     if model.linear:
         _check_linear(prior, len(model.terms))
     return prior

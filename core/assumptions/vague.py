@@ -25,27 +25,27 @@ def default_scales(call: Call, likelihood: Likelihood) -> tuple[Alias, ...]:
 def _reference(likelihood: Likelihood, scales: tuple[Alias, ...]) -> tuple[Power, ...]:
     if not any(_is_spread(scale) or scale.parameter.range is REAL for scale in scales):
         raise InputError(
-            f"reference means 1/variance, and {likelihood.family.name} learns no spread. Use flat or jeffreys."
+            t"reference means 1/variance, and {likelihood.family.name} learns no spread. Use flat or jeffreys."
         )
     return tuple(Power(-1) if _is_spread(scale) else Power() for scale in scales)
 
 
 def shapes(call: Call, likelihood: Likelihood, scales: tuple[Alias, ...]) -> tuple[Density, ...]:
     bind(call, [])
-    owns = tuple(scale.base for scale in scales)
+    bases = tuple(scale.base for scale in scales)
     if call.name == "flat":
-        return tuple(of_power(Power(), *likelihood.limits(own)) for own in owns)
-    factors = _reference(likelihood, scales) if call.name == "reference" else likelihood.family.jeffreys.get(owns)
+        return tuple(of_power(Power(), *likelihood.limits(base)) for base in bases)
+    factors = _reference(likelihood, scales) if call.name == "reference" else likelihood.family.jeffreys.get(bases)
     if factors is None:
         raise InputError(
-            f"There is no Jeffreys prior here for {listed(owns, 'and')} of {likelihood.family.name}. "
-            "Use flat, gamma(0,0) for 1/x, or a proper prior."
+            t"There is no Jeffreys prior here for {listed(bases, 'and')} of {likelihood.family.name}. "
+            t"Use flat, gamma(0,0) for 1/x, or a proper prior."
         )
     found = []
     for scale, factor in zip(scales, factors, strict=True):
         ends = likelihood.limits(scale.base)
         if isinstance(factor, Power):
-            # With own = x^k, the density own^a becomes x^(ka + k − 1).
+            # With base = x^k, the density base^a becomes x^(ka + k − 1).
             found.append(of_power(Power((factor.at_zero + 1) * scale.power - 1, factor.at_one), *ends))
         else:
             found.append(Density(factor, *ends))

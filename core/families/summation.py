@@ -46,7 +46,7 @@ def _block_sums(logpdf: Formula, starts: Floats, sizes: Floats, parameters: Sequ
         short = size <= _ORDER
         offsets = np.where(short, np.minimum(terms, size - 1), size * (_NODES + 1) / 2 - 0.5)
         weights = np.where(short, terms < size, size / 2 * ((2 / size) ** terms[::2] @ _CORRECTIONS))
-        masses = np.exp(logpdf(starts[part, None] + offsets, *(own[part, None] for own in parameters)))
+        masses = np.exp(logpdf(starts[part, None] + offsets, *(column[part, None] for column in parameters)))
         found[part] = (weights * masses).sum(1)
     return np.maximum(found, 0)
 
@@ -59,7 +59,7 @@ class RunningSums:
         self, logpdf: Formula, bulk: Formula, first: Floats, last: Floats, parameters: Sequence[Floats]
     ) -> None:
         self._logpdf, self._parameters = logpdf, parameters
-        rows = [own[:, None] for own in parameters]
+        rows = [column[:, None] for column in parameters]
         start, stop = np.ceil(first[:, None]), np.floor(last[:, None]) + 1
         centre, width = bulk(*rows)
         longest = np.fmax.reduce(last - first, initial=_ORDER)
@@ -70,13 +70,13 @@ class RunningSums:
         self.edges = np.sort(np.clip(np.round(cuts), start, stop), 1)
         sizes = np.diff(self.edges)
         row, block = np.nonzero(sizes > 0)
-        starts, sizes, own = self.edges[row, block], sizes[row, block], [each[row] for each in parameters]
-        ceilings = np.maximum(logpdf(starts, *own), logpdf(starts + sizes - 1, *own)) + np.log(sizes)
+        starts, sizes, values = self.edges[row, block], sizes[row, block], [each[row] for each in parameters]
+        ceilings = np.maximum(logpdf(starts, *values), logpdf(starts + sizes - 1, *values)) + np.log(sizes)
         highest = np.full(len(first), -np.inf)
         np.maximum.at(highest, row, ceilings)
         live = ceilings > highest[row] - _NEGLIGIBLE
         self._masses = np.zeros(self.edges.shape)
-        self._masses[row[live], block[live]] = _block_sums(logpdf, starts[live], sizes[live], [x[live] for x in own])
+        self._masses[row[live], block[live]] = _block_sums(logpdf, starts[live], sizes[live], [x[live] for x in values])
         self._below = np.cumsum(self._masses, 1) - self._masses
         self.totals: Floats = np.minimum(self._below[:, -1], 1)
 
@@ -90,8 +90,8 @@ class RunningSums:
             block = np.where(self.edges[row, further] <= end, further, block)
         found, start = np.array(self._below[row, block]), self.edges[row, block]
         within = (end > start) & (self._masses[row, block] > 1e-16)
-        own = [each[row[within]] for each in self._parameters]
-        found[within] += _block_sums(self._logpdf, start[within], (end - start)[within], own)
+        values = [each[row[within]] for each in self._parameters]
+        found[within] += _block_sums(self._logpdf, start[within], (end - start)[within], values)
         return np.where(np.isnan(end), np.nan, np.minimum(found, 1))
 
 
@@ -101,7 +101,9 @@ def sum_masses(logpdf: Formula, bulk: Formula, first: Values, last: Values, *par
     wanted, found = shaped[1] >= shaped[0], np.zeros(shaped[0].shape)
     ranges = np.array([each[wanted] for each in shaped], float)
     parts = np.array_split(ranges, ranges.shape[1] // 2_000 + 1, 1)
-    found[wanted] = np.concatenate([RunningSums(logpdf, bulk, start, stop, own).totals for start, stop, *own in parts])
+    found[wanted] = np.concatenate(
+        [RunningSums(logpdf, bulk, start, stop, values).totals for start, stop, *values in parts]
+    )
     return found
 
 

@@ -56,10 +56,10 @@ class Mixture(Marginal):
 
     def atoms(self) -> tuple[Floats, Floats]:
         each = [part.atoms() for part in self.parts]
-        values = np.unique(np.concatenate([own for own, _ in each]))
+        values = np.unique(np.concatenate([atoms for atoms, _ in each]))
         masses = np.zeros((self.size, len(values)))
-        for (own, mass), weight in zip(each, self.weights.T, strict=True):
-            masses[:, np.searchsorted(values, own)] += np.nan_to_num(mass) * np.reshape(weight, (-1, 1))
+        for (atoms, mass), weight in zip(each, self.weights.T, strict=True):
+            masses[:, np.searchsorted(values, atoms)] += np.nan_to_num(mass) * np.reshape(weight, (-1, 1))
         return values, masses
 
     @allowing_nan
@@ -84,7 +84,7 @@ class Mixture(Marginal):
             x, heights = self.parts[index].outline()
             x = np.broadcast_to(x, heights.shape)
             each += [np.nextafter(x[:, :1], -np.inf), x, np.nextafter(x[:, -1:], np.inf)]
-            afford(40 * sum(own.size for own in each))
+            afford(40 * sum(array.size for array in each))
         x = np.sort(np.hstack(each), 1)
         x = np.fmax.accumulate(x, 1)
         return x, self.logpdf(x, self.steps[:, None])
@@ -168,7 +168,9 @@ class Stack(Marginal):
 
     def hdi(self, level: Values) -> Pieces:
         levels = np.split(np.broadcast_to(level, self.size), self._starts[1:-1])
-        return _padded([part.hdi(own) for part, own in zip(self.parts, levels, strict=True)], constant_values=np.nan)
+        return _padded(
+            [part.hdi(part_level) for part, part_level in zip(self.parts, levels, strict=True)], constant_values=np.nan
+        )
 
     def outline(self) -> tuple[Floats, Floats]:
         each = [np.broadcast_arrays(*part.outline()) for part in self.parts]

@@ -18,23 +18,25 @@ def _same_model(first: Trajectory, second: Trajectory) -> bool:
     return (a.family.name, a.open, a.known, a.columns) == (b.family.name, b.open, b.known, b.columns)
 
 
-def _check(name: str, own: Trajectory, first_name: str, first: Trajectory) -> None:
-    if not own.unchecked.prior_is_proper:
+def _check(name: str, hypothesis: Trajectory, first_name: str, first: Trajectory) -> None:
+    if not hypothesis.unchecked.prior_is_proper:
         raise InputError(
-            f"{quoted(name)} has an improper prior. Its evidence could be multiplied by any constant, "
-            "and so could a Bayes factor. Give it a proper prior."
+            t"{quoted(name)} has an improper prior. Its evidence could be multiplied by any constant, "
+            t"and so could a Bayes factor. Give it a proper prior."
         )
-    if own.likelihood.family.discrete != first.likelihood.family.discrete:
-        counted, measured = (name, first_name) if own.likelihood.family.discrete else (first_name, name)
+    if hypothesis.likelihood.family.discrete != first.likelihood.family.discrete:
+        counted, measured = (name, first_name) if hypothesis.likelihood.family.discrete else (first_name, name)
         raise InputError(
-            f"{quoted(counted)} gives the data a probability, and {quoted(measured)} a density. "
-            "Their ratio would change with the unit of measurement, so they cannot be compared."
+            t"{quoted(counted)} gives the data a probability, and {quoted(measured)} a density. "
+            t"Their ratio would change with the unit of measurement, so they cannot be compared."
         )
-    pairs = ((own.data.y, first.data.y), (own.steps, first.steps), (own.n, first.n))
+    pairs = ((hypothesis.data.y, first.data.y), (hypothesis.steps, first.steps), (hypothesis.n, first.n))
     if not all(np.array_equal(a, b) for a, b in pairs):
-        raise InputError(f"{quoted(name)} and {quoted(first_name)} must be given the same data and steps.")
-    if not _same_model(own, first) and not (own.fit.complete and first.fit.complete):
-        raise InputError("A summary lacks constants that differ between likelihoods. Give the observations themselves.")
+        raise InputError(t"{quoted(name)} and {quoted(first_name)} must be given the same data and steps.")
+    if not _same_model(hypothesis, first) and not (hypothesis.fit.complete and first.fit.complete):
+        raise InputError(
+            t"A summary lacks constants that differ between likelihoods. Give the observations themselves."
+        )
 
 
 class Comparison:
@@ -42,28 +44,28 @@ class Comparison:
 
     def __init__(self, hypotheses: Mapping[str, Trajectory]) -> None:
         if len(hypotheses) < 2:
-            raise InputError("A comparison needs at least two hypotheses, each with its own name.")
+            raise InputError(t"A comparison needs at least two hypotheses, each with its own name.")
         self.hypotheses, self.names = dict(hypotheses), list(hypotheses)
         self.first = hypotheses[self.names[0]]
-        for name, own in hypotheses.items():
-            _check(name, own, self.names[0], self.first)
+        for name, hypothesis in hypotheses.items():
+            _check(name, hypothesis, self.names[0], self.first)
 
     @cached_property
     @allowing_nan
     def log_evidence(self) -> dict[str, Floats]:
         """−∞ once the data rule a hypothesis out. From a summary, up to a constant that all share."""
         found = {}
-        for name, own in self.hypotheses.items():
-            posterior = own.unchecked
-            conditions = [own.n == 0, posterior.ruled_out, posterior.resolved]
+        for name, hypothesis in self.hypotheses.items():
+            posterior = hypothesis.unchecked
+            conditions = [hypothesis.n == 0, posterior.ruled_out, posterior.resolved]
             found[name] = np.select(conditions, [0.0, -np.inf, posterior.log_evidence()], np.nan)
         return found
 
     @allowing_nan
     def log10_bayes_factor(self, name: str, against: str) -> Floats:
-        for own in (name, against):
-            if own not in self.hypotheses:
-                raise unknown(t"There is no hypothesis {quoted(own)}.", own, self.names)
+        for asked in (name, against):
+            if asked not in self.hypotheses:
+                raise unknown(t"There is no hypothesis {quoted(asked)}.", asked, self.names)
         return np.asarray((self.log_evidence[name] - self.log_evidence[against]) / np.log(10))
 
     @allowing_nan
@@ -82,13 +84,16 @@ class Comparison:
 
     @property
     def can_average(self) -> bool:
-        return all(_same_model(own, self.first) and own.names == self.first.names for own in self.hypotheses.values())
+        return all(
+            _same_model(hypothesis, self.first) and hypothesis.names == self.first.names
+            for hypothesis in self.hypotheses.values()
+        )
 
     def averaged(self, parameter: str) -> Marginal:
         """The model-averaged posterior."""
         if not self.can_average:
-            raise InputError("Only hypotheses about the same parameters of one likelihood can be averaged.")
+            raise InputError(t"Only hypotheses about the same parameters of one likelihood can be averaged.")
         if parameter not in self.first.names:
             raise unknown(t"There is no parameter {quoted(parameter)}.", parameter, self.first.names)
-        parts = [own.unchecked for own in self.hypotheses.values()]
+        parts = [hypothesis.unchecked for hypothesis in self.hypotheses.values()]
         return MixturePosterior(parts, [1 / len(parts)] * len(parts)).marginals[self.first.names.index(parameter)]

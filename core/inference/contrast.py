@@ -53,13 +53,13 @@ class Contrast(Marginal):
     @allowing_nan
     def __init__(self, a: Marginal, b: Marginal, ratio: bool = False) -> None:
         self.a, self.b, self.ratio, self.size = a, b, ratio, a.size
-        self._middles = [own.eti(0.8) for own in (a, b)]
+        self._middles = [marginal.eti(0.8) for marginal in (a, b)]
         widths = [np.diff(np.log(ends) if ratio else ends)[:, 0] for ends in self._middles]
         self._over_b = widths[1] <= widths[0]
         self._usual_nodes = np.empty((self.size, len(_SCORES)))
-        for own, rows in ((b, self._over_b), (a, ~self._over_b)):
+        for marginal, rows in ((b, self._over_b), (a, ~self._over_b)):
             if rows.any():
-                self._usual_nodes[rows] = own.quantile(ndtr(_SCORES), self.steps[rows, None])
+                self._usual_nodes[rows] = marginal.quantile(ndtr(_SCORES), self.steps[rows, None])
 
     def _shifted(self, values: Floats, x: Floats, forwards: bool) -> Floats:
         """From B's values to the A's that give x, or back."""
@@ -69,7 +69,7 @@ class Contrast(Marginal):
 
     def _terms(self, x: Floats, at: Ints, scores: Floats, nodes: Floats, over_b: bool, density: bool) -> Floats:
         checkpoint()
-        own, other = (self.b, self.a) if over_b else (self.a, self.b)
+        outer, other = (self.b, self.a) if over_b else (self.a, self.b)
         partners = self._shifted(nodes, x, over_b)
         if density:
             stretch = 1 if not self.ratio else nodes if over_b else nodes / x**2
@@ -79,7 +79,7 @@ class Contrast(Marginal):
             # A ratio moves the distance from 0 or ∞ by a factor. A difference does not move that from ∞ at all.
             scales = self.ratio and pile.end != 1
             if (piled := pile.holds(nodes) & ((x == self.ratio) | scales | np.isinf(pile.end))).any():
-                (mass, power), (other_mass, other_power) = pile.of(own, at), pile.of(other, at)
+                (mass, power), (other_mass, other_power) = pile.of(outer, at), pile.of(other, at)
                 distance = np.log(ndtr(-scores if pile.upper else scores) / mass) / power
                 distance = distance + (np.log(x if over_b != pile.upper else 1 / x) if scales else 0)
                 nearer = np.minimum(other_mass * np.exp(other_power * distance), 1)
@@ -89,20 +89,20 @@ class Contrast(Marginal):
 
     def _finely(self, x: Floats, at: Ints, over_b: bool, density: bool) -> Floats:
         """In panels that end at the quantiles of both, and so follow every kink and leap."""
-        own, other = (self.b, self.a) if over_b else (self.a, self.b)
+        outer, other = (self.b, self.a) if over_b else (self.a, self.b)
         theirs = self._shifted(other.quantile(ndtr(_FENCES), at), x, not over_b)
-        passed = np.clip(np.nan_to_num(ndtri(own.cdf(theirs, at))), _FENCES[0], _FENCES[-1])
+        passed = np.clip(np.nan_to_num(ndtri(outer.cdf(theirs, at))), _FENCES[0], _FENCES[-1])
         fences, (unit, weights) = np.sort(np.c_[passed, 0 * passed + _FENCES], 1), gauss(5)
         widths = np.diff(fences)[..., None]
         scores = (fences[:, :-1, None] + widths * (unit + 1) / 2).reshape(len(x), -1)
         weights = (widths * weights).reshape(len(x), -1) * np.exp(-(scores**2) / 2)
-        terms = self._terms(x, at, scores, own.quantile(ndtr(scores), at), over_b, density)
+        terms = self._terms(x, at, scores, outer.quantile(ndtr(scores), at), over_b, density)
         return np.asarray((terms * weights).sum(1) / weights.sum(1))
 
     @allowing_nan
     def _average(self, x: Values, at: Values, density: bool, refine: bool = True) -> Floats:
         shape = np.broadcast(x, at).shape
-        x, at = (np.ravel(own)[:, None] for own in np.broadcast_arrays(x, at))
+        x, at = (np.ravel(array)[:, None] for array in np.broadcast_arrays(x, at))
         found = np.empty(len(x))
         for over_b in (True, False):
             rows = np.flatnonzero(self._over_b[at] == over_b)
@@ -137,7 +137,7 @@ class Contrast(Marginal):
     def quantile(self, q: Values, at: Values) -> Floats:
         """NaN where the cdf does not bear it out, as for a ratio beyond the range of floating point."""
         shape = np.broadcast(q, at).shape
-        q, at = (np.ravel(own) for own in np.broadcast_arrays(q, at))
+        q, at = (np.ravel(array) for array in np.broadcast_arrays(q, at))
         # Bounds that hold whatever the shapes: both at their own quantiles a little further out.
         low, high = (self.a.quantile(p, at) for p in (q / 2, (1 + q) / 2))
         b_high, b_low = (self.b.quantile(p, at) for p in (1 - q / 2, (1 - q) / 2))
@@ -148,10 +148,10 @@ class Contrast(Marginal):
         tail = np.minimum(q, 1 - q)
         off = np.flatnonzero(np.abs(self.cdf(found, at) - q) > 1e-6 * tail)
         if len(off):
-            own, steps = q[off], at[off]
-            again = solve(lambda x, i: self.cdf(x, steps[i]) - own[i], lower[off], upper[off], 1e-9)
+            levels, steps = q[off], at[off]
+            again = solve(lambda x, i: self.cdf(x, steps[i]) - levels[i], lower[off], upper[off], 1e-9)
             grain = 1e-8 * (again if self.ratio else upper[off] - lower[off])
-            below, above = (self.cdf(again + side, steps) - own for side in (-grain, grain))
+            below, above = (self.cdf(again + side, steps) - levels for side in (-grain, grain))
             found[off] = np.where(np.maximum(below, -above) < 1e-4 * tail[off], again, np.nan)
         return found.reshape(shape)
 

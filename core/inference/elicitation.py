@@ -81,7 +81,7 @@ def from_quantiles(
     q, x = np.array(sorted(facts)[: adjustable(family)]).T
     if not (q[0] > 0 and q[-1] < 1) or (np.diff(q) <= 0).any() or (np.diff(x) <= 0).any():
         raise InputError(
-            "The percentages must lie between 0 and 100, and the larger one must go with the larger value."
+            t"The percentages must lie between 0 and 100, and the larger one must go with the larger value."
         )
     if not ((x > family.values.lower) & (x < family.values.upper)).all():
         raise InputError(
@@ -108,7 +108,7 @@ def from_interval(family: Family, lower: float, upper: float, sure: float) -> tu
 
 def from_moments(family: Family, mean: float, sd: float) -> tuple[float, ...]:
     if not sd > 0:
-        raise InputError("The sd must be above 0.")
+        raise InputError(t"The sd must be above 0.")
 
     def misfit(values: Floats) -> Floats:
         return np.array(
@@ -122,9 +122,9 @@ def from_guess(likelihood: Likelihood, guess: float, worth: float) -> tuple[Fami
     """The conjugate prior whose mean is the guess, and which counts as so many observations."""
     rule = RULES.get((likelihood.family.name, likelihood.names[0]))
     if rule is None or len(likelihood.names) > 1 or set(likelihood.columns) - set(likelihood.family.pooled_columns):
-        raise InputError("Only a conjugate prior can be worth a number of observations. State the belief another way.")
+        raise InputError(t"Only a conjugate prior can be worth a number of observations. State the belief another way.")
     if not worth > 0:
-        raise InputError("The guess must be worth more than 0 observations.")
+        raise InputError(t"The guess must be worth more than 0 observations.")
     family, size = rule.prior, abs(guess) or 1.0
 
     def misfit(values: Floats) -> Floats:

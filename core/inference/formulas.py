@@ -28,7 +28,6 @@ SYMBOLS = {
     "largest": r"\max y",
 }
 _LETTERS = {"beta": ("a", "b"), "normal": ("m", "s"), "pareto": ("alpha", "m")}
-BAYES = r"\text{posterior} = \frac{\text{prior} \times \text{likelihood}}{\text{evidence}}"
 
 
 def latex_number(value: float, digits: int = 6) -> str:
@@ -57,7 +56,7 @@ def ingredients(pair: Trajectory) -> tuple[str, Sequence[str], dict[str, float],
             posterior.rule.formula,
             posterior.distribution.written,
         )
-        title, letters = say(family.title), list(_LETTERS.get(family.name, ("alpha", "beta")))
+        title, letters = family.title, list(_LETTERS.get(family.name, ("alpha", "beta")))
         values["squares"] = t.squares_about(known.get("mean", 0))
         if amount := pair.likelihood.family.trials:
             values[amount] = t.amount(amount, known.get(amount))
@@ -65,7 +64,7 @@ def ingredients(pair: Trajectory) -> tuple[str, Sequence[str], dict[str, float],
         title, formula, written = posterior.title, posterior.formula, posterior.written
         letters = ["m", "kappa", "alpha", "beta"]
     elif isinstance(posterior, Dirichlet):
-        title, written = "Dirichlet", list(posterior.written.T)
+        title, written = posterior.title, list(posterior.written.T)
         letters = [f"a_{index + 1}" for index in range(len(written))]
         formula = [f"{letter} + n{letter[1:]}" for letter in letters]
         values |= {f"n{letter[1:]}": count for letter, count in zip(letters, t.tally(len(letters)), strict=True)}
@@ -73,7 +72,7 @@ def ingredients(pair: Trajectory) -> tuple[str, Sequence[str], dict[str, float],
         return None
     values |= {letter: column[0] for letter, column in zip(letters, written, strict=True)}
     return (
-        title,
+        say(title),
         formula,
         {name: float(value) for name, value in values.items()},
         [float(column[1]) for column in written],
@@ -83,11 +82,16 @@ def ingredients(pair: Trajectory) -> tuple[str, Sequence[str], dict[str, float],
 def update_formula(trajectory: Trajectory, before: int, after: int) -> str:
     """The update from one number of rows to another."""
     pair = trajectory.at([before, after])
+    posterior, prior, likelihood, evidence = (
+        rf"\text{{{say(word)}}}" for word in (t"posterior", t"prior", t"likelihood", t"evidence")
+    )
     if before == after or (found := ingredients(pair)) is None:
+        product = rf"{prior} \times {likelihood}"
+        bayes = rf"{posterior} = \frac{{{product}}}{{{evidence}}}"
         if before == after or not np.isfinite(gained := np.diff(pair.log_evidence)[0]):
-            return BAYES
-        evidence = latex_number(np.exp(gained), 4) if abs(gained) < 500 else f"e^{{{latex_number(gained)}}}"
-        return rf"{BAYES} = \frac{{\text{{prior}} \times \text{{likelihood}}}}{{{evidence}}}"
+            return bayes
+        value = latex_number(np.exp(gained), 4) if abs(gained) < 500 else f"e^{{{latex_number(gained)}}}"
+        return rf"{bayes} = \frac{{{product}}}{{{value}}}"
     title, formula, values, results = found
     symbols = SYMBOLS | {name: f"{name[0]}_{{{name[2:]}}}" for name in values if name[1:2] == "_"}
     # Numbers that differ only in late digits, as with a large offset, keep those digits.
@@ -97,4 +101,4 @@ def update_formula(trajectory: Trajectory, before: int, after: int) -> str:
     lines = [[latex(text, words) for text in formula] for words in (symbols, numbers)]
     lines.append([latex_number(value, digits) for value in results])
     members = [rf"&= \text{{{title}}}\left(" + r",\; ".join(line) + r"\right)" for line in lines]
-    return r"\begin{aligned}\text{posterior} " + r" \\ ".join(members) + r"\end{aligned}"
+    return rf"\begin{{aligned}}{posterior} " + r" \\ ".join(members) + r"\end{aligned}"

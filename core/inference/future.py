@@ -26,18 +26,21 @@ def trials_ahead(likelihood: Likelihood, future: float | None) -> float:
     if isinstance(likelihood, Regression):
         needs_predictors()
     if others := [name for name in likelihood.columns if name != family.trials]:
-        raise InputError(f"next is not defined while {others[0]} comes from a column: it has no value for a new row.")
+        raise InputError(t"next is not defined while {others[0]} comes from a column: it has no value for a new row.")
     per_row = family.spellings[family.trials].parameter if family.trials else None
     if future is None:
         if per_row and per_row.name in likelihood.columns and not per_row.optional:
-            raise InputError("The trials differ from row to row, so say how many next covers, with future.")
+            raise InputError(t"The trials differ from row to row, so say how many next covers, with future.")
         return likelihood.known.get(family.trials or "", 1.0)
-    whole = per_row is None or per_row.range.whole
-    if not 0 < future <= limits.FUTURE or (whole and future != int(future)):
-        kind = "a whole number" if whole else "an exposure"
-        raise InputError(f"future must be {kind} above 0 and at most {limits.FUTURE:,}, not {show(future, 15)}.")
+    whole, most = per_row is None or per_row.range.whole, limits.FUTURE
+    if not 0 < future <= most or (whole and future != int(future)):
+        raise InputError(
+            t"future must be a whole number above 0 and at most {most:,}, not {show(future, 15)}."
+            if whole
+            else t"future must be an exposure above 0 and at most {most:,}, not {show(future, 15)}."
+        )
     if future != 1 and (family.total is None or family.trials in likelihood.open):
-        raise InputError(f"A total of several {family.name} observations has no closed form. Leave future out.")
+        raise InputError(t"A total of several {family.name} observations has no closed form. Leave future out.")
     return future
 
 
@@ -90,7 +93,7 @@ class Future:
         x, levels = np.repeat(ends, len(_TURNS)), np.tile(_TURNS, len(ends))
 
         def below(value: Values) -> Values:
-            family, parameters, offset = self.given([value if i == index else own for i, own in enumerate(typical)])
+            family, parameters, offset = self.given([value if i == index else other for i, other in enumerate(typical)])
             return family.tail(x - offset, parameters, False)
 
         reach = limits.LARGEST_COUNT if allowed.whole else limits.LARGEST_NUMBER

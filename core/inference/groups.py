@@ -54,8 +54,8 @@ def chance_above(a: Marginal, b: Marginal) -> Floats:
         return np.where(masses.sum(1) > 1 - 1e-9, (masses * (1 - a.cdf(values, a.steps[:, None]))).sum(1), np.nan)
     first, last = b.quantile(np.array([1e-10, 1 - 1e-8]), b.steps[:, None]).T
     x = np.nan_to_num(first)[:, None] + np.arange(min(np.fmax.reduce(last - first, initial=0) + 1, _MOST_TERMS))
-    masses, own = (np.exp(each.logpdf(x, a.steps[:, None])) for each in (b, a))
-    above = 1 - a.cdf(x[:, :1] - 1, a.steps[:, None]) - np.cumsum(own, 1)
+    masses, masses_a = (np.exp(each.logpdf(x, a.steps[:, None])) for each in (b, a))
+    above = 1 - a.cdf(x[:, :1] - 1, a.steps[:, None]) - np.cumsum(masses_a, 1)
     # What lies beyond the last term can add at most this much.
     unseen = (1 - masses.sum(1)) * above[:, -1]
     return np.asarray(np.where(unseen < 1e-4, (masses * above).sum(1) + unseen / 2, np.nan))
@@ -67,17 +67,17 @@ class Groups:
     def __init__(self, a: Trajectory, b: Trajectory, parameter: str | None = None, steps: Values = None) -> None:
         self.steps: Ints = np.atleast_1d(max(a.data.rows, b.data.rows) if steps is None else steps)
         self.parameter = parameter or a.names[0]
-        rows = [np.minimum(self.steps, own.data.rows) for own in (a, b)]
-        self.trajectories = [own.at(used) for own, used in zip((a, b), rows, strict=True)]
-        self.picked = [np.searchsorted(own.steps, used) for own, used in zip(self.trajectories, rows, strict=True)]
-        self.a, self.b = self._aligned(lambda own: own[self.parameter])
+        rows = [np.minimum(self.steps, group.data.rows) for group in (a, b)]
+        self.trajectories = [group.at(used) for group, used in zip((a, b), rows, strict=True)]
+        self.picked = [np.searchsorted(group.steps, used) for group, used in zip(self.trajectories, rows, strict=True)]
+        self.a, self.b = self._aligned(lambda group: group[self.parameter])
 
     def _aligned(self, of: Callable[[Trajectory], Marginal]) -> list[Marginal]:
-        return [Steps(of(own), picked) for own, picked in zip(self.trajectories, self.picked, strict=True)]
+        return [Steps(of(group), picked) for group, picked in zip(self.trajectories, self.picked, strict=True)]
 
     @property
     def continuous(self) -> bool:
-        return not any(own.whole or len(own.atoms()[0]) for own in (self.a, self.b))
+        return not any(marginal.whole or len(marginal.atoms()[0]) for marginal in (self.a, self.b))
 
     @property
     def has_ratio(self) -> bool:
@@ -87,13 +87,15 @@ class Groups:
     @cached_property
     def difference(self) -> Contrast:
         if not self.continuous:
-            raise InputError("The difference is given only for parameters without point masses or whole-number values.")
+            raise InputError(
+                t"The difference is given only for parameters without point masses or whole-number values."
+            )
         return Contrast(self.a, self.b)
 
     @cached_property
     def ratio(self) -> Contrast:
         if not self.has_ratio:
-            raise InputError("The ratio is given only for a continuous parameter that cannot be negative.")
+            raise InputError(t"The ratio is given only for a continuous parameter that cannot be negative.")
         return Contrast(self.a, self.b, ratio=True)
 
     @property
@@ -101,4 +103,4 @@ class Groups:
         return chance_above(self.a, self.b)
 
     def new_a_exceeds_new_b(self, future: float | None = None) -> Floats:
-        return chance_above(*self._aligned(lambda own: own.predictive(future)))
+        return chance_above(*self._aligned(lambda group: group.predictive(future)))

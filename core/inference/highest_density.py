@@ -72,7 +72,7 @@ def _with_true_turns(curve: Curve, x: Floats, heights: Floats) -> tuple[Floats, 
     point, sign = before + 1, rise[step, before]
     reach = (x[step, point + 1] - x[step, point])[:, None] / 2
     places, found, _ = climb(
-        lambda own, i: sign[i, None] * curve.logpdf(own[..., 0], step[i, None]),
+        lambda points, i: sign[i, None] * curve.logpdf(points[..., 0], step[i, None]),
         x[step, point, None],
         reach,
         -np.inf,

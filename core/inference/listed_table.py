@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Floats, allowing_nan
 from ..assumptions import Listed
+from ..text.messages import say
 from .atoms import Atoms
 from .log_likelihood import LogLikelihood
 from .trajectory import Trajectory
@@ -19,7 +20,7 @@ def listed_table(trajectory: Trajectory, before: int, after: int) -> dict[str, F
     pair = trajectory.at([before, after])
     marginal = pair.posterior.marginals[0]
     assert isinstance(marginal, Atoms)
-    columns = {pair.names[0]: marginal.values, "prior": marginal.masses[0]}
+    columns = {pair.names[0]: marginal.values, say(t"prior"): marginal.masses[0]}
     if before == after:
         return columns
     fit = LogLikelihood(pair.likelihood, pair.data, pair.steps, cumulative=False)
@@ -27,9 +28,9 @@ def listed_table(trajectory: Trajectory, before: int, after: int) -> dict[str, F
     # Many rows make a likelihood too small to print, and a summary may not give its constant.
     relative = logs.max() < -200 or not fit.complete
     likelihood = np.exp(logs - logs.max() * relative)
-    name = "likelihood, relative to its largest" if relative else "likelihood"
+    name = say(t"likelihood, relative to its largest" if relative else t"likelihood")
     return columns | {
         name: likelihood,
-        "product": marginal.masses[0] * likelihood,
-        "posterior": marginal.masses[1],
+        say(t"product"): marginal.masses[0] * likelihood,
+        say(t"posterior"): marginal.masses[1],
     }

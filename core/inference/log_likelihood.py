@@ -90,8 +90,8 @@ class LogLikelihood:
         sample = distinct_rows(self.totals, most)
         if sample is None:
             raise InputError(
-                f"This {self.likelihood.family.name} likelihood takes at most {most:,} "
-                "different rows, because its data cannot be pooled. Round the values, or use fewer."
+                t"This {self.likelihood.family.name} likelihood takes at most {most:,} "
+                t"different rows, because its data cannot be pooled. Round the values, or use fewer."
             )
         return sample
 

@@ -22,7 +22,7 @@ class MixturePosterior(Posterior):
     def __init__(self, parts: Sequence[Posterior], prior_weights: Sequence[float]) -> None:
         if not all(part.prior_is_proper for part in parts):
             raise InputError(
-                "Every part of a mixture must be proper: an improper one has no evidence to be weighed by."
+                t"Every part of a mixture must be proper: an improper one has no evidence to be weighed by."
             )
         self.parts, self.prior_is_proper = parts, True
         self.method = "exact" if all(part.method == "exact" for part in parts) else "numeric"
@@ -81,7 +81,7 @@ class MixturePosterior(Posterior):
         """From each part's peak, moves to the peak of the parts as they weigh there, which can only climb."""
         if len(self.marginals) == 2:
             return np.stack([marginal.mode for marginal in self.marginals], 1)
-        size, parts = len(self.proper), [own for own in self.parts if isinstance(own, Dirichlet)]
+        size, parts = len(self.proper), [part for part in self.parts if isinstance(part, Dirichlet)]
         rows, places = np.tile(np.arange(size), len(parts)), np.vstack([part.peak for part in parts])
         excess = np.array([part.written[rows] - 1 for part in parts])
         for _ in range(2_000):

@@ -46,9 +46,9 @@ def _search_two(fit: LogLikelihood) -> Floats:
     if clusters:
         grids[along] = np.union1d(grids[along], np.quantile(fit.totals.y, np.linspace(0, 1, 33), method="nearest"))
     heights = np.fmax(fit([grids[0][None, :, None], grids[1][None, None, :]], steps[:, None, None]), -np.inf)
-    steps, own = best_maximums(heights.max(2 - along), 5 if clusters else 1, np.inf)
-    other = (heights[steps, :, own] if along else heights[steps, own]).argmax(1)
-    best = (other, own) if along else (own, other)
+    steps, peaks = best_maximums(heights.max(2 - along), 5 if clusters else 1, np.inf)
+    other = (heights[steps, :, peaks] if along else heights[steps, peaks]).argmax(1)
+    best = (other, peaks) if along else (peaks, other)
     places = np.stack([grid[index] for grid, index in zip(grids, best, strict=True)], 1)
     gaps = np.stack([np.gradient(grid)[index] for grid, index in zip(grids, best, strict=True)], 1)
     # Equal observations say nothing about a spread, unless the likelihood is bounded, as a count's is.
@@ -83,8 +83,10 @@ def maximum_likelihood(fit: LogLikelihood) -> Floats:
     """An array (steps, parameters), NaN where no single allowed value fits best."""
     likelihood, family = fit.likelihood, fit.likelihood.family
     if formula := family.mle.get(likelihood.open) if fit.poolable else None:
-        own = formula(fit.totals, *likelihood.arguments())
-        found = np.stack([value ** (1 / scale.power) for value, scale in zip(own, likelihood.scales, strict=True)], 1)
+        estimates = formula(fit.totals, *likelihood.arguments())
+        found = np.stack(
+            [value ** (1 / scale.power) for value, scale in zip(estimates, likelihood.scales, strict=True)], 1
+        )
     elif not fit.ends.any():
         found = np.full((len(fit.ends), len(likelihood.open)), np.nan)
     else:

@@ -39,7 +39,7 @@ class Posterior(ABC):
 
     def predictive(self, trials: float) -> Marginal:
         """The distribution of the total over so many further trials, or so much exposure."""
-        raise InputError("next is not defined for a regression. Ask about its coefficients.")
+        raise InputError(t"next is not defined for a regression. Ask about its coefficients.")
 
     def draw(self, random: np.random.RandomState, size: int) -> Floats:
         """Parameters drawn from the last step, as an array (size, parameters)."""

@@ -43,9 +43,8 @@ def surprises(trajectory: Trajectory) -> Floats:
     """For each step after the first, minus the log probability that its data had just before they were seen."""
     if np.isnan(trajectory.log_evidence).any():
         step = int(np.isnan(trajectory.log_evidence).argmax())
-        raise InputError(
-            f"There is no evidence for surprises to add up to: {why_missing(trajectory, 'log_evidence', '', step)}."
-        )
+        reason = why_missing(trajectory, "log_evidence", "", step)
+        raise InputError(t"There is no evidence for surprises to add up to: {reason}.")
     return -np.diff(trajectory.log_evidence)
 
 
@@ -53,7 +52,7 @@ def draw_parameters(trajectory: Trajectory, size: int, seed: int | None = None) 
     """From the last step's posterior, as an array (size, parameters). Calls without a seed are independent."""
     final = trajectory.at(int(trajectory.steps[-1]))
     if reason := no_posterior(final, 0):
-        raise InputError(f"There is nothing to draw parameters from: {reason}.")
+        raise InputError(t"There is nothing to draw parameters from: {reason}.")
     return final.posterior.draw(np.random.RandomState(seed), size)
 
 
@@ -83,15 +82,15 @@ def predictive_check(trajectory: Trajectory, statistic: str = "minimum", size: i
         raise unknown(t"There is no statistic {quoted(statistic)}.", statistic, STATISTICS)
     data, family = trajectory.data.take(slice(int(trajectory.steps[-1]))), trajectory.likelihood.family
     if trajectory.likelihood.has_labels and statistic not in LABEL_STATISTICS:
-        raise InputError(f"Labels have no {statistic}. Use zeros, which counts the first label, or switches.")
+        raise InputError(t"Labels have no {statistic}. Use zeros, which counts the first label, or switches.")
     if data.summary or not 1 <= trajectory.n[-1] <= MOST_CHECKED_ROWS:
         raise InputError(
-            f"A predictive check needs the observations themselves, from 1 to {MOST_CHECKED_ROWS:,} of them."
+            t"A predictive check needs the observations themselves, from 1 to {MOST_CHECKED_ROWS:,} of them."
         )
     if data.counts is not None:
         if statistic == "switches":
             raise InputError(
-                "A frequency table has lost the order of its observations, so it has no switches to count."
+                t"A frequency table has lost the order of its observations, so it has no switches to count."
             )
         data = data.take(np.repeat(np.arange(data.rows), data.counts.astype(np.intp)))
     random = np.random.RandomState([seed, 1])
@@ -99,9 +98,9 @@ def predictive_check(trajectory: Trajectory, statistic: str = "minimum", size: i
         trajectory.likelihood.arguments(values, data.columns) for values in draw_parameters(trajectory, size, seed)
     )
     try:
-        replicates = np.array([family.sample(random, data.rows, own) for own in arguments], float)
+        replicates = np.array([family.sample(random, data.rows, parameters) for parameters in arguments], float)
     except ValueError, OverflowError, TypeError:
-        raise InputError("This posterior gives parameters that cannot be simulated from.") from None
+        raise InputError(t"This posterior gives parameters that cannot be simulated from.") from None
     return Check(
         data.y, replicates, float(STATISTICS[statistic](data.y)), STATISTICS[statistic](replicates).astype(float)
     )

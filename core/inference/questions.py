@@ -46,7 +46,7 @@ def _bound(node: Node, labels: Sequence[str]) -> float:
         return node
     if labels:
         raise unknown(t"There is no outcome {quoted(text)}.", text, labels)
-    raise InputError(f"{quoted(text)} must be a number.")
+    raise InputError(t"{quoted(text)} must be a number.")
 
 
 def _scale(name: str, likelihood: Likelihood) -> Alias:
@@ -65,7 +65,7 @@ def answer(
         "question",
     )
     example = f"{write(Word(likelihood.names[0]))} > 0.5"
-    refusal = InputError(f"{quoted(question)} is not a question that can be answered. Try {example} or next > 1.")
+    refusal = InputError(t"{quoted(question)} is not a question that can be answered. Try {example} or next > 1.")
     if (
         not isinstance(tree, ast.Compare)
         or len(tree.ops) > 2
@@ -87,7 +87,7 @@ def answer(
             pair = (first, second) if signs[0] in (ast.Gt, ast.GtE) else (second, first)
             found = posterior.exceeds(*pair) if signs[0] in _MIRRORED and first != second else None
             if found is None:
-                raise InputError(f"In {quoted(question)}, compare with a number: only two categories can be compared.")
+                raise InputError(t"In {quoted(question)}, compare with a number: only two categories can be compared.")
             return found
 
     labels = labels or (COIN if likelihood.family.values.upper == 1 and likelihood.family.discrete else ())
@@ -98,7 +98,7 @@ def answer(
             sign = signs[min(index, place)]
             interval = _narrowed(interval, _MIRRORED.get(sign, sign) if index < place else sign, _bound(term, outcomes))
     if interval.lower > interval.upper:
-        raise InputError(f"In {quoted(question)}, the lower end is above the upper end.")
+        raise InputError(t"In {quoted(question)}, the lower end is above the upper end.")
     if about_next:
         found = posterior.next_probability(interval, trials_ahead(likelihood, future))
     else:

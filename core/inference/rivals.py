@@ -11,11 +11,14 @@ from ..errors import InputError, quoted
 from ..families import FAMILIES
 from ..notation import Call, Node, statements, write
 from ..text.digits import show
+from ..text.messages import say
 from .starting_points import offered, plausible, round_within, starting_form
 from .strength import stronger
 from .trajectory import Trajectory
 
 MOST_RIVALS = 6
+_NUMBER = r"[-−\d.,e∞]+"
+_TITLES = {"sceptic": t"Sceptic", "enthusiast": t"Enthusiast"}
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Rival:
     likelihood: str = ""
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.prior}" + f" | {self.likelihood}" * bool(self.likelihood)
+        return f"{self.name}: {self.prior} | {self.likelihood}" if self.likelihood else f"{self.name}: {self.prior}"
 
     @staticmethod
     def read(line: str) -> Rival:
@@ -37,7 +40,9 @@ class Rival:
 
     def with_prior(self, prior: str) -> Rival:
         """A name that states the hypothesis, as "p = 0.5" does, follows it."""
-        stated = re.fullmatch(r"(\S+) (?:[=<>]|from \S+ to) [-−\d.,e∞]+", self.name)
+        # A span is recognised in the reader's language, since that is how it was written.
+        span = re.escape(_span("NAME", "END", "END")).replace("NAME", r"(\S+)").replace("END", _NUMBER)
+        stated = re.fullmatch(rf"(\S+) [=<>] {_NUMBER}", self.name) or re.fullmatch(span, self.name)
         return Rival(_statement(stated[1], prior) if stated else self.name, prior, self.likelihood)
 
     def on(self, likelihood: Likelihood, data: Observations) -> Trajectory:
@@ -47,34 +52,37 @@ class Rival:
                 likelihood = _rival_likelihood(self.likelihood, likelihood, data)
             return Trajectory(likelihood, parse_prior(self.prior, likelihood), data, [0])
         except InputError as error:
-            raise InputError(f"{quoted(self.name)}: {error}") from None
+            raise InputError(t"{quoted(self.name)}: {error}") from None
+
+
+def _span(name: str, low: str, high: str) -> str:
+    return say(t"{name} from {low} to {high}")
 
 
 def _statement(name: str, prior: str) -> str:
     with contextlib.suppress(InputError):
-        match next((node for own, node in statements(prior, "prior") if own in (None, name)), None):
+        match next((node for parameter, node in statements(prior, "prior") if parameter in (None, name)), None):
             case Call("point", (float(value),)):
                 return f"{name} = {show(value, 6)}"
             case Call("truncated", (_, float(low), float(high))):
-                return f"{name} from {show(low, 6)} to {show(high, 6)}"
+                return _span(name, show(low, 6), show(high, 6))
     return ""
 
 
 def _rival_likelihood(text: str, usual: Likelihood, data: Observations) -> Likelihood:
     rival = parse_likelihood(text)
     if rival.columns != usual.columns or rival.has_labels or usual.has_labels or data.summary:
-        raise InputError("A rival likelihood needs numbers as observations, and the same columns as constants.")
+        raise InputError(t"A rival likelihood needs numbers as observations, and the same columns as constants.")
     if (bad := impossible(rival, data.y, data.columns)).any() and rival.family.discrete == usual.family.discrete:
-        raise InputError(
-            f"The data hold {quoted(show(data.y[bad][0], 6))}, but {rival.family.name} needs {allowed_values(rival)}."
-        )
+        value, allowed = quoted(show(data.y[bad][0], 6)), allowed_values(rival)
+        raise InputError(t"The data hold {value}, but {rival.family.name} needs {allowed}.")
     return rival
 
 
 def _with_first(prior: str, trajectory: Trajectory, node: Node) -> str:
     """The prior with the first parameter's part replaced. A joint prior gives way to one for each parameter."""
     likelihood, written = trajectory.likelihood, statements(prior, "prior")
-    others = [(name, own) for name, own in written if name and name.lower() != trajectory.names[0]]
+    others = [(name, part) for name, part in written if name and name.lower() != trajectory.names[0]]
     if len(others) < len(trajectory.names) - 1:
         scale = likelihood.scales[1]
         others = [
@@ -84,9 +92,8 @@ def _with_first(prior: str, trajectory: Trajectory, node: Node) -> str:
             )
         ]
     named = bool(others) or likelihood.scales[0].base != trajectory.names[0] or written[0][0]
-    return "; ".join(
-        [f"{trajectory.names[0]} ~ " * bool(named) + write(node), *(f"{name} ~ {write(own)}" for name, own in others)]
-    )
+    first = f"{trajectory.names[0]} ~ {write(node)}" if named else write(node)
+    return "; ".join([first, *(f"{name} ~ {write(part)}" for name, part in others)])
 
 
 def _quartiles(trajectory: Trajectory, index: int) -> tuple[float, float]:
@@ -109,15 +116,16 @@ def suggested(kind: str, prior: str, trajectory: Trajectory) -> Rival:
     """A rival to the prior: sceptic, enthusiast, flat, point, above, below or wider."""
     likelihood, name = trajectory.likelihood, trajectory.names[0]
     if kind == "wider":
-        return Rival("Wider", stronger(prior, 0.1))
+        return Rival(say(t"Wider"), stronger(prior, 0.1))
     if kind == "flat":
         return Rival(
-            "Flat", "flat" if len(trajectory.names) > 2 else "; ".join(f"{own} ~ flat" for own in trajectory.names)
+            say(t"Flat"),
+            "flat" if len(trajectory.names) > 2 else "; ".join(f"{parameter} ~ flat" for parameter in trajectory.names),
         )
     if likelihood.has_labels:
         rest = (10.0,) * (len(trajectory.names) - 1)
         first = {"sceptic": 2.0, "enthusiast": 30.0}.get(kind)
-        return Rival(kind.capitalize() if first else "Nearly even", write(Call("dirichlet", (first or 10.0, *rest))))
+        return Rival(say(_TITLES.get(kind, t"Nearly even")), write(Call("dirichlet", (first or 10.0, *rest))))
     scale, (low, high) = likelihood.scales[0], _quartiles(trajectory, 0)
     (lowest, highest), width = likelihood.limits(scale.base), high - low
     form = next(iter(offered(likelihood, scale)))
@@ -129,7 +137,7 @@ def suggested(kind: str, prior: str, trajectory: Trajectory) -> Rival:
         )
         arm = min(width / 6, (centre - lowest) / 3, (highest - centre) / 3)
         return Rival(
-            kind.capitalize(),
+            say(_TITLES[kind]),
             _with_first(prior, trajectory, starting_form(form, likelihood, scale, (centre - arm, centre + arm))),
         )
     middle = round_within((low + high) / 2, 3 * width)
@@ -142,9 +150,11 @@ def suggested(kind: str, prior: str, trajectory: Trajectory) -> Rival:
     )
     if kind == "point":
         return Rival(f"{name} = {show(middle, 6)}", _with_first(prior, trajectory, Call("point", (middle,))))
-    own = statements(prior, "prior")[0][1]
+    current = statements(prior, "prior")[0][1]
     shape = (
-        own if isinstance(own, Call) and own.name in FAMILIES else starting_form(form, likelihood, scale, (low, high))
+        current
+        if isinstance(current, Call) and current.name in FAMILIES
+        else starting_form(form, likelihood, scale, (low, high))
     )
     ends = (middle, highest) if kind == "above" else (lowest, middle)
     return Rival(

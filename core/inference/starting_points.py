@@ -20,14 +20,14 @@ from .exact.rules import RULES
 
 SKETCH_POINTS = 41
 _SPECIAL = {
-    "discrete": "Listed values",
-    "mixture": "Mixture",
-    "spike": "Point mass and a curve",
-    "drawn": "Drawn by hand",
-    "flat": "Flat",
-    "jeffreys": "Jeffreys",
-    "haldane": "Haldane (improper)",
-    "reference": "1/variance (improper)",
+    "discrete": t"Listed values",
+    "mixture": t"Mixture",
+    "spike": t"Point mass and a curve",
+    "drawn": t"Drawn by hand",
+    "flat": t"Flat",
+    "jeffreys": t"Jeffreys",
+    "haldane": t"Haldane (improper)",
+    "reference": t"1/variance (improper)",
 }
 
 
@@ -50,10 +50,10 @@ def starting_truth(likelihood: Likelihood) -> list[float]:
         shares = np.arange(len(likelihood.names), 0, -1) + 1.0
         return [*(kept := (shares / shares.sum()).round(3)[:-1].tolist()), round(1 - sum(kept), 3)]
     values = []
-    for own in likelihood.open:
+    for base in likelihood.open:
         value, (lower, upper) = (
-            float(likelihood.family.spellings[own].parameter.default),
-            likelihood.limits(own),
+            float(likelihood.family.spellings[base].parameter.default),
+            likelihood.limits(base),
         )
         if not lower < value < upper:
             value = (
@@ -75,14 +75,14 @@ def simulation(likelihood: Likelihood, n: float, seed: float, kept: Mapping[str,
     truth, size = starting_truth(likelihood), {"n": n, "seed": seed}
     if likelihood.has_labels:
         return write(Call("simulate", (tuple(truth),), size))
-    named = {own: float((kept or {}).get(own, value)) for own, value in zip(likelihood.open, truth, strict=True)}
+    named = {base: float((kept or {}).get(base, value)) for base, value in zip(likelihood.open, truth, strict=True)}
     return write(Call("simulate", (), {**named, **size}))
 
 
 def second_group(likelihood: Likelihood, first: Observations) -> str:
     """A simulation like the first group's, with the first parameter a little lower."""
     truth = [
-        first.truth.get(own, usual) for own, usual in zip(likelihood.open, starting_truth(likelihood), strict=True)
+        first.truth.get(base, usual) for base, usual in zip(likelihood.open, starting_truth(likelihood), strict=True)
     ]
     size, lowest = {"n": float(first.rows), "seed": 2.0}, likelihood.limits(likelihood.open[0])[0]
     if likelihood.has_labels:
@@ -123,11 +123,15 @@ def offered(likelihood: Likelihood, scale: Alias) -> dict[str, str]:
         and (family.values.lower < 0 or lower >= 0)
         and family.values.upper >= upper
     ]
-    suits += ["poisson", "geometric", "negative_binomial"] * (allowed.whole and lower >= 0)
-    special = ["discrete", "mixture", "spike", "drawn", "flat"]
-    special += ["jeffreys"] * ((scale.base,) in likelihood.family.jeffreys) + ["haldane"] * (allowed.upper == 1)
-    special += ["reference"] * (allowed is POSITIVE and scale.base == "sd")
-    return {name: say(FAMILIES[name].title) for name in (first, *suits)} | {name: _SPECIAL[name] for name in special}
+    if allowed.whole and lower >= 0:
+        suits += ["poisson", "geometric", "negative_binomial"]
+    applies = {
+        "jeffreys": (scale.base,) in likelihood.family.jeffreys,
+        "haldane": allowed.upper == 1,
+        "reference": allowed is POSITIVE and scale.base == "sd",
+    }
+    special = {name: say(title) for name, title in _SPECIAL.items() if applies.get(name, True)}
+    return {name: say(FAMILIES[name].title) for name in (first, *suits)} | special
 
 
 def _member(family: Family, low: float, high: float, limits: tuple[float, float]) -> Node:
@@ -201,8 +205,8 @@ def starting_prior(likelihood: Likelihood, typical: tuple[float, ...] = ()) -> s
         mean, sd = typical or (0, 1.4)
         return write(Call("normal_inverse_gamma", (round_within(mean, 10 * sd), 1.0, 2.0, rounded(sd**2, 1))))
     statements = []
-    for index, own in enumerate(likelihood.open):
-        scale = spellings["precision" if "precision" in spellings and own == "sd" else own]
+    for index, base in enumerate(likelihood.open):
+        scale = spellings["precision" if "precision" in spellings and base == "sd" else base]
         value = typical[index] ** (1 / scale.power) if typical else None
         form = next(iter(offered(likelihood, scale)))
         quartiles = plausible(likelihood, scale, value)
@@ -210,5 +214,5 @@ def starting_prior(likelihood: Likelihood, typical: tuple[float, ...] = ()) -> s
         if form == "gamma":
             node = Call(form, (2.0, rounded(3.4 / sum(quartiles), 1)))
         named = len(likelihood.open) > 1 or scale.base != scale.parameter.name
-        statements.append(f"{scale.parameter.name} ~ " * named + write(node))
+        statements.append(f"{scale.parameter.name} ~ {write(node)}" if named else write(node))
     return "; ".join(statements)

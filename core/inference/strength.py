@@ -44,6 +44,7 @@ def stronger(prior: str, factor: float) -> str:
     before = statements(prior, "prior")
     if all(_stronger(node, 2) == _stronger(node, 1) for _, node in before):
         raise InputError(
-            "This prior has no strength to vary. Choose a family with a width, such as a beta, gamma or normal."
+            t"This prior has no strength to vary. Choose a family with a width, such as a beta, gamma or normal."
         )
-    return "; ".join(f"{name} ~ " * bool(name) + write(_stronger(node, factor)) for name, node in before)
+    after = ((name, write(_stronger(node, factor))) for name, node in before)
+    return "; ".join(f"{name} ~ {text}" if name else text for name, text in after)

@@ -79,7 +79,7 @@ class Trajectory:
         self.likelihood, self.prior, self.data = likelihood.on_scales(prior.scales), prior, data
         self.steps: Ints = np.arange(data.rows + 1) if steps is None else np.unique(steps)
         if not len(self.steps) or self.steps.dtype.kind not in "iu" or self.steps[0] < 0 or self.steps[-1] > data.rows:
-            raise InputError(f"A step is a whole number from 0 to {data.rows:,}, the number of rows.")
+            raise InputError(t"A step is a whole number from 0 to {data.rows:,}, the number of rows.")
 
     def at(self, steps: int | Sequence[int] | Ints) -> Self:
         """The same analysis at other steps. Nothing is computed for the steps left out."""
@@ -109,12 +109,17 @@ class Trajectory:
         rows = bisect.bisect(range(by_row), False, key=lambda row: bool(self.at(row).unchecked.ruled_out[0]))
         names = listed(self.names, "and")
         if rows == 0:
-            return InputError(f"The prior has no mass in the range of {names}. Choose one that reaches into it.")
-        seen = "the summary" if self.data.summary else f"observation {rows}, {quoted(self.data.text(rows - 1))}"
-        seen += f", {show(self.data.y[0], 6)}" * bool(self.data.summary)
+            return InputError(t"The prior has no mass in the range of {names}. Choose one that reaches into it.")
+        if self.data.summary:
+            value = show(self.data.y[0], 6)
+            return InputError(
+                t"The prior rules out the summary, {value}: no value of {names} that it allows could produce "
+                t"the data so far. Widen the prior, or check the data."
+            )
+        value = quoted(self.data.text(rows - 1))
         return InputError(
-            f"The prior rules out {seen}: no value of {names} that it allows could produce the data so far. "
-            "Widen the prior, or check the data."
+            t"The prior rules out observation {rows}, {value}: no value of {names} that it allows could produce "
+            t"the data so far. Widen the prior, or check the data."
         )
 
     @property

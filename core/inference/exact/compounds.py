@@ -90,8 +90,8 @@ BETA_NEGATIVE_BINOMIAL = Family(
 
 def _beta_tail(a: Values, b: Values, part: Values, rest: Values) -> Values:
     """P(beta(a, b) < part / (part + rest)), without rounding that ratio to 1."""
-    whole = part + rest
-    return np.where(part < rest, special.betainc(a, b, part / whole), special.betaincc(b, a, rest / whole))
+    total = part + rest
+    return np.where(part < rest, special.betainc(a, b, part / total), special.betaincc(b, a, rest / total))
 
 
 GAMMA_POISSON = Family(

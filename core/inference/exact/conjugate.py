@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Floats, Values, allowing_nan
 from ...assumptions import Density, Shape
 from ...text.digits import show, show_within
-from ...text.messages import say
+from ...text.messages import Text, say
 from ..log_likelihood import LogLikelihood
 from ..marginal import Marginal
 from ..posterior import Posterior
@@ -15,10 +15,11 @@ from .closed_form import ClosedForm
 from .rules import RULES, Rule
 
 
-def named(title: str, parameters: Sequence[Floats]) -> list[str]:
+def named(title: Text, parameters: Sequence[Floats]) -> list[str]:
     """`Beta(9, 6)` for each step."""
-    columns = [[show(value, 4).replace(",", "") for value in own.tolist()] for own in parameters]
-    return [f"{title}({', '.join(row)})" for row in zip(*columns, strict=True)]
+    columns = [[show(value, 4).replace(",", "") for value in values.tolist()] for values in parameters]
+    name = say(title)
+    return [f"{name}({', '.join(row)})" for row in zip(*columns, strict=True)]
 
 
 class Conjugate(Posterior):
@@ -56,10 +57,11 @@ class Conjugate(Posterior):
     def describe(self) -> list[str]:
         family, written = self.rule.prior, self.distribution.written
         if family.parameters[0].unit is not None:
-            return named(say(family.title), written)
+            return named(family.title, written)
         pairs = zip(*(values.tolist() for values in written), strict=True)
         texts = [(show_within(centre, sd / 10, 4), show(sd, 4)) for centre, sd in pairs]
-        return [f"{say(family.title)}({centre.replace(',', '')}, {sd.replace(',', '')})" for centre, sd in texts]
+        name = say(family.title)
+        return [f"{name}({centre.replace(',', '')}, {sd.replace(',', '')})" for centre, sd in texts]
 
 
 def find_conjugate(shape: Shape, fit: LogLikelihood) -> Conjugate | None:

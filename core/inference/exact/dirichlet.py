@@ -17,6 +17,8 @@ from .conjugate import named
 
 
 class Dirichlet(Posterior):
+    title = t"Dirichlet"
+
     def __init__(self, start: Sequence[float], fit: LogLikelihood) -> None:
         self.start = np.array(start, float)
         self.counts = np.stack(fit.totals.tally(len(start)), 1)
@@ -54,4 +56,4 @@ class Dirichlet(Posterior):
         return np.asarray(betaincc(self._alphas[:, larger], self._alphas[:, smaller], 0.5))
 
     def describe(self) -> list[str] | None:
-        return named("Dirichlet", list(self.written.T)) if len(self.start) <= 6 else None
+        return named(self.title, list(self.written.T)) if len(self.start) <= 6 else None

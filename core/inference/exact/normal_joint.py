@@ -28,7 +28,7 @@ class NormalJoint(Posterior):
     def __init__(self, start: Sequence[float], fit: LogLikelihood) -> None:
         self.start, self._fit = np.array(start, float), fit
         self._on_variance = fit.likelihood.names[1] == "variance"
-        self.title = "Normal-inverse-gamma" if self._on_variance else "Normal-gamma"
+        self.title = t"Normal-inverse-gamma" if self._on_variance else t"Normal-gamma"
         self._spread = INVERSE_GAMMA if self._on_variance else GAMMA
         t, (mean, kappa, shape, scale) = fit.totals, self.start
         gap, share = t.mean_minus(mean), np.where(t.n > 0, t.n / (kappa + t.n), 0)

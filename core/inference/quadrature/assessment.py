@@ -123,7 +123,7 @@ def assess(
     """`density` holds logs (steps, first's nodes, second's nodes or 1), at the given nodes of each mesh."""
     standards, size, joint = STANDARDS[len(meshes)], len(density), len(meshes) == 2
     tolerance = standards.per_panel * slack
-    log_weights = [mesh.log_weights[own] for mesh, own in zip(meshes, nodes, strict=True)]
+    log_weights = [mesh.log_weights[indices] for mesh, indices in zip(meshes, nodes, strict=True)]
     masses = density + (log_weights[0][:, None] + (log_weights[1] if joint else 0))
     scale = np.nan_to_num(masses.max((1, 2)), neginf=0)
     # Single precision is ample for two parameters' tolerance, and several times faster.
@@ -136,10 +136,12 @@ def assess(
     best = density.argmax(2)[..., None] if joint else np.empty(0, np.intp)
     profiles = [np.take_along_axis(density, best, 2)[..., 0], density.max(1)] if joint else [density[..., 0]]
     axes, proper, beyond = [], np.ones(size, bool), np.zeros(size)
-    for index, (mesh, own) in enumerate(zip(meshes, nodes, strict=True)):
-        profile = logs = _scattered(profiles[index], own, len(mesh.nodes), -np.inf)
+    for index, (mesh, indices) in enumerate(zip(meshes, nodes, strict=True)):
+        profile = logs = _scattered(profiles[index], indices, len(mesh.nodes), -np.inf)
         if joint:
-            logs = _scattered(np.log(sums[index]) - log_weights[index] + scale[:, None], own, len(mesh.nodes), -np.inf)
+            logs = _scattered(
+                np.log(sums[index]) - log_weights[index] + scale[:, None], indices, len(mesh.nodes), -np.inf
+            )
             logs = np.where(np.isnan(logs), -np.inf, logs)
         tails, moments = read_tails(mesh, logs), np.full(size, 2)
         for tail in tails:
@@ -155,18 +157,18 @@ def assess(
 
     emphases = [_emphasis(*each) for each in zip(axes, nodes, sums, strict=True)]
     emphases[0] += 1 / total[:, None]
-    emphases = [np.fmin(own, 1e30 if joint else np.inf).astype(masses.dtype, copy=False) for own in emphases]
+    emphases = [np.fmin(emphasis, 1e30 if joint else np.inf).astype(masses.dtype, copy=False) for emphasis in emphases]
     masses *= emphases[0][:, :, None] + emphases[1][:, None] if joint else emphases[0][:, :, None]
     masses[~counted] = 0
     error, parts, live = beyond / total * joint, [], []
-    for index, (axis, own) in enumerate(zip(axes, nodes, strict=True)):
+    for index, (axis, indices) in enumerate(zip(axes, nodes, strict=True)):
         mesh, along = axis.mesh, masses if index == 0 else masses.swapaxes(1, 2)
-        importance = _scattered(_over_second(along), own, len(mesh.nodes), 0)
+        importance = _scattered(_over_second(along), indices, len(mesh.nodes), 0)
         if isinstance(mesh, Points):
             parts.append(np.ones((size, mesh.panels), np.intp))
             live.append(np.ones((size, mesh.panels), bool))
             continue
-        panels = own[:: mesh.order] // mesh.order
+        panels = indices[:: mesh.order] // mesh.order
 
         share, (uneven, rounding) = _by_panel(np.add, importance, mesh), _smoothness(axis)
         rough = np.zeros(share.shape)

@@ -45,7 +45,7 @@ def _across_ridge(f: LogDensity, inner: Mesh, steps: Ints) -> tuple[Floats, Floa
 
 def _ridge_decays(f: LogDensity, inner: Mesh, steps: Ints) -> tuple[Floats, Floats]:
     """The power at which mass falls along the ridge: with the outer parameter, and with the inner if that grows too."""
-    logs, places = (np.diff(own)[:, 0] / np.log(_ALONG[1] / _ALONG[0]) for own in _across_ridge(f, inner, steps))
+    logs, places = (np.diff(values)[:, 0] / np.log(_ALONG[1] / _ALONG[0]) for values in _across_ridge(f, inner, steps))
     decay = np.nan_to_num(-logs - 1, nan=np.inf)
     return decay, np.where(_runs_to_infinity(inner) & (places > 0.1), decay / places, np.inf)
 
@@ -64,13 +64,13 @@ def with_far_tails(found: Assessment, f: LogDensity, steps: Ints, parameters: Se
     standards, proper = STANDARDS[2], np.ones(len(steps), bool)
     tails = [tail for axis in found.axes for tail in axis.tails]
     moments = [axis.moments for axis in found.axes]
-    for own, other in ((0, 1), (1, 0)):
-        outer, inner = found.axes[own].mesh, found.axes[other].mesh
-        if (parameters[own].unit != 0 and not isinstance(outer, Blocks)) or isinstance(inner, Points):
+    for along, other in ((0, 1), (1, 0)):
+        outer, inner = found.axes[along].mesh, found.axes[other].mesh
+        if (parameters[along].unit != 0 and not isinstance(outer, Blocks)) or isinstance(inner, Points):
             continue
 
-        def ordered(values: Sequence[Values], at: Values, own: int = own) -> Floats:
-            return f(values[:: 1 - 2 * own], at)
+        def ordered(values: Sequence[Values], at: Values, along: int = along) -> Floats:
+            return f(values[:: 1 - 2 * along], at)
 
         # More data only make a ridge fall faster, so the first step tells whether any needs a look.
         ridged = _runs_to_infinity(outer) and parameters[other].range.lower >= 0
@@ -78,7 +78,7 @@ def with_far_tails(found: Assessment, f: LogDensity, steps: Ints, parameters: Se
             decays = _ridge_decays(ordered, inner, steps)
             proper &= decays[0] > standards.margin
             tails = [tail for tail in tails if tail.end is not outer.ends[-1]]
-            for index, decay in zip((own, other), decays, strict=True):
+            for index, decay in zip((along, other), decays, strict=True):
                 finite = np.clip(np.ceil(decay - standards.moment_margin) - 1, 0, 2)
                 moments[index] = np.minimum(moments[index], finite.astype(int))
         # One slice with an infinite integral is enough. On the border the slices' shrinking weight decides instead.
@@ -87,7 +87,7 @@ def with_far_tails(found: Assessment, f: LogDensity, steps: Ints, parameters: Se
             proper &= decay > 0
             if end.limit:
                 moments[other] = np.minimum(moments[other], np.clip(np.floor(decay), 0, 2).astype(int))
-    axes = [replace(axis, moments=own) for axis, own in zip(found.axes, moments, strict=True)]
+    axes = [replace(axis, moments=finite) for axis, finite in zip(found.axes, moments, strict=True)]
     for tail in tails:
         proper &= tail.decay > standards.margin
     # A mesh that misread the ridge as endless was never refined.

@@ -166,12 +166,12 @@ def _widths_of_the_other(shapes: Sequence[Shape], fit: LogLikelihood, index: int
     """A location must reach as far as the spread's prior does, and a spread as far as the location's."""
     if len(shapes) == 1 or isinstance(other := shapes[1 - index], Listed) or not other.landmarks:
         return np.empty(0)
-    own, theirs = (fit.likelihood.parameters[i].unit for i in (index, 1 - index))
+    unit, theirs = (fit.likelihood.parameters[i].unit for i in (index, 1 - index))
     marks = np.array(other.landmarks)
-    if own is None and theirs:
+    if unit is None and theirs:
         widths = np.abs(marks[len(marks) // 2 :][:1]) ** (1 / theirs)
-    elif own and theirs is None:
-        widths = np.ptp(marks[1:-1] if len(marks) > 3 else marks, keepdims=True) ** own
+    elif unit and theirs is None:
+        widths = np.ptp(marks[1:-1] if len(marks) > 3 else marks, keepdims=True) ** unit
     else:
         return np.empty(0)
     return np.asarray(widths[(widths > 1e-20) & (widths < 1e20)])

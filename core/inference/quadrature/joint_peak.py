@@ -29,16 +29,16 @@ class Starts:
 def _close_rivals(heights: Floats) -> tuple[Ints, Ints]:
     """The row and column of each row's few highest values."""
     best = np.argsort(-heights, 1)[:, :_MOST_RIVALS]
-    own = np.take_along_axis(heights, best, 1)
-    rows, ranks = np.nonzero((own > own[:, :1] - 0.7) & np.isfinite(own))
+    tops = np.take_along_axis(heights, best, 1)
+    rows, ranks = np.nonzero((tops > tops[:, :1] - 0.7) & np.isfinite(tops))
     return rows, best[rows, ranks]
 
 
 def _spacing(mesh: Mesh, nodes: Ints) -> Floats:
     """A climb could not get out of a sliver of a panel in steps of its own size."""
     around = (nodes + mesh.order * np.array([[-1], [0], [1]])).clip(0, len(mesh.nodes) - 1)
-    before, own, after = np.exp(mesh.log_weights[around])
-    return np.asarray(np.maximum(own, np.minimum(before, after) / 10))
+    before, width, after = np.exp(mesh.log_weights[around])
+    return np.asarray(np.maximum(width, np.minimum(before, after) / 10))
 
 
 @allowing_nan

@@ -84,8 +84,8 @@ def nodes_of(
     if parts.max() == 1:
         return plain
     rows = []
-    for row, own in enumerate(parts.T):
-        finer, parent = mesh.split(own)
+    for row, pieces in enumerate(parts.T):
+        finer, parent = mesh.split(pieces)
         kept = np.repeat(live[parent], mesh.order)
         values = [finer.nodes[kept] if i == along else np.full(kept.sum(), grid[row]) for i, grid in enumerate(grids)]
         rows.append([*values, finer.log_weights[kept] + (log_weights[1 - along][row] if len(grids) == 2 else 0)])

@@ -78,8 +78,8 @@ def _integrate(shapes: Sequence[Shape], start: LogLikelihood, factor: LogDensity
             break
     parts = np.split(steps, np.cumsum([len(run.proper) for run in runs[:-1]], dtype=int))
     if len(shapes) == 2 and not factor:
-        runs = [with_far_tails(run, f, own, likelihood.parameters) for run, own in zip(runs, parts, strict=True)]
-    return [_Run(run, f, int(own[0]), distortion) for run, own in zip(runs, parts, strict=True)]
+        runs = [with_far_tails(run, f, part, likelihood.parameters) for run, part in zip(runs, parts, strict=True)]
+    return [_Run(run, f, int(part[0]), distortion) for run, part in zip(runs, parts, strict=True)]
 
 
 @allowing_nan
@@ -126,7 +126,7 @@ class NumericPosterior(Posterior):
         if self._before:
             self._groups = [group[group > 0] for group in self._groups if group[-1] > 0]
         self._fits = [fit if len(group) == len(fit.ends) else fit.at(group) for group in self._groups]
-        self._runs = [run for own in self._fits for run in _integrate(shapes, own)]
+        self._runs = [run for group in self._fits for run in _integrate(shapes, group)]
         each = [marginals_of(run.found, run.distortion) for run in self._runs]
         integrals = [run.found.log_integral for run in self._runs]
         proper = [run.found.proper for run in self._runs]
@@ -199,7 +199,7 @@ class NumericPosterior(Posterior):
     def next_probability(self, interval: Interval, trials: float) -> Floats:
         future = Future(self._fit.likelihood, trials)
         # Beside a narrow likelihood the chance leaps from 0 to 1, and a panel must end wherever it does.
-        typical = [np.nan_to_num(own.median[-1], nan=1) for own in self.marginals]
+        typical = [np.nan_to_num(marginal.median[-1], nan=1) for marginal in self.marginals]
         shapes = [
             replace(shape, kinks=(*shape.kinks, *future.turning_points(interval, typical, index, shape)))
             if isinstance(shape, Density)

@@ -30,7 +30,7 @@ def _averaged_cdf(nodes: Nodes, future: Future) -> Cdf:
     """Gives arrays (steps, points)."""
     family, parameters, offset = future.given(nodes.values)
     # Nodes lie between whole numbers too.
-    anything = tuple(replace(own, range=REAL) for own in family.parameters)
+    anything = tuple(replace(parameter, range=REAL) for parameter in family.parameters)
     given = ClosedForm(replace(family, parameters=anything), parameters, offset)
     centres, widths = future.whereabouts(nodes.values)
     # Most nodes say only 0 or 1 about most points, where the data are sharp.

@@ -30,7 +30,7 @@ def _look(
     slack: float = 1,
 ) -> Assessment:
     nodes = [np.flatnonzero(np.repeat(on, mesh.order)) for mesh, on in zip(meshes, active, strict=True)]
-    grids = [mesh.nodes[own] for mesh, own in zip(meshes, nodes, strict=True)]
+    grids = [mesh.nodes[indices] for mesh, indices in zip(meshes, nodes, strict=True)]
     values = [grids[0][None, :, None], *(grid[None, None, :] for grid in grids[1:])]
     afford(5 * len(steps) * math.prod(map(len, grids)))
     density = f(values, steps[:, None, None])

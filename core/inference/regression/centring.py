@@ -41,7 +41,7 @@ def centring(terms: Sequence[Term], centres: Mapping[str, float], widths: Mappin
     def weight(part: Term, size: Fraction) -> Fraction:
         return abs(size) * math.prod(Fraction(widths[name]) ** power for name, power in part.powers)
 
-    for index in sorted(range(len(terms)), key=lambda own: terms[own].degree):
+    for index in sorted(range(len(terms)), key=lambda position: terms[position].degree):
         left = _expanded(terms[index], centres)
         for other, (polynomial, pivot) in done.items():
             if times := left.get(pivot, 0) / polynomial[pivot]:

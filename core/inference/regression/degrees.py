@@ -18,8 +18,8 @@ HIGHEST_DEGREE = 9
 
 def degree_of(model: Regression) -> int | None:
     """If the model is a whole polynomial in one predictor."""
-    whole = len(model.predictors) == 1 and [term.degree for term in model.terms] == list(range(len(model.terms)))
-    return len(model.terms) - 1 if whole and len(model.terms) <= HIGHEST_DEGREE + 1 else None
+    complete = len(model.predictors) == 1 and [term.degree for term in model.terms] == list(range(len(model.terms)))
+    return len(model.terms) - 1 if complete and len(model.terms) <= HIGHEST_DEGREE + 1 else None
 
 
 def polynomial(call: Call, predictor: str, degree: int) -> Call:
@@ -30,13 +30,13 @@ def degree_probabilities(call: Call, prior: str, data: Observations, steps: Ints
     """An array (steps, degrees from 0). All degrees start out equally probable."""
     model = parse_regression(call)
     if not model.linear or degree_of(model) is None:
-        raise InputError("Degrees can be compared for a linear regression on one predictor, with an intercept.")
+        raise InputError(t"Degrees can be compared for a linear regression on one predictor, with an intercept.")
     evidences = []
     for degree in range(HIGHEST_DEGREE + 1):
-        own = parse_regression(polynomial(call, model.predictors[0], degree))
+        candidate = parse_regression(polynomial(call, model.predictors[0], degree))
         # On a copy, which does not keep ten designs in memory.
-        trajectory = RegressionTrajectory(own, parse_prior(prior, own), replace(data), steps)
+        trajectory = RegressionTrajectory(candidate, parse_prior(prior, candidate), replace(data), steps)
         if not trajectory.posterior.prior_is_proper:
-            raise InputError("An improper prior has no evidence to choose a degree by. Use the automatic prior.")
+            raise InputError(t"An improper prior has no evidence to choose a degree by. Use the automatic prior.")
         evidences.append(trajectory.log_evidence)
     return np.asarray(softmax(np.stack(evidences, 1), 1))

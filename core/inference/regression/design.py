@@ -15,7 +15,7 @@ from ...assumptions.regression import Regression, column_key, value_of
 from ...data.observations import Observations
 from ...errors import InputError, listed, quoted
 from ...pacing import afford
-from ...text.digits import counted
+from ...text.messages import Plural, say
 from .centring import Centring, centring
 
 _INDEPENDENT = 1e-10
@@ -37,15 +37,19 @@ class Design:
     def __init__(self, model: Regression, data: Observations) -> None:
         self.model, self.size, self.y = model, len(model.terms), data.y
         self.counts: Floats = np.ones(data.rows) if data.counts is None else data.counts
-        self.constant: Values = data.columns.get(own := "sd" if model.linear else "trials", model.known.get(own, 1.0))
+        self.constant: Values = data.columns.get(key := "sd" if model.linear else "trials", model.known.get(key, 1.0))
         self.predictors = {name: data.columns[column_key(name)] for name in model.predictors}
         self.anchor = Design.of(model, data.anchor) if data.anchor else None
         """The design that an automatic prior follows, if not this one."""
         self.centres: dict[str, float] = (
-            self.anchor.centres if self.anchor else {name: self.average(own) for name, own in self.predictors.items()}
+            self.anchor.centres
+            if self.anchor
+            else {name: self.average(column) for name, column in self.predictors.items()}
         )
         self.has_intercept = not model.terms[0].powers
-        widths = {name: np.abs(own - self.centres[name]).max(initial=0) or 1.0 for name, own in self.predictors.items()}
+        widths = {
+            name: np.abs(column - self.centres[name]).max(initial=0) or 1.0 for name, column in self.predictors.items()
+        }
         if any(
             math.prod(
                 (np.float64(abs(self.centres[name]) + widths[name]) ** power for name, power in term.powers),
@@ -54,13 +58,13 @@ class Design:
             > _LARGEST_TERM
             for term in model.terms
         ):
-            raise InputError("A term is too large to work with. Lower its power, or rescale its column.")
+            raise InputError(t"A term is too large to work with. Lower its power, or rescale its column.")
         self._centring: Centring = self.anchor._centring if self.anchor else centring(model.terms, self.centres, widths)
         self.to_centred, self.to_written = self._centring.to_centred, self._centring.to_written
         afford(3 * data.rows * (self.size + 1))
         self.centred = self.terms_at(self.predictors, data.rows)
-        own_level = self.average(data.y) if self.has_intercept and model.linear else model.offset
-        self.level: float = self.anchor.level if self.anchor else own_level
+        level = self.average(data.y) if self.has_intercept and model.linear else model.offset
+        self.level: float = self.anchor.level if self.anchor else level
         self._factors: dict[bytes, Floats] = {}
 
     @staticmethod
@@ -91,7 +95,7 @@ class Design:
 
     @cached_property
     def spreads(self) -> Floats:
-        return self.anchor.spreads if self.anchor else np.array([self.spread(own) for own in self.centred.T])
+        return self.anchor.spreads if self.anchor else np.array([self.spread(column) for column in self.centred.T])
 
     @allowing_nan
     def factors(self, ends: Ints) -> Floats:
@@ -112,7 +116,7 @@ class Design:
     def independent(self, ends: Ints) -> Bools:
         """Whether each term, and last y, adds anything to those before it, as an array (steps, terms + 1)."""
         factors = self.factors(ends)
-        offsets = [self.centres[own.powers[0][0]] if own.degree == 1 else 0 for own in self.model.terms]
+        offsets = [self.centres[term.powers[0][0]] if term.degree == 1 else 0 for term in self.model.terms]
         # A value far from 0 carries the rounding of its whole size.
         rounding = 4e-16 * np.abs(factors[:, :1, 0] * [*offsets, self.level]) * self.has_intercept
         return np.asarray(
@@ -127,27 +131,41 @@ class Design:
         pivots = np.abs(np.diagonal(np.linalg.qr(columns, "r"), 0, 1, 2)) if among.any() else np.empty((len(ends), 0))
         return np.asarray((pivots > 1e-13 * np.linalg.norm(columns, axis=1)).all(1))
 
-    def shortcoming(self, ends: Ints, step: int) -> str | None:
+    def shortcoming(self, ends: Ints, step: int, so_far: bool = True) -> str | None:
         """Why the coefficients cannot be told apart at a step, naming the column."""
         rows, independent = int(ends[step]), self.independent(ends)[step, :-1]
         if independent.all():
             return None
         index, names = int(independent.argmin()), self.model.names
-        if rows < self.size:
-            return (
-                f"{counted(rows, 'row')} cannot fix {counted(self.size, 'coefficient')}, "
-                f"and {quoted(names[index])} is left open"
+        term, size = quoted(names[index]), self.size
+        if rows < size:
+            if size == 1:
+                return say(t"0 rows cannot fix 1 coefficient, and {term} is left open")
+            return say(
+                Plural(
+                    rows,
+                    t"{rows} row cannot fix {size} coefficients, and {term} is left open",
+                    t"{rows} rows cannot fix {size} coefficients, and {term} is left open",
+                )
             )
         if not np.ptp(self.centred[:rows, index]):
-            return f"{quoted(names[index])} has the same value in every row so far"
+            return say(
+                t"{term} has the same value in every row so far"
+                if so_far
+                else t"{term} has the same value in every row"
+            )
         factor = self.factors(ends)[step]
         shares = np.abs(np.linalg.solve(factor[:index, :index], factor[:index, index])) * np.linalg.norm(
             factor[:, :index], axis=0
         )
         partners = [
-            quoted(names[own]) for own in np.flatnonzero(shares > 1e-6 * shares.max()) if self.model.terms[own].powers
+            quoted(names[other])
+            for other in np.flatnonzero(shares > 1e-6 * shares.max())
+            if self.model.terms[other].powers
         ]
-        return (
-            f"{quoted(names[index])} follows exactly from "
-            f"{listed(partners, 'and') or 'the intercept'} in the rows so far"
+        others = listed(partners, "and") or t"the intercept"
+        return say(
+            t"{term} follows exactly from {others} in the rows so far"
+            if so_far
+            else t"{term} follows exactly from {others} in the rows"
         )

@@ -49,9 +49,9 @@ class LogisticSampled(LogisticPosterior):
     @allowing_nan
     def __init__(self, component: Component, design: Design, fit: LogLikelihood) -> None:
         super().__init__(component, design, fit)
-        if any(isinstance(own, Listed) for own in self.shapes):
+        if any(isinstance(shape, Listed) for shape in self.shapes):
             raise InputError(
-                "This regression is sampled, so its priors need densities: no point masses or listed values."
+                t"This regression is sampled, so its priors need densities: no point masses or listed values."
             )
         self._random, steps = np.random.RandomState(1), np.flatnonzero(self.proper)
         wanted = min(_MOST_DRAWS // max(len(steps), 1), _MOST_CELLS // max(self.ends[-1], 1))
@@ -114,7 +114,9 @@ class LogisticSampled(LogisticPosterior):
                 break
             logs = draws.log_ratios + log_likelihoods(self.design, points, self.ends[[step]])[0]
             # Flattened while a few draws hold all the weight, so that those few cannot collapse the proposal.
-            power = next((own for own in (1, 0.7, 0.5, 0.3) if _effective(own * logs) > 8 * size), 0.1)
+            power = next(
+                (tempering for tempering in (1, 0.7, 0.5, 0.3) if _effective(tempering * logs) > 8 * size), 0.1
+            )
             weights = np.exp(power * logs - logsumexp(power * logs))
             if np.isfinite(weights).all() and _effective(power * logs) > 2 * size:
                 centre = weights @ scores
@@ -127,9 +129,9 @@ class LogisticSampled(LogisticPosterior):
         logs = draws.log_ratios + log_likelihoods(self.design, draws.points, self.ends[steps])
         effective = _effective(logs)
         first = int(np.flatnonzero(np.r_[True, effective < 0.4 * effective[-1]])[-1])
-        for step, own, size in zip(steps[first:].tolist(), logs[first:], effective[first:], strict=True):
-            total = logsumexp(own)
-            self._clouds[step] = draws.points, np.exp(own - total)
+        for step, log_weights, size in zip(steps[first:].tolist(), logs[first:], effective[first:], strict=True):
+            total = logsumexp(log_weights)
+            self._clouds[step] = draws.points, np.exp(log_weights - total)
             self._log_integral[step], self.effective[step] = total - np.log(len(draws.points)), size
         return int(steps[first])
 

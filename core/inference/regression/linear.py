@@ -14,6 +14,7 @@ from ...families.positive import GAMMA, INVERSE_GAMMA
 from ...families.real import NORMAL, STUDENT_T
 from ...families.special import LOG_ROOT_TAU, log_rising
 from ...text.digits import show, show_within
+from ...text.messages import Text
 from ..exact.closed_form import ClosedForm
 from ..marginal import Marginal
 from ..posterior import Posterior
@@ -46,7 +47,7 @@ class PriorRows:
     shape: float = 0
     scale: float = 0
     """The variance is inverse gamma, if it is learnt."""
-    words: str = ""
+    words: Text = ""
     penalty: float = np.nan
     """Of ridge regression on the standardised terms, for the automatic prior."""
 
@@ -65,25 +66,29 @@ def _tightness(design: Design, spread: float) -> float:
 
 def _auto(design: Design, noisy: bool) -> PriorRows:
     spread, size = design.spread(design.y - design.level), design.size
-    centre = (
-        f"about {show_within(design.level, spread)} at the predictors' average"
-        if design.has_intercept
-        else "through its fixed intercept"
-    )
+    level = show_within(design.level, spread)
     if not noisy:
         penalty = np.nan if np.ndim(design.constant) else (design.constant / (AUTO_WIDTH * spread)) ** 2
+        width = show(AUTO_WIDTH * spread)
         words = (
-            f"The line is {centre}, and its height and each term's typical "
-            f"effect are give or take {show(AUTO_WIDTH * spread)}."
+            t"The line is about {level} at the predictors' average, "
+            t"and its height and each term's typical effect are give or take {width}."
+            if design.has_intercept
+            else t"The line is through its fixed intercept, "
+            t"and its height and each term's typical effect are give or take {width}."
         )
         return PriorRows(
             np.c_[np.diag(design.spreads) / (AUTO_WIDTH * spread), np.zeros(size)], True, words=words, penalty=penalty
         )
     tightness = _tightness(design, spread)
     worth, scale = _AUTO_WORTH * tightness, _AUTO_SCALE * spread**2 * tightness
+    width, variance = show(worth**-0.5, 2), f"inverse_gamma({_AUTO_SHAPE}, {show(scale)})"
     words = (
-        f"The line is {centre}, and its height and each term's typical effect are give or take "
-        f"{show(worth**-0.5, 2)} noise sds. The variance is inverse_gamma({_AUTO_SHAPE}, {show(scale)})."
+        t"The line is about {level} at the predictors' average, and its height and each term's typical effect "
+        t"are give or take {width} noise sds. The variance is {variance}."
+        if design.has_intercept
+        else t"The line is through its fixed intercept, and its height and each term's typical effect "
+        t"are give or take {width} noise sds. The variance is {variance}."
     )
     rows = np.c_[np.diag(design.spreads) * np.sqrt(worth), np.zeros(size)]
     return PriorRows(rows, True, _AUTO_SHAPE, scale, words, worth)
@@ -96,15 +101,11 @@ def prior_rows(prior: Prior, design: Design) -> PriorRows:
         return _auto(design.anchor or design, noisy)
     if isinstance(form, Joint) and form.name == G_PRIOR:
         every = np.array([len(design.y)])
-        if reason := design.shortcoming(every, 0):
-            raise InputError(
-                f"g_prior is built from all the rows, but {reason.removesuffix(' so far')}. Drop a term, or use auto."
-            )
+        if reason := design.shortcoming(every, 0, so_far=False):
+            raise InputError(t"g_prior is built from all the rows, but {reason}. Drop a term, or use auto.")
         terms, (g, shape, scale) = design.factors(every)[0, :-1, :-1], (*form.parameters, 0, 0)[:3]
-        words = (
-            f"The prior is worth 1/{show(g)} of all the data, so in the end "
-            f"it shrinks least squares by {show(100 / (g + 1))}%."
-        )
+        percent = show(100 / (g + 1))
+        words = t"The prior is worth 1/{show(g)} of all the data, so in the end it shrinks least squares by {percent}%."
         return PriorRows(
             np.c_[terms, -terms[:, 0] * design.level * design.has_intercept] / np.sqrt(g),
             True,
@@ -114,16 +115,16 @@ def prior_rows(prior: Prior, design: Design) -> PriorRows:
         )
     if isinstance(form, Joint):
         mean, kappa, shape, scale = form.parameters
-        words = f"The MAP is ridge regression towards {show(mean)}, with penalty λ = κ = {show(kappa)}." * bool(kappa)
+        words = t"The MAP is ridge regression towards {show(mean)}, with penalty λ = κ = {show(kappa)}."
         return PriorRows(
             np.sqrt(kappa) * np.c_[np.eye(size), np.full(size, mean)],
             False,
             shape + size / 2 * (not kappa),
             scale,
-            words,
+            words if kappa else "",
         )
-    shapes = [own for own in form if isinstance(own, Density)]
-    means, sds = np.array([own.member[1] if own.member else (0, np.inf) for own in shapes[:size]]).T
+    shapes = [density for density in form if isinstance(density, Density)]
+    means, sds = np.array([density.member[1] if density.member else (0, np.inf) for density in shapes[:size]]).T
     rows = np.c_[np.diag(1 / sds), means / sds]
     if noisy:
         power, last = _NOISE[prior.scales[-1].parameter.name][1], shapes[-1]
@@ -131,17 +132,20 @@ def prior_rows(prior: Prior, design: Design) -> PriorRows:
         return PriorRows(rows, True, shape, scale)
     if not rows.any() or np.ndim(design.constant):
         return PriorRows(rows, bool(rows.any() == 0))
-    penalties = [show(own) for own in ((design.constant / sds) ** 2).tolist()]
-    penalty = (
-        f"penalty λ = σ² / s² = {penalties[0]}"
-        if len(set(penalties)) == 1
-        else f"penalties λ = σ² / s² = {', '.join(penalties[:6])}{', …' * (size > 6)}"
-    )
-    return PriorRows(
-        rows,
-        False,
-        words=f"The MAP is ridge regression{' towards the prior means' * bool(means.any())}, with {penalty}.",
-    )
+    penalties = [show(penalty) for penalty in ((design.constant / sds) ** 2).tolist()]
+    return PriorRows(rows, False, words=_ridge_in_words(penalties, bool(means.any())))
+
+
+def _ridge_in_words(penalties: list[str], towards_means: bool) -> Text:
+    if len(set(penalties)) == 1:
+        penalty = penalties[0]
+        if towards_means:
+            return t"The MAP is ridge regression towards the prior means, with penalty λ = σ² / s² = {penalty}."
+        return t"The MAP is ridge regression, with penalty λ = σ² / s² = {penalty}."
+    values = ", ".join([*penalties[:6], "…"] if len(penalties) > 6 else penalties)
+    if towards_means:
+        return t"The MAP is ridge regression towards the prior means, with penalties λ = σ² / s² = {values}."
+    return t"The MAP is ridge regression, with penalties λ = σ² / s² = {values}."
 
 
 @allowing_nan
@@ -194,7 +198,7 @@ class LinearPosterior(Posterior):
             # Solved again, since the written coefficients cancel in a line. Highest powers first, as they are largest.
             rows = np.c_[(start.rows[:, :-1] @ design.to_written)[:, ::-1], start.rows[:, -1]]
             backwards = _solved(_with_prior(np.concatenate([terms[..., ::-1], y], 2), rows), self.proper)
-            centred, unit_root = (own[:, ::-1] for own in backwards)
+            centred, unit_root = (factor[:, ::-1] for factor in backwards)
         self.df: Floats = 2 * self.shape if self._noise else np.full(len(ends), np.inf)
         self.noise: Floats = np.sqrt(self.scale / self.shape) if self._noise else np.ones(len(ends))
         self.root: Floats = self._unit_root * self.noise[:, None, None]

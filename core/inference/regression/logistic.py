@@ -89,7 +89,8 @@ def maximise(design: Design, rows: int, penalty: Penalty, start: Floats) -> Maxi
     every = design.centred, design.y, design.counts, np.broadcast_to(design.constant, design.y.shape)
     # In blocks, so that a million rows need little more memory than they take themselves.
     blocks = [
-        [own[first : min(first + _ROWS_AT_ONCE, rows)] for own in every] for first in range(0, rows or 1, _ROWS_AT_ONCE)
+        [array[first : min(first + _ROWS_AT_ONCE, rows)] for array in every]
+        for first in range(0, rows or 1, _ROWS_AT_ONCE)
     ]
 
     def look(centred: Floats) -> tuple[float, list[Floats], Floats]:
@@ -168,11 +169,11 @@ class LogisticPosterior(Posterior):
         self.shapes: Sequence[Shape] = flat if isinstance(component.form, Joint) else component.form
         is_flat = np.array(
             [
-                isinstance(own, Density)
-                and own.power == Power()
-                and own.upper - own.lower == np.inf
-                and own.lower == -own.upper
-                for own in self.shapes
+                isinstance(shape, Density)
+                and shape.power == Power()
+                and shape.upper - shape.lower == np.inf
+                and shape.lower == -shape.upper
+                for shape in self.shapes
             ]
         )
         self._log_area, self._middles, self._widths = 0.0, np.zeros(design.size), np.full(design.size, np.inf)
@@ -180,7 +181,7 @@ class LogisticPosterior(Posterior):
         for index in np.flatnonzero(~is_flat).tolist():
             marginal, log_area = prior_alone(self.shapes[index], fit, index)
             if marginal is None:
-                raise InputError("The only improper prior that logistic takes is flat.")
+                raise InputError(t"The only improper prior that logistic takes is flat.")
             self.priors[index] = marginal
             low, self._middles[index], high = marginal.quantile(np.array([0.1, 0.5, 0.9]), np.zeros(3, np.intp))
             self._log_area, self._widths[index] = (
@@ -194,8 +195,8 @@ class LogisticPosterior(Posterior):
         """Whether a step's data cut off any heavy tail of the prior."""
         if is_flat.any() and self.proper[-1] and not self.light_tailed[-1]:
             raise InputError(
-                "These data are separated, and then a flat prior beside a heavy-tailed one may leave no posterior. "
-                "Give every coefficient a proper prior."
+                t"These data are separated, and then a flat prior beside a heavy-tailed one may leave no posterior. "
+                t"Give every coefficient a proper prior."
             )
         self.proper = self.light_tailed if is_flat.any() else self.proper
         self._log_integral = np.full(len(self.ends), np.nan)
@@ -234,10 +235,10 @@ class LogisticPosterior(Posterior):
             )
         pairs = zip(self.shapes, values, strict=True)
         return sum(
-            own.log_density(x)
-            if isinstance(own, Listed)
-            else np.where((x < own.lower) | (x > own.upper), -np.inf, own.log_density(x))
-            for own, x in pairs
+            shape.log_density(x)
+            if isinstance(shape, Listed)
+            else np.where((x < shape.lower) | (x > shape.upper), -np.inf, shape.log_density(x))
+            for shape, x in pairs
         )
 
     @allowing_nan
@@ -253,8 +254,8 @@ class LogisticPosterior(Posterior):
         coefficients = self.design.to_written @ centred
         arms = 1e-7 * np.where(np.isfinite(self._widths), self._widths, 1)
         heights = [
-            own.log_density(x + arm * np.array([-1, 0, 1]))
-            for own, x, arm in zip(self.shapes, coefficients, arms, strict=True)
+            shape.log_density(x + arm * np.array([-1, 0, 1]))
+            for shape, x, arm in zip(self.shapes, coefficients, arms, strict=True)
         ]
         behind, centre, ahead = np.array(heights).T
         # The slope over the distance from the middle keeps a step from leaping over a corner there.
@@ -266,7 +267,7 @@ class LogisticPosterior(Posterior):
     @allowing_nan
     def _bounded_peak(self, step: int) -> Floats:
         """Newton's steps stop at an edge of the prior, where this can slide along it."""
-        rough, ends = self.rough_maximum(step), np.array([[own.lower, own.upper] for own in self.shapes])
+        rough, ends = self.rough_maximum(step), np.array([[shape.lower, shape.upper] for shape in self.shapes])
         widths = np.linalg.norm(self.design.to_written @ rough.root, axis=1)
 
         def depth(scaled: Floats) -> float:
@@ -280,12 +281,15 @@ class LogisticPosterior(Posterior):
     def climbed_peaks(self, wanted: Bools) -> tuple[Floats, Floats]:
         """As written, and centred."""
         design = self.design
-        if not np.isfinite([(own.lower, own.upper) for own in self.shapes]).any():
+        if not np.isfinite([(shape.lower, shape.upper) for shape in self.shapes]).any():
             penalty = self.normal_penalty if self.automatic else self._penalty
             centred = maximums(design, self.ends, wanted, penalty, design.to_centred @ self._middles)
             return centred @ design.to_written.T, centred
         peaks = np.array(
-            [self._bounded_peak(step) if own else np.nan * self._middles for step, own in enumerate(wanted.tolist())]
+            [
+                self._bounded_peak(step) if needed else np.nan * self._middles
+                for step, needed in enumerate(wanted.tolist())
+            ]
         )
         return peaks, peaks @ design.to_centred.T
 

@@ -73,17 +73,19 @@ class LogisticQuadrature(LogisticPosterior):
         super().__init__(component, design, fit)
         self._first = int((~self.proper).sum())
         self._runs: list[_Run] = []
-        each: list[list[Marginal]] = [[self._missing(index)] * bool(self._first) for index in range(design.size)]
+        each: list[list[Marginal]] = [[self._missing(index)] if self._first else [] for index in range(design.size)]
         self._resolved = np.ones(len(self.ends), bool)
-        for group in filter(len, (own[self.proper[own]] for own in step_groups(fit, design.size))):
+        for group in filter(len, (steps[self.proper[steps]] for steps in step_groups(fit, design.size))):
             maximum = self.rough_maximum(int(group[-1]))
             runs = self._integrate(group, maximum, 0)
             seconds = self._integrate(group, maximum, 1) if runs[0].shear.slope else []
             each[0] += [marginals_of(run.found)[0] for run in runs]
             if design.size == 2:
                 each[1] += [marginals_of(run.found)[0 if seconds else 1] for run in seconds or runs]
-            for own in filter(None, (runs, seconds)):
-                self._resolved[group] &= np.concatenate([run.found.proper & within_tolerance(run.found) for run in own])
+            for batch in filter(None, (runs, seconds)):
+                self._resolved[group] &= np.concatenate(
+                    [run.found.proper & within_tolerance(run.found) for run in batch]
+                )
             self._log_integral[group] = np.concatenate([run.found.log_integral for run in runs])
             self._runs += runs
         self.marginals = tuple(map(stack, each))
@@ -97,10 +99,10 @@ class LogisticQuadrature(LogisticPosterior):
     def _integrate(self, group: Ints, maximum: Maximum, index: int) -> list[_Run]:
         order, fit = [index, 1 - index][: self.design.size], self.fit.at(group)
         place, root = self.design.to_written @ maximum.place, self.design.to_written @ maximum.root
-        shapes, centres = [self.shapes[own] for own in order], place[order]
+        shapes, centres = [self.shapes[axis] for axis in order], place[order]
         widths, shear = np.linalg.norm(root, axis=1)[order], Shear(index)
         # An edge or a jump of the prior must stay parallel to an axis.
-        smooth = all(isinstance(own, Density) and own.lower == -own.upper == -np.inf for own in shapes)
+        smooth = all(isinstance(shape, Density) and shape.lower == -shape.upper == -np.inf for shape in shapes)
         if len(order) == 2 and smooth and abs(tie := root[0] @ root[1]) > 0.7 * widths.prod():
             shear = Shear(index, centres[0], centres[1], tie / widths[0] ** 2)
             shapes[1], centres[1], widths[1] = (
@@ -113,10 +115,10 @@ class LogisticQuadrature(LogisticPosterior):
             coefficients = shear.coefficients(values)
             return np.asarray(fit(coefficients, at) + self.log_prior(coefficients))
 
-        meshes = [mesh_about(*own, len(order)) for own in zip(shapes, centres, widths, strict=True)]
+        meshes = [mesh_about(*arguments, len(order)) for arguments in zip(shapes, centres, widths, strict=True)]
         found = integrate(f, meshes, np.arange(len(group)))
-        parts = np.split(np.arange(len(group)), np.cumsum([len(own.proper) for own in found]))
-        return [_Run(own, f, shear, within) for own, within in zip(found, parts, strict=False)]
+        parts = np.split(np.arange(len(group)), np.cumsum([len(integral.proper) for integral in found]))
+        return [_Run(integral, f, shear, within) for integral, within in zip(found, parts, strict=False)]
 
     @property
     def resolved(self) -> Bools:

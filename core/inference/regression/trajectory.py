@@ -12,7 +12,7 @@ from ...assumptions.regression import Regression
 from ...assumptions.regression_prior import AUTO
 from ...errors import InputError, listed, quoted, unknown
 from ...text.digits import show
-from ...text.messages import Text
+from ...text.messages import Text, say
 from ..marginal import Marginal
 from ..mixture import MixturePosterior
 from ..posterior import Posterior
@@ -42,12 +42,15 @@ class RegressionTrajectory(Trajectory):
         )
         if len(components) > 1 and not integrates:
             raise InputError(
-                f"A mixture needs at most two coefficients, and at most {limits.INTEGRATED_ROWS:,} different rows."
+                t"A mixture needs at most two coefficients, and at most {limits.INTEGRATED_ROWS:,} different rows."
             )
-        parts = [(LogisticQuadrature if integrates else LogisticSampled)(own, design, self.fit) for own in components]
+        parts = [
+            (LogisticQuadrature if integrates else LogisticSampled)(component, design, self.fit)
+            for component in components
+        ]
         if len(parts) > 1:
-            return MixturePosterior(parts, [own.weight for own in components])
-        if integrates and not parts[0].resolved.all() and all(isinstance(own, Density) for own in parts[0].shapes):
+            return MixturePosterior(parts, [component.weight for component in components])
+        if integrates and not parts[0].resolved.all() and all(isinstance(shape, Density) for shape in parts[0].shapes):
             return LogisticSampled(components[0], design, self.fit)
         return parts[0]
 
@@ -89,8 +92,8 @@ class RegressionTrajectory(Trajectory):
             if isinstance(posterior, MixturePosterior)
             else ([posterior], [1])
         )
-        clouds = [own.cloud(step) for own in parts if isinstance(own, LogisticPosterior)]
-        weights = np.concatenate([share * own for share, (_, own) in zip(shares, clouds, strict=True)])
+        clouds = [part.cloud(step) for part in parts if isinstance(part, LogisticPosterior)]
+        weights = np.concatenate([share * masses for share, (_, masses) in zip(shares, clouds, strict=True)])
         return np.vstack([points for points, _ in clouds]), weights / weights.sum()
 
     def _terms_at(self, predictors: dict[str, float]) -> Floats:
@@ -98,24 +101,24 @@ class RegressionTrajectory(Trajectory):
         if strangers := [name for name in predictors if name not in names]:
             raise unknown(t"There is no predictor {quoted(strangers[0])}.", strangers[0], names)
         if lacking := [name for name in names if name not in predictors]:
-            raise InputError(f"A forecast needs a value for {listed(lacking, 'and')}.")
-        return np.asarray(self.design.terms_at({name: np.float64(own) for name, own in predictors.items()}, 1)[0])
+            raise InputError(t"A forecast needs a value for {listed(lacking, 'and')}.")
+        return np.asarray(self.design.terms_at({name: np.float64(value) for name, value in predictors.items()}, 1)[0])
 
     def forecast(self, predictors: dict[str, float], new: bool = True) -> Marginal:
         """For linear: a new observation at these values of the predictors, or else the line's height there."""
         if not isinstance(self.posterior, LinearPosterior):
-            raise InputError("A logistic regression forecasts a chance: use chance_at.")
+            raise InputError(t"A logistic regression forecasts a chance: use chance_at.")
         return self.posterior.forecast(self._terms_at(predictors), new)
 
     def chance_at(self, predictors: dict[str, float]) -> Floats:
         """For logistic: the chance that a new trial at these values of the predictors succeeds."""
         if self.likelihood.linear:
-            raise InputError("A linear regression forecasts a distribution: use forecast.")
+            raise InputError(t"A linear regression forecasts a distribution: use forecast.")
         terms, clouds = self._terms_at(predictors), map(self.cloud, range(len(self.steps)))
         return np.array(
             [
-                np.nan if own is None else min(own[1] @ expit(own[0] @ terms + self.likelihood.offset), 1)
-                for own in clouds
+                np.nan if cloud is None else min(cloud[1] @ expit(cloud[0] @ terms + self.likelihood.offset), 1)
+                for cloud in clouds
             ]
         )
 
@@ -134,19 +137,19 @@ class RegressionTrajectory(Trajectory):
             return None
         if what in ("mle", "posterior") and (what == "mle" or not self.proper[step]):
             reason = self.design.shortcoming(self.steps, step) or (
-                "the line fits the rows so far exactly, which says nothing of the noise"
+                t"the line fits the rows so far exactly, which says nothing of the noise"
                 if self.likelihood.linear
-                else "the data are separated, so an ever steeper or higher curve fits ever better"
+                else t"the data are separated, so an ever steeper or higher curve fits ever better"
             )
             if self.likelihood.linear and self.design.independent(self.steps)[step].all():
-                reason = "there are too few rows to learn the noise"
-            return reason if what == "mle" else f"the posterior is still improper, because {reason}"
+                reason = t"there are too few rows to learn the noise"
+            return reason if what == "mle" else t"the posterior is still improper, because {reason}"
         if self.method == "sampled" and what == "posterior" and not self.posterior.resolved[step]:
-            return "too few of the sampler's draws count"
+            return t"too few of the sampler's draws count"
         if self.method == "sampled" and what == "mode" and self.proper[step]:
-            return "draws do not locate it"
+            return t"draws do not locate it"
         return (
-            "the climb to it did not settle"
+            t"the climb to it did not settle"
             if self.method == "sampled" and what == "map" and self.proper[step]
             else None
         )
@@ -162,21 +165,31 @@ class RegressionTrajectory(Trajectory):
     @property
     def prior_in_words(self) -> str:
         if self.likelihood.linear:
-            return prior_rows(self.prior, self.design).words
-        return (
-            f"On the log-odds, the height at the predictors' average and each "
-            f"term's typical effect are 0, give or take {AUTO_WIDTH}." * self.prior_is_automatic
+            return say(prior_rows(self.prior, self.design).words)
+        if not self.prior_is_automatic:
+            return ""
+        return say(
+            t"On the log-odds, the height at the predictors' average and each "
+            t"term's typical effect are 0, give or take {AUTO_WIDTH}."
         )
 
     def special_remarks(self) -> list[str]:
         posterior = self.posterior
-        found = [f"The automatic prior follows the data's units. {self.prior_in_words}"] * self.prior_is_automatic
+        found = []
+        if self.prior_is_automatic:
+            found.append(say(t"The automatic prior follows the data's units. {self.prior_in_words}"))
         if isinstance(posterior, LogisticSampled) and posterior.effective[-1]:
             worth = posterior.effective[-1]
-            errors = [own.error[-1] / own.sd[-1] for own in posterior.marginals if isinstance(own, Weighted)]
+            errors = [
+                marginal.error[-1] / marginal.sd[-1]
+                for marginal in posterior.marginals
+                if isinstance(marginal, Weighted)
+            ]
             error = float(np.fmax.reduce([*errors, 1 / np.sqrt(worth)]))
             found.append(
-                f"Sampled: {posterior.draws:,} weighted draws, worth {show(round(float(worth), -1))} in the end. "
-                f"An estimate's error is up to about {show(100 * error, 1)}% of the posterior's spread."
+                say(
+                    t"Sampled: {posterior.draws:,} weighted draws, worth {show(round(float(worth), -1))} in the end. "
+                    t"An estimate's error is up to about {show(100 * error, 1)}% of the posterior's spread."
+                )
             )
         return found

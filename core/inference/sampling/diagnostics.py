@@ -28,7 +28,7 @@ def _variances(draws: Floats) -> tuple[float, float]:
 @allowing_nan
 def r_hat(draws: Floats) -> float:
     halves = _halves(draws)
-    pairs = (_variances(_normal_scores(own)) for own in (halves, np.abs(halves - np.median(halves))))
+    pairs = (_variances(_normal_scores(values)) for values in (halves, np.abs(halves - np.median(halves))))
     return float(np.sqrt(np.max([together / within for within, together in pairs])))
 
 
