@@ -55,8 +55,8 @@ def test_a_second_test_starts_from_the_first_posterior():
     assert found.crowd.tolist() == [[10, 990], [9, 99], [8, 10]]
     scene = bayes_rule_scene(found)
     check(scene)
-    icons = [own for own in scene.panels[1].marks if own.kind == "icons" and not own.faint]
-    assert sum(np.isfinite(own.x).sum(1) for own in icons).tolist() == [1000, 108, 108, 108, 18, 18, 18]
+    icons = [drawn for drawn in scene.panels[1].marks if drawn.kind == "icons" and not drawn.faint]
+    assert sum(np.isfinite(crowd.x).sum(1) for crowd in icons).tolist() == [1000, 108, 108, 108, 18, 18, 18]
     x, y = mark(scene, "lines", "evidence").x[2], mark(scene, "lines", "evidence").y[2]
     assert np.trapezoid(y, x) == approx(0.108)
 
@@ -118,7 +118,7 @@ def test_every_step_to_the_conjugate_prior(name):
         assert ratio == approx(ratio[0] + 0 * ratio)
     y = SCIPY[name](family.usual).ppf([0.3, 0.8])
     start = f"{family.parameter} ~ {prior}({value(arguments[0])}, {value(arguments[1])})"
-    after = [value(own, alpha=alpha + value(family.statistic, y=y).sum(), beta=beta + 2) for own in arguments]
+    after = [value(formula, alpha=alpha + value(family.statistic, y=y).sum(), beta=beta + 2) for formula in arguments]
     assert update(family.likelihood, start, y)[family.parameter].mean[-1] == approx(FAMILIES[prior].mean(*after))
 
 
@@ -176,13 +176,15 @@ def test_coverage_is_the_exact_binomial_sum(method, truth):
     if method == "wald":
         ends = (k / 20)[:, None] + np.outer(np.sqrt(k * (20 - k) / 20**3), stats.norm.ppf([0.05, 0.95]))
     else:
-        ends = np.array([stats.binomtest(int(own), 20).proportion_ci(0.9, method) for own in k])
+        ends = np.array([stats.binomtest(int(heads), 20).proportion_ci(0.9, method) for heads in k])
     assert experiment.confidence(k.astype(float), method, 0.9) == approx(ends, abs=1e-9)
     credible = np.transpose(stats.beta.interval(0.9, 2 + k, 25 - k))
-    exact = [stats.binom.pmf(k, 20, truth) @ holds(own, truth) for own in (ends, credible)]
+    exact = [stats.binom.pmf(k, 20, truth) @ holds(intervals, truth) for intervals in (ends, credible)]
     found = repeat(experiment, truth, method, 0.9, 20_000)
     assert found.long_run == approx(exact)
-    assert [holds(own, truth).mean() for own in (found.confidence, found.credible)] == approx(exact, abs=0.012)
+    assert [holds(intervals, truth).mean() for intervals in (found.confidence, found.credible)] == approx(
+        exact, abs=0.012
+    )
 
 
 @pytest.mark.parametrize(
@@ -191,7 +193,7 @@ def test_coverage_is_the_exact_binomial_sum(method, truth):
 def test_credible_intervals_cover_at_their_level_when_the_prior_is_true(model, prior):
     found = repeat(Experiment(model, prior, 15), None, "wald", 0.8, 20_000)
     assert found.long_run[1] == approx(0.8)
-    seen = [holds(own, found.truths).mean() for own in (found.confidence, found.credible)]
+    seen = [holds(intervals, found.truths).mean() for intervals in (found.confidence, found.credible)]
     assert seen == approx(found.long_run, abs=0.012)
 
 

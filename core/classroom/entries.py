@@ -15,7 +15,7 @@ from ..text.digits import show
 def room_likelihood(text: str) -> Likelihood:
     likelihood = parse_likelihood(text)
     if likelihood.columns or not likelihood.names:
-        raise InputError("Each student sends one value, so the likelihood must state its labels and constants itself.")
+        raise InputError(t"Each student sends one value, so the likelihood must state its labels and constants itself.")
     return likelihood
 
 
@@ -25,31 +25,29 @@ def takes_guesses(likelihood: Likelihood) -> bool:
 
 def check_observation(likelihood: Likelihood, value: float) -> None:
     if abs(value) > (limits.LARGEST_COUNT if likelihood.family.discrete else limits.LARGEST_NUMBER):
-        raise InputError(f"{show(value, 15)} is too large.")
+        raise InputError(t"{show(value, 15)} is too large.")
     if impossible(likelihood, np.array([value]), {})[0]:
-        raise InputError(f"{show(value, 15)} is not possible here. It must be {allowed_values(likelihood)}.")
+        allowed = allowed_values(likelihood)
+        raise InputError(t"{show(value, 15)} is not possible here. It must be {allowed}.")
 
 
 def check_guess(likelihood: Likelihood, value: float) -> None:
     lower, upper = likelihood.limits(likelihood.open[0])
-    if not (lower <= value <= upper and abs(value) < 1e30):
-        ends = (
-            f"from {show(lower)} to {show(upper)}"
-            if upper - lower < np.inf
-            else f"{show(lower)} or more"
-            if lower > -np.inf
-            else "smaller"
-        )
-        raise InputError(f"{show(value, 15)} is not possible here. A guess must be {ends}.")
+    if lower <= value <= upper and abs(value) < 1e30:
+        return
+    guess = show(value, 15)
+    if upper - lower < np.inf:
+        raise InputError(t"{guess} is not possible here. A guess must be from {show(lower)} to {show(upper)}.")
+    if lower > -np.inf:
+        raise InputError(t"{guess} is not possible here. A guess must be {show(lower)} or more.")
+    raise InputError(t"{guess} is not possible here. A guess must be smaller.")
 
 
 def pooled_prior(likelihood: Likelihood, guesses: Floats) -> str:
     """The beta, gamma or normal distribution with the guesses' mean and sd."""
     if not len(guesses) or not np.ptp(guesses):
-        raise InputError("Pooling needs at least two different guesses.")
+        raise InputError(t"Pooling needs at least two different guesses.")
     allowed = likelihood.parameters[0].range
     family = FAMILIES["beta" if allowed.upper == 1 else "gamma" if allowed.lower >= 0 else "normal"]
-    return (
-        f"{likelihood.names[0]} ~ "
-        f"{written(family, from_moments(family, float(guesses.mean()), float(guesses.std())), 4)}"
-    )
+    arguments = from_moments(family, float(guesses.mean()), float(guesses.std()))
+    return f"{likelihood.names[0]} ~ {written(family, arguments, 4)}"

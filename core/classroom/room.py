@@ -51,7 +51,7 @@ class Room:
         self.model = room_likelihood(self.likelihood)
 
     def sent_by(self, student: str) -> list[Entry]:
-        return [own for own in self.entries if own.student == student and own.round == self.rules.round]
+        return [entry for entry in self.entries if entry.student == student and entry.round == self.rules.round]
 
     def allowance(self) -> int:
         return self.rules.allowance if self.rules.round else 1
@@ -63,16 +63,16 @@ class Room:
         """`round_` is the one on the student's screen, so that a guess is never taken for an observation."""
         with self._lock:
             if self.rules.paused:
-                raise InputError("The room is paused. Send it again when the lecturer says so.")
+                raise InputError(t"The room is paused. Send it again when the lecturer says so.")
             if round_ != self.rules.round:
-                raise InputError("The class has moved on to another question. Please answer that one.")
+                raise InputError(t"The class has moved on to another question. Please answer that one.")
             self._check(value, round_)
             if len(self.sent_by(student)) >= self.allowance():
-                raise InputError("You have already sent yours for this round.")
+                raise InputError(t"You have already sent yours for this round.")
             if len(self.entries) >= limits.ROOM_ENTRIES:
-                raise InputError(f"The room is full: it holds {limits.ROOM_ENTRIES:,} entries.")
+                raise InputError(t"The room is full: it holds {limits.ROOM_ENTRIES:,} entries.")
             if time.monotonic() - self._last_sent.get(student, -1e9) < limits.SECONDS_BETWEEN_ENTRIES:
-                raise InputError("That was too quick after your last one. Send it again if you meant it.")
+                raise InputError(t"That was too quick after your last one. Send it again if you meant it.")
             self._last_sent[student] = time.monotonic()
             self.version += 1
             self.entries += (Entry(self.version, student, round_, value),)
@@ -81,24 +81,27 @@ class Room:
         """`without` is the number of an entry to remove."""
         with self._lock:
             self.prior, self.rules = prior or self.prior, replace(self.rules, **rules)
-            self.entries = tuple(own for own in self.entries if own.number != without)
+            self.entries = tuple(entry for entry in self.entries if entry.number != without)
             self.version += 1
 
     def next_round(self) -> None:
         """A second press at once, before anything was sent, is a double click."""
-        unused = not any(own.round == self.rules.round for own in self.entries)
+        unused = not any(entry.round == self.rules.round for entry in self.entries)
         if not (unused and time.monotonic() - self._round_began < _DOUBLE_CLICK_SECONDS):
             self._round_began = time.monotonic()
             self.change(round=self.rules.round + 1, paused=False)
 
     def values(self, guesses: bool = False) -> list[float]:
-        return [own.value for own in self.entries if (own.round == 0) == guesses]
+        return [entry.value for entry in self.entries if (entry.round == 0) == guesses]
 
     def record(self) -> dict[str, Any]:
         """Everything that is needed to open the room again."""
         with self._lock:
             kept = {name: getattr(self, name) for name in ("secret", "likelihood", "prior", "version")}
-            return kept | {"rules": astuple(self.rules), "entries": [tuple(vars(own).values()) for own in self.entries]}
+            return kept | {
+                "rules": astuple(self.rules),
+                "entries": [tuple(vars(entry).values()) for entry in self.entries],
+            }
 
     def restore(self, record: dict[str, Any]) -> None:
         """From a browser, so nothing in it is trusted."""
@@ -107,8 +110,8 @@ class Room:
             max(int(round_), not takes_guesses(self.model)), min(max(int(allowance), 1), limits.ALLOWANCE), bool(paused)
         )
         self.entries = tuple(
-            Entry(int(number), str(student)[:64], int(own), float(value))
-            for number, student, own, value in record["entries"][: limits.ROOM_ENTRIES]
+            Entry(int(number), str(student)[:64], int(round_), float(value))
+            for number, student, round_, value in record["entries"][: limits.ROOM_ENTRIES]
         )
         self.version = int(record["version"])
         for entry in self.entries:

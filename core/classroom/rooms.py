@@ -45,16 +45,16 @@ class Rooms:
     def _find(self, code: str) -> Room | None:
         with self._lock:
             cutoff = time.monotonic() - limits.ROOM_IDLE_SECONDS
-            self._rooms = {own: room for own, room in self._rooms.items() if room.last_active > cutoff}
+            self._rooms = {room.code: room for room in self._rooms.values() if room.last_active > cutoff}
             return self._rooms.get(tidy_code(code))
 
     def _add(self, room: Room) -> Room:
         self._find(room.code)
         with self._lock:
             if len(self._rooms) >= limits.ROOMS and room.code not in self._rooms:
-                raise InputError(f"This server already has its {limits.ROOMS} rooms open. Try again later.")
+                raise InputError(t"This server already has its {limits.ROOMS} rooms open. Try again later.")
             if self._rooms.setdefault(room.code, room).secret != room.secret:
-                raise InputError("That room's code is taken. Open a new room.")
+                raise InputError(t"That room's code is taken. Open a new room.")
             return self._rooms[room.code]
 
     def open(self, likelihood: str, prior: str, guesses_first: bool = False) -> Room:
@@ -78,7 +78,7 @@ class Rooms:
             room = Room(code, record["secret"], str(record["likelihood"]), str(record["prior"]))
             room.restore(record)
         except KeyError, TypeError, ValueError, AttributeError, OverflowError:
-            raise InputError("The room that this browser kept is damaged, and cannot be opened again.") from None
+            raise InputError(t"The room that this browser kept is damaged, and cannot be opened again.") from None
         return self._add(room)
 
     def close(self, code: str, secret: str) -> None:
@@ -90,7 +90,7 @@ class Rooms:
 
     def _joined(self, code: str) -> Room:
         if (room := self._find(code)) is None:
-            raise InputError("No room with this code is open. Check the code, or wait for the lecturer.")
+            raise InputError(t"No room with this code is open. Check the code, or wait for the lecturer.")
         return room
 
     def seat(self, code: str, student: str) -> Seat:

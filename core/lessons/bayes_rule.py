@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import InputError, quoted, unknown
-from ..notation import number, parse
+from ..notation import parse
 from ..text.digits import show
 
 MOST_HYPOTHESES = 6
@@ -38,8 +38,8 @@ class Hypothesis:
         """Each chance stays with its outcome. A new outcome starts at 0."""
         rest = "0"
         with contextlib.suppress(InputError):
-            rest = f"{max(round(1 - sum(_share(own, '', 1) for own in self.chances), 12), 0):.12g}"
-        chances = {successors(old, new).get(name): own for name, own in zip(old, (*self.chances, rest), strict=False)}
+            rest = f"{max(round(1 - sum(_chance(text, '', self.name) for text in self.chances), 12), 0):.12g}"
+        chances = {successors(old, new).get(name): text for name, text in zip(old, (*self.chances, rest), strict=False)}
         return Hypothesis(self.name, self.prior, tuple(chances.get(name, "0") for name in new[:-1]))
 
 
@@ -53,19 +53,35 @@ def split_names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")] if text.strip() else []
 
 
-def _share(text: str, what: str, most: float) -> float:
+def _share(text: str) -> float | None:
     """A number, a fraction such as 1/6, or a percentage."""
+    value = parse(text.replace("%", "/100"), "number")
+    return value if isinstance(value, float) else None
+
+
+def _prior(text: str, hypothesis: str) -> float:
     if not text:
-        raise InputError(f"{what} is empty. Give a number such as 0.3, 30% or 1/3.")
-    value = number(parse(text.replace("%", "/100"), "number"), what)
-    if not 0 <= value <= most:
-        raise InputError(f"{what} must be {'from 0 to 1' if most == 1 else '0 or more'}, not {quoted(text)}.")
-    return value
+        raise InputError(t"The prior of {quoted(hypothesis)} is empty. Give a number such as 0.3, 30% or 1/3.")
+    if (weight := _share(text)) is None:
+        raise InputError(t"The prior of {quoted(hypothesis)} must be a number, not {quoted(text)}.")
+    if not 0 <= weight <= 1e50:
+        raise InputError(t"The prior of {quoted(hypothesis)} must be 0 or more, not {quoted(text)}.")
+    return weight
 
 
-def _check_names(names: Sequence[str], what: str, most: int) -> None:
-    if not 2 <= len(names) <= most or len({name.casefold() for name in names} - {""}) < len(names):
-        raise InputError(f"Give from 2 to {most} {what}, each with a name of its own.")
+def _chance(text: str, outcome: str, hypothesis: str) -> float:
+    outcome, hypothesis = quoted(outcome), quoted(hypothesis)
+    if not text:
+        raise InputError(t"The chance of {outcome} given {hypothesis} is empty. Give a number such as 0.3, 30% or 1/3.")
+    if (chance := _share(text)) is None:
+        raise InputError(t"The chance of {outcome} given {hypothesis} must be a number, not {quoted(text)}.")
+    if not 0 <= chance <= 1:
+        raise InputError(t"The chance of {outcome} given {hypothesis} must be from 0 to 1, not {quoted(text)}.")
+    return chance
+
+
+def _well_named(names: Sequence[str], most: int) -> bool:
+    return 2 <= len(names) <= most and len({name.casefold() for name in names} - {""}) == len(names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,32 +96,35 @@ class Problem:
 
     @staticmethod
     def read(hypotheses: Sequence[Hypothesis], outcomes: Sequence[str], seen: Sequence[str]) -> Problem:
-        names = tuple(own.name for own in hypotheses)
-        _check_names(names, "hypotheses", MOST_HYPOTHESES)
-        _check_names(outcomes, "outcomes", MOST_OUTCOMES)
-        weights = np.array([_share(own.prior, f"The prior of {quoted(own.name)}", 1e50) for own in hypotheses])
+        names = tuple(hypothesis.name for hypothesis in hypotheses)
+        if not _well_named(names, MOST_HYPOTHESES):
+            raise InputError(t"Give from 2 to {MOST_HYPOTHESES} hypotheses, each with a name of its own.")
+        if not _well_named(outcomes, MOST_OUTCOMES):
+            raise InputError(t"Give from 2 to {MOST_OUTCOMES} outcomes, each with a name of its own.")
+        weights = np.array([_prior(hypothesis.prior, hypothesis.name) for hypothesis in hypotheses])
         if not weights.any():
-            raise InputError("At least one hypothesis needs a prior above 0.")
+            raise InputError(t"At least one hypothesis needs a prior above 0.")
         rows = []
-        for own in hypotheses:
-            if len(own.chances) != len(outcomes) - 1:
-                raise InputError(f"{quoted(own.name)} needs a chance for every outcome but the last.")
-            pairs = zip(own.chances, outcomes, strict=False)
-            given = [_share(text, f"The chance of {quoted(name)} given {quoted(own.name)}", 1) for text, name in pairs]
-            if (rest := 1 - sum(given)) < -1e-12:
-                raise InputError(f"The chances given {quoted(own.name)} add up to {show(sum(given), 6)}, more than 1.")
+        for hypothesis in hypotheses:
+            name = hypothesis.name
+            if len(hypothesis.chances) != len(outcomes) - 1:
+                raise InputError(t"{quoted(name)} needs a chance for every outcome but the last.")
+            given = [_chance(text, outcome, name) for text, outcome in zip(hypothesis.chances, outcomes, strict=False)]
+            total = sum(given)
+            if (rest := 1 - total) < -1e-12:
+                raise InputError(t"The chances given {quoted(name)} add up to {show(total, 6)}, more than 1.")
             rows.append([*given, rest if rest > 1e-12 else 0.0])
         if len(seen) > MOST_SEEN:
-            raise InputError(f"This lesson takes at most {MOST_SEEN} observations. The Update page takes more.")
+            raise InputError(t"This lesson takes at most {MOST_SEEN} observations. The Update page takes more.")
         if strangers := [name for name in seen if name not in outcomes]:
-            raise unknown(t"There is no outcome {quoted(strangers[0])}.", strangers[0], outcomes)
+            name = strangers[0]
+            raise unknown(t"There is no outcome {quoted(name)}.", name, outcomes)
         problem = Problem(
             names, tuple(outcomes), weights / weights.sum(), np.array(rows), tuple(map(outcomes.index, seen))
         )
         if not (possible := problem.joint.any(1)).all():
-            raise InputError(
-                f"No hypothesis that is still possible could give {quoted(seen[int(possible.argmin()) - 1])}."
-            )
+            outcome = seen[int(possible.argmin()) - 1]
+            raise InputError(t"No hypothesis that is still possible could give {quoted(outcome)}.")
         return problem
 
     @property

@@ -14,6 +14,7 @@ from ..errors import quoted, unknown
 from ..families import FAMILIES
 from ..inference.exact.closed_form import ClosedForm
 from ..notation.expressions import evaluate, latex
+from ..text.messages import Text, say
 
 _SYMBOLS = {
     **{name: f"\\{name}" for name in ("alpha", "beta", "eta", "pi")},
@@ -48,7 +49,7 @@ class ExponentialFamily:
     constants: Mapping[str, float] = field(default_factory=dict)
     mgf: str = ""
     mgf_within: str = ""
-    remark: str = "So β counts the pseudo-observations, and α is their total of T(y)."
+    remark: Text = t"So β counts the pseudo-observations, and α is their total of T(y)."
     moments_need: str = ""
 
     @property
@@ -78,37 +79,38 @@ class ExponentialFamily:
         """Titles, and their formulas as LaTeX."""
         theta = _typeset(self.parameter)
         within = rf",\quad |t| < {_typeset(self.mgf_within)}" if self.mgf_within else ""
-        return {
-            "Mass" if self.model.family.discrete else "Density": rf"p(y \mid {theta}) = {_typeset(self.density)}",
-            "Mean and variance": rf"E[y] = {_typeset(self.mean)},\quad \mathrm{{Var}}[y] = {_typeset(self.variance)}",
-            **({"Moment generating function": f"M(t) = {_typeset(self.mgf)}{within}"} if self.mgf else {}),
-            "Canonical form": rf"p(y \mid {theta}) = h(y) \exp\!\left(\eta\, T(y) - A(\eta)\right)",
-            "Statistic and natural parameter": (
+        law = t"Mass" if self.model.family.discrete else t"Density"
+        formulas = {
+            law: rf"p(y \mid {theta}) = {_typeset(self.density)}",
+            t"Mean and variance": rf"E[y] = {_typeset(self.mean)},\quad \mathrm{{Var}}[y] = {_typeset(self.variance)}",
+            **({t"Moment generating function": f"M(t) = {_typeset(self.mgf)}{within}"} if self.mgf else {}),
+            t"Canonical form": rf"p(y \mid {theta}) = h(y) \exp\!\left(\eta\, T(y) - A(\eta)\right)",
+            t"Statistic and natural parameter": (
                 rf"T(y) = {_typeset(self.statistic)},\quad "
                 rf"\eta = {_typeset(self.natural)}"
             ),
-            "Log normaliser": rf"A(\eta) = {_typeset(self.normaliser)}",
-            "Base measure": f"h(y) = {_typeset(self.base)}",
+            t"Log normaliser": rf"A(\eta) = {_typeset(self.normaliser)}",
+            t"Base measure": f"h(y) = {_typeset(self.base)}",
         }
+        return {say(title): formula for title, formula in formulas.items()}
 
     def derivation(self) -> dict[str, str]:
         """The steps to the conjugate prior, in words and as LaTeX."""
         theta, (name, *arguments) = _typeset(self.parameter), self.conjugate
-        member = rf"\text{{{FAMILIES[name].title}}}\left(" + r",\; ".join(map(_typeset, arguments)) + r"\right)"
-        return {
-            "Give the prior the likelihood's shape in η": (
-                r"p(\eta) \propto \exp\!\left(\alpha "
-                r"\eta - \beta A(\eta)\right)"
+        member = rf"\text{{{say(FAMILIES[name].title)}}}\left(" + r",\; ".join(map(_typeset, arguments)) + r"\right)"
+        steps = {
+            t"Give the prior the likelihood's shape in η": (
+                r"p(\eta) \propto \exp\!\left(\alpha \eta - \beta A(\eta)\right)"
             ),
-            "Data then only add to α and β": r"\alpha \to \alpha + \textstyle\sum T(y),\quad \beta \to \beta + n",
-            "Write η in the parameter": rf"p(\eta) \propto {_typeset(self.substituted)}",
-            "A density changes scale by the slope": (
-                rf"\left|\frac{{d\eta}}{{d{theta}}}\right| "
-                rf"= {_typeset(self.slope)}"
+            t"Data then only add to α and β": r"\alpha \to \alpha + \textstyle\sum T(y),\quad \beta \to \beta + n",
+            t"Write η in the parameter": rf"p(\eta) \propto {_typeset(self.substituted)}",
+            t"A density changes scale by the slope": (
+                rf"\left|\frac{{d\eta}}{{d{theta}}}\right| = {_typeset(self.slope)}"
             ),
-            "Multiply the two": rf"p({theta}) \propto {_typeset(self.kernel)}",
-            "Recognise the family": rf"{theta} \sim {member}",
+            t"Multiply the two": rf"p({theta}) \propto {_typeset(self.kernel)}",
+            t"Recognise the family": rf"{theta} \sim {member}",
         }
+        return {say(words): formula for words, formula in steps.items()}
 
 
 @functools.cache

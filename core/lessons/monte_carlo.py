@@ -16,13 +16,14 @@ from ..inference.reasons import no_posterior
 from ..inference.sampling import kernels
 from ..inference.sampling.kernels import Kernel, Random
 from ..inference.trajectory import Trajectory
+from ..text.messages import Text
 
-SAMPLERS = {
-    "plain": "Plain",
-    "importance": "Importance",
-    "metropolis": "Metropolis",
-    "gibbs": "Gibbs",
-    "hamiltonian": "Hamiltonian",
+SAMPLERS: dict[str, Text] = {
+    "plain": t"Plain",
+    "importance": t"Importance",
+    "metropolis": t"Metropolis",
+    "gibbs": t"Gibbs",
+    "hamiltonian": t"Hamiltonian",
 }
 STEP_SIZES = (0.001, 1000)
 _LEAPS = 5
@@ -34,17 +35,18 @@ class Target:
 
     def __init__(self, trajectory: Trajectory) -> None:
         self.final = final = trajectory.at(trajectory.data.rows)
-        if final.likelihood.has_labels or any(own.whole or len(own.atoms()[0]) for own in final.posterior.marginals):
-            raise InputError("These samplers need a smooth posterior: no categories, point masses or whole numbers.")
+        marginals = final.posterior.marginals
+        if final.likelihood.has_labels or any(marginal.whole or len(marginal.atoms()[0]) for marginal in marginals):
+            raise InputError(t"These samplers need a smooth posterior: no categories, point masses or whole numbers.")
         if reason := no_posterior(final, 0):
-            raise InputError(f"There is nothing to sample: {reason}.")
+            raise InputError(t"There is nothing to sample: {reason}.")
         low, self.centre, high = np.array(
-            [own.quantile(np.array([0.25, 0.5, 0.75]), np.zeros(3, np.intp)) for own in final.posterior.marginals]
+            [marginal.quantile(np.array([0.25, 0.5, 0.75]), np.zeros(3, np.intp)) for marginal in marginals]
         ).T
         self.spread = (high - low) / 1.349
         if not (np.isfinite(self.spread) & (self.spread > 1e-9 * np.abs(self.centre) + 1e-90)).all():
-            raise InputError("This posterior is too sharply heaped to sample. Add data, or use a milder prior.")
-        self.limits = np.array([final.likelihood.limits(own) for own in final.likelihood.open]).T
+            raise InputError(t"This posterior is too sharply heaped to sample. Add data, or use a milder prior.")
+        self.limits = np.array([final.likelihood.limits(spelling) for spelling in final.likelihood.open]).T
 
     @allowing_nan
     def log_density(self, points: Floats) -> Floats:
@@ -91,10 +93,12 @@ def _conditionals(final: Trajectory) -> list[Callable[[Floats, Random], Floats]]
     """The mean given the spread is normal, and the precision given the mean is gamma."""
     posterior, form, totals = final.posterior, final.prior.components[0].form, final.fit.totals[0]
     power = {"precision": 1, "variance": -1}.get(final.names[-1], 0)
-    members = [] if isinstance(form, Joint) else [own.member for own in form if isinstance(own, Density) and own.member]
+    members = (
+        [] if isinstance(form, Joint) else [part.member for part in form if isinstance(part, Density) and part.member]
+    )
     apart = [family for family, _ in members] == [NORMAL, GAMMA if power == 1 else INVERSE_GAMMA]
     if isinstance(posterior, NormalJoint):
-        centre, worth, shape, rate = (float(own[0]) for own in posterior.written)
+        centre, worth, shape, rate = (float(values[0]) for values in posterior.written)
         shape, prior_mean, prior_precision = shape + 0.5, 0.0, 0.0
     elif apart and power and final.likelihood.family is NORMAL and len(final.prior.components) == 1:
         (prior_mean, sd), (shape, rate) = (values for _, values in members)
@@ -102,8 +106,8 @@ def _conditionals(final: Trajectory) -> list[Callable[[Floats, Random], Floats]]
         shape, rate = shape + totals.n / 2, rate + totals.squares / 2
     else:
         raise InputError(
-            "Gibbs sampling needs each parameter's distribution given the other. Here that means a normal likelihood "
-            "with both unknown, under a joint conjugate prior or a normal mean and a gamma precision."
+            t"Gibbs sampling needs each parameter's distribution given the other. Here that means a normal likelihood "
+            t"with both unknown, under a joint conjugate prior or a normal mean and a gamma precision."
         )
 
     def mean(points: Floats, random: Random) -> Floats:
@@ -127,8 +131,8 @@ def _kernel(target: Target, sampler: str, size: float) -> Kernel:
 def _starts(target: Target, chains: int, random: Random) -> Floats:
     """Spread out into the tails, as R-hat needs, but not where the posterior is zero."""
     levels = np.resize([0.02, 0.98, 0.2, 0.8], chains)
-    each = enumerate(target.final.posterior.marginals)
-    points = np.stack([own.quantile(np.roll(levels, index), np.zeros(chains, np.intp)) for index, own in each], 1)
+    marginals, at = target.final.posterior.marginals, np.zeros(chains, np.intp)
+    points = np.stack([marginal.quantile(np.roll(levels, index), at) for index, marginal in enumerate(marginals)], 1)
     possible = np.isfinite(target.log_density(points))[:, None]
     return points if possible.all() else np.where(possible, points, target.final.posterior.draw(random, chains))
 
@@ -138,8 +142,9 @@ def sample(target: Target, sampler: str, draws: int, chains: int = 4, size: floa
     """`size` multiplies a sensible step, or the width of importance sampling's proposal."""
     if sampler not in SAMPLERS:
         raise unknown(t"There is no sampler {quoted(sampler)}.", sampler, SAMPLERS)
-    if not STEP_SIZES[0] <= size <= STEP_SIZES[1]:
-        raise InputError(f"The step size must be from {STEP_SIZES[0]} to {STEP_SIZES[1]:,}.")
+    smallest, largest = STEP_SIZES
+    if not smallest <= size <= largest:
+        raise InputError(t"The step size must be from {smallest} to {largest:,}.")
     random, shape = np.random.RandomState([seed, 3]), (chains, draws, len(target.centre))
     equal, every = np.zeros(shape[:2]), np.ones(shape[:2], bool)
     if sampler == "plain":

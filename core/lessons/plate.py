@@ -1,15 +1,24 @@
 """A model as a graph, in Graphviz's language."""
 
+import json
+
 from ..inference.trajectory import Trajectory
+from ..text.messages import Plural, say
 
 
 def plate_diagram(trajectory: Trajectory) -> str:
     """Only the families' own symbols and titles go in, never users' text."""
     likelihood = trajectory.likelihood
     family, learnt = likelihood.family, [parameter.symbol for parameter in likelihood.parameters]
-    known = [own.symbol for own in family.parameters if own.name in likelihood.known and not own.optional]
+    known = [
+        parameter.symbol
+        for parameter in family.parameters
+        if parameter.name in likelihood.known and not parameter.optional
+    ]
     by_row = [family.spellings[name].parameter.symbol for name in likelihood.columns]
     joint = not isinstance(trajectory.prior.components[0].form, tuple)
+    count = trajectory.at(trajectory.data.rows).n[0]
+    repeats = say(Plural(round(count), t"{count:,.0f} time", t"{count:,.0f} times"))
     lines = [
         "digraph { rankdir=LR; bgcolor=transparent; ranksep=0.4; "
         'color="#8892A6"; fontcolor="#8892A6"; fontname=Helvetica',
@@ -17,12 +26,12 @@ def plate_diagram(trajectory: Trajectory) -> str:
         'edge [color="#8892A6"]',
         *(f'"{symbol}" [color="#1F72B8"]' for symbol in learnt),
         *(f'"{symbol}" [shape=square, width=0.35, penwidth=1]' for symbol in known + by_row),
-        f'subgraph cluster {{ label="{trajectory.at(trajectory.data.rows).n[0]:,.0f} times"; labelloc=b',
+        f"subgraph cluster {{ label={json.dumps(repeats, ensure_ascii=False)}; labelloc=b",
         'y [fillcolor="#FFC04D", color="#A86500"]',
         *(f'"{symbol}"' for symbol in by_row),
         "}",
         *(f'"{symbol}" -> y' for symbol in learnt + known + by_row),
-        *[f'"{learnt[-1]}" -> "{learnt[0]}"'] * joint,
+        *([f'"{learnt[-1]}" -> "{learnt[0]}"'] if joint else []),
         "}",
     ]
     return "\n".join(lines)

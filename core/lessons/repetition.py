@@ -17,6 +17,7 @@ from ..inference.posterior import Posterior
 from ..inference.prediction import draw_parameters
 from ..inference.trajectory import separately
 from ..notation import write
+from ..text.messages import Text, say
 
 MOST_OBSERVATIONS = 1_000
 MODELS = {"proportion": "bernoulli", "mean": "normal(sd=1)"}
@@ -42,10 +43,10 @@ def _clopper_pearson(k: Floats, n: int, tail: float) -> Floats:
 
 
 # Each method's name, and (successes, trials, one tail's mass) → the ends.
-METHODS: dict[str, tuple[str, Callable[[Floats, int, float], Floats]]] = {
-    "wald": ("Wald", _wald),
-    "wilson": ("Wilson", _wilson),
-    "exact": ("Clopper–Pearson", _clopper_pearson),
+METHODS: dict[str, tuple[Text, Callable[[Floats, int, float], Floats]]] = {
+    "wald": (t"Wald", _wald),
+    "wilson": (t"Wilson", _wilson),
+    "exact": (t"Clopper–Pearson", _clopper_pearson),
 }
 
 
@@ -65,7 +66,7 @@ class Experiment:
         if self.model not in MODELS:
             raise unknown(t"There is no model {quoted(self.model)}.", self.model, MODELS)
         if not 1 <= self.n <= MOST_OBSERVATIONS:
-            raise InputError(f"An experiment has from 1 to {MOST_OBSERVATIONS:,} observations.")
+            raise InputError(t"An experiment has from 1 to {MOST_OBSERVATIONS:,} observations.")
 
     @property
     def counts(self) -> bool:
@@ -78,7 +79,7 @@ class Experiment:
     def check(self, truth: float) -> float:
         parameter = self.likelihood.parameters[0]
         if not parameter.range.holds(truth):
-            raise InputError(f"The true {parameter.name} must be {parameter.range.words}.")
+            raise InputError(t"The true {parameter.name} must be {parameter.range.words}.")
         return truth
 
     def posteriors(self, totals: Floats) -> Posterior:
@@ -105,7 +106,7 @@ class Experiment:
     def method_name(self, method: str) -> str:
         if method not in METHODS:
             raise unknown(t"There is no method {quoted(method)}.", method, METHODS)
-        return METHODS[method][0] if self.counts else "z"
+        return say(METHODS[method][0]) if self.counts else "z"
 
     @allowing_nan
     def confidence(self, totals: Floats, method: str, level: float) -> Floats:

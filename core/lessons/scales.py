@@ -8,11 +8,12 @@ from scipy.special import expit, log_expit, logit
 
 from ..arrays import Floats, Values, allowing_nan
 from ..inference.marginal import Marginal
+from ..text.messages import Text
 
 
 @dataclass(frozen=True)
 class Scale:
-    title: str
+    title: Text
     forth: Callable[[Values], Values]
     back: Callable[[Values], Values]
     log_slope: Callable[[Values], Values]
@@ -22,8 +23,8 @@ class Scale:
 
 
 SCALES = {
-    "p": Scale("log-odds, log(p / (1 − p))", logit, expit, lambda u: log_expit(u) + log_expit(-u)),
-    "variance": Scale("precision, 1 / σ²", np.reciprocal, np.reciprocal, lambda u: -2 * np.log(u), 0, falling=True),
+    "p": Scale(t"log-odds, log(p / (1 − p))", logit, expit, lambda u: log_expit(u) + log_expit(-u)),
+    "variance": Scale(t"precision, 1 / σ²", np.reciprocal, np.reciprocal, lambda u: -2 * np.log(u), 0, falling=True),
 }
 
 

@@ -49,7 +49,7 @@ def verdicts(prior: str, heads: Values, flips: Values) -> Verdicts:
     parsed = parse_prior(prior, likelihood)
     trial = separately(likelihood, parsed, Observations(k[:1], columns={"trials": n[:1]}))
     if trial.method != "exact" or not trial.prior_is_proper:
-        raise InputError("This view weighs thousands of possible results, so it needs a proper beta prior.")
+        raise InputError(t"This view weighs thousands of possible results, so it needs a proper beta prior.")
     posterior = separately(likelihood, parsed, Observations(k, columns={"trials": n}))
     fair = FAMILIES["binomial"].log_density(k, np.float64(0.5), n)
     p_value = np.minimum(2 * bdtr(np.minimum(k, n - k), n.astype(int), 0.5), 1)
@@ -62,13 +62,13 @@ def chance_of_alarm(prior: str, truth: float, most: int = MOST_FLIPS) -> tuple[F
 
     Both are exact sums over every sequence of flips.
     """
-    flips, heads = (own[1:] for own in np.tril_indices(most + 1))
+    flips, heads = (indices[1:] for indices in np.tril_indices(most + 1))
     alarms = np.zeros((3, most + 1, most + 1), bool)
     alarms[:, flips, heads] = verdicts(prior, heads, flips).alarms
     every, going = np.eye(1, most + 1), np.eye(1, most + 1).repeat(3, 0)
     once, ever = np.zeros((2, 3, most + 1))
     for n in range(1, most + 1):
-        every, going = ((1 - truth) * own + truth * np.roll(own, 1, 1) for own in (every, going))
+        every, going = ((1 - truth) * chances + truth * np.roll(chances, 1, 1) for chances in (every, going))
         once[:, n], ever[:, n] = (every * alarms[:, n]).sum(1), ever[:, n - 1] + (going * alarms[:, n]).sum(1)
         going[alarms[:, n]] = 0
     return once, ever
