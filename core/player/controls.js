@@ -1,6 +1,9 @@
 /** The buttons, the scrubber and their keys. */
+import { keepSaid, say } from "./messages.js";
 import { SPEEDS } from "./timeline.js";
 import { clamp, element, setText, svgElement } from "./util.js";
+
+/** @import {Text} from "./messages.js" */
 
 const ICONS = {
   first: "M5 5h2.5v14H5zM19 5v14l-10-7z",
@@ -31,10 +34,10 @@ export function icon(name) {
   return svg;
 }
 
-/** @type {(title: string, act: () => void, ...content: (Node | string)[]) => HTMLButtonElement} */
+/** @type {(title: Text, act: () => void, ...content: (Node | Text)[]) => HTMLButtonElement} */
 export function button(title, act, ...content) {
   const made = element("button", { type: "button", title }, ...content);
-  if (!made.textContent) made.setAttribute("aria-label", title);
+  if (!made.textContent) keepSaid(title, (said) => made.setAttribute("aria-label", said));
   made.onclick = act;
   return made;
 }
@@ -69,27 +72,28 @@ export class Controls {
       "+": () => setSpeed(timeline.speed + 1),
       "-": () => setSpeed(timeline.speed - 1),
     };
-    this.word = element("span", {}, "Play");
-    this.play = button("Play or pause (space)", this.keys[" "], icon("play"), this.word);
+    this.word = element("span", {}, say("Play"));
+    this.showsPause = false;
+    this.play = button(() => say("Play or pause (space)"), this.keys[" "], icon("play"), this.word);
     this.play.className = "np-play";
-    this.scrubber = element("input", { type: "range", min: "0", step: "1", "aria-label": "Step" });
+    this.scrubber = element("input", { type: "range", min: "0", step: "1", "aria-label": () => say("Step") });
     this.scrubber.oninput = waking(() => jump(this.scrubber.valueAsNumber));
     this.speed = element(
       "select",
-      { "aria-label": "Speed", title: "Speed (+ and −)" },
+      { "aria-label": () => say("Speed"), title: () => say("Speed (+ and −)") },
       ...SPEEDS.map(([name]) => element("option", {}, name)),
     );
     this.speed.onchange = () => setSpeed(this.speed.selectedIndex);
-    this.lock = button("Lock the axes", toggleLock, icon("lock"));
+    this.lock = button(() => say("Lock the axes"), toggleLock, icon("lock"));
     this.actions = element("div", { class: "np-actions" });
     this.transport = element(
       "div",
       { class: "np-transport" },
-      button("First step", this.keys.Home, icon("first")),
-      button("Step back", this.keys.ArrowLeft, icon("back")),
+      button(() => say("First step"), this.keys.Home, icon("first")),
+      button(() => say("Step back"), this.keys.ArrowLeft, icon("back")),
       this.play,
-      button("Step forward", this.keys.ArrowRight, icon("forward")),
-      button("Last step", this.keys.End, icon("last")),
+      button(() => say("Step forward"), this.keys.ArrowRight, icon("forward")),
+      button(() => say("Last step"), this.keys.End, icon("last")),
       this.scrubber,
       this.speed,
       this.lock,
@@ -110,7 +114,7 @@ export class Controls {
         const entry = element("input", {
           type: "text",
           inputmode: hint ? "text" : "decimal",
-          placeholder: hint ?? "value",
+          placeholder: hint ?? say("value"),
           "aria-label": title,
         });
         const form = element("form", {}, entry, element("button", { title }, label));
@@ -144,7 +148,8 @@ export class Controls {
   /** @param {boolean} locked @param {string} headline */
   show(locked, headline) {
     const { step, last, playing } = this.timeline;
-    const state = `${step} ${last} ${playing} ${locked} ${headline}`;
+    const word = playing ? say("Pause") : say("Play");
+    const state = `${step} ${last} ${playing} ${locked} ${word} ${headline}`;
     if (this.shown === state) return;
     this.shown = state;
     this.scrubber.max = String(last);
@@ -152,8 +157,9 @@ export class Controls {
     this.scrubber.setAttribute("aria-valuetext", headline);
     this.lock.setAttribute("aria-pressed", String(locked));
     this.play.disabled = this.scrubber.disabled = last === 0;
-    if ((this.word.textContent === "Pause") === playing) return;
-    setText(this.word, playing ? "Pause" : "Play");
+    setText(this.word, word);
+    if (this.showsPause === playing) return;
+    this.showsPause = playing;
     this.play.firstChild?.replaceWith(icon(playing ? "pause" : "play"));
   }
 }

@@ -1,4 +1,5 @@
 /** The three beats of a step: which rows of a mark are on show at a moment, and how. */
+import { say } from "./messages.js";
 import { at, clamp, ease, mix } from "./util.js";
 
 /** @import {Layer, Mark, Moment} from "./types.js" */
@@ -51,7 +52,7 @@ function layer(mark, key, row, changes = {}) {
 
 /** @type {(mark: Mark, moment: Moment) => Layer[]} */
 function beliefLayers(mark, { step, before, handover, flow }) {
-  const named = mark.label ? "prior" : "";
+  const named = mark.label ? say("prior") : "";
   const asPrior = { role: "prior", becomes: "prior", label: named, side: 0 };
   if (step === 0) return [layer(mark, "prior", 0, asPrior)];
   const layers = [];
@@ -79,7 +80,7 @@ export function layersOf(mark, moment) {
     const first = layer(mark, "prior", 0, {
       role: "prior",
       becomes: "prior",
-      label: mark.label && "first prior",
+      label: mark.label && say("first prior"),
       side: 0,
     });
     return step ? [first, layer(mark, "posterior", step, { ...gliding, shaded: 1 })] : [first];

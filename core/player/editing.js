@@ -1,5 +1,7 @@
 /** Changing the prior on the picture: dragging its handles, or drawing it. Python fits what comes of it. */
+
 import { button } from "./controls.js";
+import { say } from "./messages.js";
 import { Plotter } from "./plotting.js";
 import { at, clamp, element, mix } from "./util.js";
 
@@ -7,6 +9,12 @@ import { at, clamp, element, mix } from "./util.js";
 /** @import {Stage} from "./stage.js" */
 
 const QUICKEST_MS = 70;
+
+/** @type {Record<string, () => [string, string]>} The accessible name and the tooltip, by the keys of Python's HANDLES. */
+const HANDLE_WORDS = {
+  median: () => [say("The first prior's median"), say("Drag the first prior's median")],
+  "90th percentile": () => [say("The first prior's 90th percentile"), say("Drag the first prior's 90th percentile")],
+};
 
 export class Editor {
   /** @param {Send} send @param {() => void} wake */
@@ -20,9 +28,13 @@ export class Editor {
       tabindex: "0",
       "aria-valuemin": "0",
       "aria-valuemax": "100",
+      "aria-label": () => say("Draw the prior. Left and right choose a point; up and down move it."),
     });
-    this.pad.setAttribute("aria-label", "Draw the prior. Left and right choose a point; up and down move it.");
-    this.toggle = button("Draw the prior on the chart", () => this.setDrawing(!this.drawing), "Draw");
+    this.toggle = button(
+      () => say("Draw the prior on the chart"),
+      () => this.setDrawing(!this.drawing),
+      say("Draw"),
+    );
     this.plotter = new Plotter(this);
     this.root.append(this.pad, this.plotter.pad, this.toggle);
     /** @type {Stage | undefined} */
@@ -80,9 +92,10 @@ export class Editor {
     while (this.knobs.length > scene.handles.length) this.knobs.pop()?.[0].remove();
     this.knobs = scene.handles.map((handle, i) => [this.knobs[i]?.[0] ?? this.root.appendChild(this.knob(i)), handle]);
     for (const [knob, { name, x }] of this.knobs) {
-      knob.setAttribute("aria-label", `The first prior's ${name}`);
+      const [label, title] = HANDLE_WORDS[name]();
+      knob.setAttribute("aria-label", label);
       knob.setAttribute("aria-valuenow", x.toPrecision(4));
-      knob.title = `Drag the first prior's ${name}`;
+      knob.title = title;
     }
     const fresh = Boolean(sketch) !== Boolean(this.sketch);
     if (!sketch || !(this.waiting || this.stroking)) this.sketch = sketch && structuredClone(sketch);
@@ -140,7 +153,7 @@ export class Editor {
     this.drawing = on;
     this.pad.hidden = !on;
     this.toggle.hidden = !this.sketch;
-    this.toggle.textContent = on ? "Done drawing" : "Draw";
+    this.toggle.textContent = on ? say("Done drawing") : say("Draw");
     this.wake();
   }
 
@@ -199,7 +212,7 @@ export class Editor {
       if (x > frame.left && x < frame.right && step < 30) {
         out.labels.unshift({
           key: "first-prior",
-          text: "first prior",
+          text: say("first prior"),
           x: x - 12,
           y: y + 12,
           align: 1,
@@ -219,7 +232,7 @@ export class Editor {
       const [{ x, y }] = this.knobs.slice(-1).map(([, handle]) => handle);
       out.labels.push({
         key: "hint",
-        text: "drag the dots",
+        text: say("drag the dots"),
         x: frame.x(x) + 14,
         y: frame.y(y) - 10,
         align: 0,

@@ -1,7 +1,8 @@
 /** "Guess first": a sketch of the next picture, which stays beside the answer. */
 
 import { button } from "./controls.js";
-import { element, mix } from "./util.js";
+import { say } from "./messages.js";
+import { element, mix, setText } from "./util.js";
 
 /** @import {Drawing, Frame} from "./types.js" */
 /** @import {Stage} from "./stage.js" */
@@ -10,14 +11,14 @@ export class Guess {
   /** @param {import("./timeline.js").Timeline} timeline @param {() => void} wake */
   constructor(timeline, wake) {
     this.timeline = timeline;
-    this.pad = element("div", { class: "np-pad", title: "Sketch your guess" });
+    this.pad = element("div", { class: "np-pad", title: () => say("Sketch your guess") });
     this.next = button(
-      "Show the next beat (Page Down)",
+      () => say("Show the next beat (Page Down)"),
       () => {
         timeline.nudge(1);
         wake();
       },
-      "Next",
+      () => say("Next"),
     );
     this.root = element("div", { class: "np-editor" }, this.pad, this.next);
     this.root.hidden = true;
@@ -52,8 +53,8 @@ export class Guess {
     const { position, guessing, target } = this.timeline;
     if (!guessing || position > this.step || position < this.step - 1) this.points = [];
     this.root.hidden = !guessing;
-    const words = Number.isInteger(target) && this.timeline.beats ? "Next observation" : "Reveal";
-    if (this.next.textContent !== words) this.next.textContent = words;
+    const words = Number.isInteger(target) && this.timeline.beats ? say("Next observation") : say("Reveal");
+    setText(this.next, words);
     if (this.points.length < 4 || !this.stage) return;
     const points = this.points.map((value, i) => (i % 2 ? frame.y(value) : frame.x(value)));
     const colour = this.stage.theme.colour("ink");
@@ -61,7 +62,7 @@ export class Guess {
     out.shapes.push({ key: "guess", points, colour, opacity: 0.75, width: 3 });
     out.labels.push({
       key: "guess",
-      text: "your guess",
+      text: say("your guess"),
       x: points[top - 1],
       y: points[top] - 16,
       align: 0.5,

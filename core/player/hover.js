@@ -1,11 +1,14 @@
 /** The values under the pointer, read off the drawn curves. */
+
 import { layersOf } from "./cues.js";
+import { layerOf, layerTitle } from "./layers.js";
+import { say } from "./messages.js";
 import { at, heightAt, mix } from "./util.js";
 
 /** @import {Drawing, Frame, Moment, Panel} from "./types.js" */
 
-/** @type {(value: number) => string} Two digits: no more can be trusted between a curve's points. */
-const roughly = (value) => `≈ ${Number(value.toPrecision(2))}`;
+/** @type {(value: number) => number} Two digits: no more can be trusted between a curve's points. */
+const roughly = (value) => Number(value.toPrecision(2));
 
 /** @type {(panel: Panel, frame: Frame, moment: Moment, pointer: number, theme: import("./theme.js").Theme, out: Drawing) => void} */
 export function hoverDrawing(panel, frame, moment, pointer, theme, out) {
@@ -25,9 +28,10 @@ export function hoverDrawing(panel, frame, moment, pointer, theme, out) {
       const height =
         mark.kind === "curve"
           ? heightAt(xs, ys, x)
-          : ys[xs.findIndex((own) => Math.abs(own - x) < 1e-4 * (high - low))];
+          : ys[xs.findIndex((stem) => Math.abs(stem - x) < 1e-4 * (high - low))];
       const role = layer.turned ? layer.becomes : layer.role;
-      const unscaled = mark.values.length && at(mark.values, layer.to).includes("improper");
+      // A curve has words after its label only when it shows a shape, whose heights mean nothing.
+      const unscaled = Boolean(at(mark.values, layer.to));
       if (layer.ghost || unscaled || !Number.isFinite(height) || height > frame.yRange[1]) continue;
       const colour = theme.colour(role);
       out.shapes.push({
@@ -39,10 +43,12 @@ export function hoverDrawing(panel, frame, moment, pointer, theme, out) {
         size: 5,
         fill: 1,
       });
-      const tiny = height < frame.yRange[1] / 50;
+      const [curve, quantity, top] = [layer.label || layerTitle(layerOf(role)), panel.hover[1], frame.yRange[1]];
       lines.push([
         role,
-        `${layer.label || role} ${panel.hover[1]} ${tiny ? `< ${Number((frame.yRange[1] / 40).toPrecision(2))}` : roughly(height)}`,
+        height < top / 50
+          ? say("{curve} {quantity} < {value}", { curve, quantity, value: roughly(top / 40) })
+          : say("{curve} {quantity} ≈ {value}", { curve, quantity, value: roughly(height) }),
       ]);
     }
   }

@@ -41,8 +41,13 @@ export function place(labels, frame, width, theme) {
   /** @type {Placed[]} */
   const sized = labels.map((label) => {
     const size = theme.size * (label.small ? 0.85 : frame.bottom - frame.top < 150 ? 0.9 : 1.06);
-    const own = widthOf(label.text, `600 ${size}px ${theme.font}`);
-    return { ...label, size, width: own, x: clamp(label.x - own * label.align, frame.left + 4, width - own - 2) };
+    const length = widthOf(label.text, `600 ${size}px ${theme.font}`);
+    return {
+      ...label,
+      size,
+      width: length,
+      x: clamp(label.x - length * label.align, frame.left + 4, width - length - 2),
+    };
   });
   spreadSideways(
     sized.filter((label) => label.gutter),

@@ -1,4 +1,5 @@
 /** Turns a mark's layer into shapes and labels, in pixels. */
+import { say } from "./messages.js";
 import { at, clamp, heightAt, mix } from "./util.js";
 
 /** @import {Drawing, Frame, Layer, Mark, Moment, Rows, Shape} from "./types.js" */
@@ -125,7 +126,7 @@ function stems(job) {
   if (!mark.relative) return nameBeside(job, places, ys, base);
   const tallest = ys.indexOf(Math.min(...ys));
   if (layer.key === (moment.step ? "posterior" : "prior") && places[tallest] > frame.left) {
-    name(job, places[tallest] + 10, Math.min(ys[tallest], base - 12), 0, false, "point mass");
+    name(job, places[tallest] + 10, Math.min(ys[tallest], base - 12), 0, false, say("point mass"));
   }
 }
 

@@ -1,9 +1,11 @@
 /** Plays a scene. Python has computed every number; this only draws them and moves between them. */
+
 import { Controls } from "./controls.js";
 import { momentAt } from "./cues.js";
 import { Editor } from "./editing.js";
 import { Guess } from "./guessing.js";
 import { Layers } from "./layers.js";
+import { say, setWords } from "./messages.js";
 import { Stage } from "./stage.js";
 import { Texts } from "./texts.js";
 import { Theme } from "./theme.js";
@@ -39,7 +41,7 @@ export class Player {
       class: "np-player",
       "data-testid": "player",
       role: "group",
-      "aria-label": "Animation",
+      "aria-label": () => say("Animation"),
       tabindex: "-1",
     };
     this.root = element("div", about, header, top, strip, this.controls.root, caption, notes, this.slots.below, spoken);
@@ -74,12 +76,13 @@ export class Player {
     const [header, rest] = splitHeader(bytes);
     /** @type {Settings} */
     const settings = JSON.parse(header);
+    setWords(settings.words);
     const { scene, palette } = decode(rest);
     const { timeline } = this;
     const row =
       settings.token === this.token && this.scene ? this.scene.rows[Math.floor(timeline.target)] : settings.row;
     const step = Math.max(
-      scene.rows.findLastIndex((own) => own <= row),
+      scene.rows.findLastIndex((taken) => taken <= row),
       0,
     );
     timeline.last = scene.rows.length - 1;
@@ -117,7 +120,7 @@ export class Player {
   showOffline(offline) {
     setText(
       this.offline,
-      offline ? "Offline. Playing still works, and presses will count once the connection is back." : "",
+      offline ? say("Offline. Playing still works, and presses will count once the connection is back.") : "",
     );
   }
 

@@ -1,5 +1,6 @@
 /** Adding a point with a click, and dragging one. */
 
+import { say } from "./messages.js";
 import { element, mix } from "./util.js";
 
 /** @import {Editor} from "./editing.js" */
@@ -9,7 +10,7 @@ const REACH = 14;
 export class Plotter {
   /** @param {Editor} editor It knows the panel, and paces what is sent. */
   constructor(editor) {
-    this.pad = element("div", { class: "np-pad", title: "Click to add a point, or drag one" });
+    this.pad = element("div", { class: "np-pad", title: () => say("Click to add a point, or drag one") });
     this.pad.hidden = true;
     /** The row being dragged, or −1. */
     let row = -1;

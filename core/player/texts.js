@@ -1,5 +1,7 @@
 /** The words and numbers around the picture, and the data strip. */
+
 import { layerOf } from "./layers.js";
+import { say } from "./messages.js";
 import { at, element, mix, setText } from "./util.js";
 
 /** @import {Moment, Scene} from "./types.js" */
@@ -40,9 +42,9 @@ export class Texts {
     const rows = scene.readout.map(({ role, texts, label, bar }) => {
       const head = element("th", { scope: "row" }, label);
       if (bar) this.bars.push([head.appendChild(element("i", { style: `background: var(--${role})` })), bar]);
-      const cells = texts.map((own) => cell("td", role, own));
+      const cells = texts.map((column) => cell("td", role, column));
       if (cells.length === 1 && heads.length) cells[0].setAttribute("colspan", String(heads.length));
-      const long = texts.some((own) => own[own.length - 1].length > 11 || own[0].length > 11);
+      const long = texts.some((column) => column[column.length - 1].length > 11 || column[0].length > 11);
       return element("tr", long ? { class: "np-long" } : {}, head, ...cells);
     });
     this.table.className = heads.length ? "np-columns" : "np-list";
@@ -105,10 +107,11 @@ export class Texts {
   /** @param {Scene} scene @param {number} step Said only at rest, so that playing does not flood a screen reader. */
   speak(scene, step) {
     const values = scene.readout.map(({ label, texts }) => {
-      const cells = texts.map((own, i) =>
-        `${texts.length > 1 ? scene.columns[i] : ""} ${at(own, step).replace("—", "none")}`.trim(),
-      );
-      return `${label}: ${cells.join(", ")}.`;
+      const cells = texts.map((column, i) => {
+        const value = at(column, step).replace("—", say("none"));
+        return (texts.length > 1 ? say("{heading} {value}", { heading: scene.columns[i], value }) : value).trim();
+      });
+      return say("{label}: {values}.", { label, values: cells.join(say(", ")) });
     });
     const equation = scene.equation
       .map(({ texts }) => at(texts[0], step))
@@ -116,7 +119,12 @@ export class Texts {
       .trim();
     setText(
       this.spoken,
-      [at(scene.headlines, step), equation && `${equation}.`, ...values, this.caption.textContent].join(" "),
+      [
+        at(scene.headlines, step),
+        equation && say("{equation}.", { equation }),
+        ...values,
+        this.caption.textContent,
+      ].join(" "),
     );
   }
 }

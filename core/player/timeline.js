@@ -1,10 +1,12 @@
 /** Where the player is, and where it is going. */
+
 import { beatEnds } from "./cues.js";
+import { say } from "./messages.js";
 import { clamp, reducedMotion } from "./util.js";
 
 /** Steps per second. 0 is slow at first, while the beats are new, and then gathers pace. */
 export const SPEEDS = /** @type {const} */ ([
-  ["Auto", 0],
+  [() => say("Auto"), 0],
   ["½×", 0.16],
   ["1×", 0.32],
   ["2×", 0.64],
@@ -106,9 +108,9 @@ export class Timeline {
     let budget = clamp(now - this.clock, 0, 100);
     this.clock = now;
     if (this.playing && this.position === this.target && now >= this.restUntil) {
-      const whole = this.pace(this.target + 1);
-      this.go(this.step + 1, whole < MERGE_BELOW_MS ? whole : whole * (1 - REST));
-      this.restUntil = this.merged && !reducedMotion() ? 0 : now + Math.max(whole, reducedMotion() ? 250 : 0);
+      const pace = this.pace(this.target + 1);
+      this.go(this.step + 1, pace < MERGE_BELOW_MS ? pace : pace * (1 - REST));
+      this.restUntil = this.merged && !reducedMotion() ? 0 : now + Math.max(pace, reducedMotion() ? 250 : 0);
       budget = Math.min(budget, 17);
     }
     if (this.position !== this.target) {

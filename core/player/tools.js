@@ -2,6 +2,7 @@
 
 import { button, icon } from "./controls.js";
 import { record, savePng, saveSvg } from "./exporting.js";
+import { say } from "./messages.js";
 import { snapshot } from "./snapshot.js";
 import { element } from "./util.js";
 
@@ -9,7 +10,7 @@ import { element } from "./util.js";
 
 const IDLE_MS = 2000;
 
-/** @type {(title: string, picture: Node, ...content: Node[]) => HTMLDetailsElement} */
+/** @type {(title: import("./messages.js").Text, picture: Node, ...content: Node[]) => HTMLDetailsElement} */
 function menu(title, picture, ...content) {
   const summary = element("summary", { title, "aria-label": title }, picture);
   return element("details", { name: "np-menu" }, summary, element("div", { class: "np-menu" }, ...content));
@@ -27,7 +28,7 @@ export class Tools {
       player.reportLayers();
     };
     const video = button(
-      "Plays from the start at the chosen speed, and saves that. Pause to stop early.",
+      () => say("Plays from the start at the chosen speed, and saves that. Pause to stop early."),
       async () => {
         [timeline.guessing, this.guess.checked, video.disabled] = [false, false, true];
         timeline.go(0);
@@ -38,28 +39,46 @@ export class Tools {
         this.root.classList.remove("np-recording");
         video.disabled = false;
       },
-      "Record a video",
+      () => say("Record a video"),
     );
     this.share = button(
-      "Share or save",
+      () => say("Share or save"),
       () => {
         this.present(false);
         player.send("share", player.row);
       },
       icon("share"),
     );
-    const guessing = element("label", {}, this.guess, "Guess first", element("kbd", { "aria-hidden": "true" }, "G"));
+    const guessing = element(
+      "label",
+      {},
+      this.guess,
+      () => say("Guess first"),
+      element("kbd", { "aria-hidden": "true" }, "G"),
+    );
     const pictures = [
-      button("For slides and print", () => saveSvg(take()), "This frame as SVG"),
-      button("For anywhere", () => savePng(take()), "This frame as PNG"),
+      button(
+        () => say("For slides and print"),
+        () => saveSvg(take()),
+        () => say("This frame as SVG"),
+      ),
+      button(
+        () => say("For anywhere"),
+        () => savePng(take()),
+        () => say("This frame as PNG"),
+      ),
     ];
     this.root = element(
       "div",
       { class: "np-tools" },
-      menu("Layers", icon("layers"), guessing, layers.root),
-      menu("Save a picture or a video", icon("download"), ...pictures, video),
+      menu(() => say("Layers"), icon("layers"), guessing, layers.root),
+      menu(() => say("Save a picture or a video"), icon("download"), ...pictures, video),
       this.share,
-      button("Present (F)", () => this.present(!this.presenting), icon("present")),
+      button(
+        () => say("Present (F)"),
+        () => this.present(!this.presenting),
+        icon("present"),
+      ),
     );
     this.presenting = false;
     /** Whether it fills its window anyway, as when embedded or exported. */

@@ -17,6 +17,7 @@
  * @typedef {{label: string, title: string, action: string, value?: number, hint?: string}} Action A button of the page's own.
  * @typedef {{scene: string, token: number, row: number, motion: string, actions: Action[],
  *   hidden?: string[], guessing?: boolean, session?: string, confirmed?: Record<string, number>,
+ *   words?: Record<string, string>,
  *   plotting?: boolean, alone?: boolean, cost?: number, sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
  * @typedef {(action: string, value?: unknown) => void} Send
  *

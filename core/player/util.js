@@ -1,3 +1,7 @@
+import { keepSaid } from "./messages.js";
+
+/** @import {Text} from "./messages.js" */
+
 /** @type {(from: number, to: number, share: number) => number} */
 export const mix = (from, to, share) => (share >= 1 ? to : share <= 0 ? from : from + (to - from) * share);
 
@@ -23,13 +27,16 @@ export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)"
 /**
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
- * @param {Record<string, string>} attributes
- * @param {(Node | string)[]} children Strings stay text.
+ * @param {Record<string, Text>} attributes
+ * @param {(Node | Text)[]} children Strings stay text.
  */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
+  for (const [name, value] of Object.entries(attributes)) keepSaid(value, (said) => made.setAttribute(name, said));
+  for (const child of children) {
+    if (typeof child !== "function") made.append(child);
+    else keepSaid(child, setText.bind(null, made.appendChild(document.createTextNode(""))));
+  }
   return made;
 }
 

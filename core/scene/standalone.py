@@ -7,6 +7,8 @@ from pathlib import Path
 
 from plotly.offline import get_plotlyjs
 
+from ..text.messages import LANGUAGE
+from ..text.player_words import player_words
 from .wire import with_settings
 
 PLAYER_FOLDER = Path(__file__).parents[1] / "player"
@@ -29,9 +31,10 @@ def standalone(scene: bytes, title: str, row: int = 0, **layers: object) -> str:
         + _base64(path.read_bytes().replace(b'from "./', b'from "player/'))
         for path in sorted(PLAYER_FOLDER.glob("*.js"))
     }
-    content = _base64(with_settings(scene, row=row, alone=True, **layers))
+    content = _base64(with_settings(scene, row=row, alone=True, words=player_words(), **layers))
+    language = LANGUAGE.get().info().get("language", "en").replace("_", "-")
     return f"""<!doctype html>
-<html lang="en">
+<html lang="{html.escape(language)}">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">

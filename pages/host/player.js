@@ -18,6 +18,12 @@ const attach = (tag, settings) =>
     document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })),
   );
 
+/** @type {(data: Uint8Array) => Record<string, string>} For when wire.js and messages.js could not be fetched. */
+function wordsIn(data) {
+  const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
+  return JSON.parse(new TextDecoder().decode(data.subarray(8, 8 + length))).words ?? {};
+}
+
 /** @type {any} */
 const page = window;
 page.nextprior ??= { mounted: new Map() };
@@ -64,7 +70,9 @@ export default function ({ key, data, parentElement, setStateValue }) {
     },
     () => {
       shared.loading = undefined;
-      parentElement.textContent = "The player could not be loaded. Check the connection, then reload the page.";
+      const words = wordsIn(data);
+      const say = (/** @type {string} */ message) => words[message] || message;
+      parentElement.textContent = say("The player could not be loaded. Check the connection, then reload the page.");
     },
   );
   return () => shared.mounted.get(key)?.player.rest();
