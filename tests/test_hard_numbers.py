@@ -7,9 +7,9 @@ from pytest import approx
 from scipy import integrate, optimize, special, stats
 
 from core import Groups, draw_parameters, summary, update
-from core.analysis import trajectory_of
 from core.data.observations import Observations
 from core.inference.trajectory import animation_steps
+from core.models import model_of
 from core.views.panels.display import Display
 from core.views.regression.scene import Framing, regression_scene
 
@@ -252,7 +252,7 @@ def test_the_automatic_prior_gives_way_to_thirty_points(noise):
 def test_the_automatic_prior_holds_still_while_a_point_is_dragged():
     before = update("linear(x,x**2)", "auto", {"x": X, "y": Y})
     moved = Observations(np.r_[90, Y[1:]], columns={"column x": np.r_[3, X[1:]]}, anchor=before.data)
-    during = trajectory_of(before.likelihood, "auto", moved)
+    during = model_of(before.likelihood).trajectory("auto", moved)
     for name in before.names:
         assert during[name].eti(0.9)[0] == approx(before[name].eti(0.9)[0])
     assert during.mle["x"][-1] == approx(np.polyfit(moved.columns["column x"], moved.y, 2)[1])
