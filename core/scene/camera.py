@@ -58,10 +58,10 @@ def follow(
         margin = 1.5 * np.diff(ranges)
         near = np.where((sights > ranges[:, :1] - margin) & (sights < ranges[:, 1:] + margin), sights, np.nan)
         ranges = np.stack([np.fmin.reduce(np.c_[ranges, near], 1), np.fmax.reduce(np.c_[ranges, near], 1)], 1)
-    own, lowest, highest = ranges.tolist(), *limits
+    pairs, lowest, highest = ranges.tolist(), *limits
     windows: list[tuple[float, float]] = []
-    for step, (low, high) in enumerate(own):
-        before = own[max(step - 1, 0)]
+    for step, (low, high) in enumerate(pairs):
+        before = pairs[max(step - 1, 0)]
         # A much wider prior would shrink its posterior to a needle; then only part of it is shown.
         if max(high, before[1]) - min(low, before[0]) < 6 * (high - low):
             low, high = min(low, before[0]), max(high, before[1])
@@ -77,7 +77,7 @@ def follow(
         if width > fill * (highest - lowest):
             windows.append(limits)
             continue
-        soon = own[step : step + _LOOK_AHEAD]
+        soon = pairs[step : step + _LOOK_AHEAD]
         start = max(min(low, *(a for a, _ in soon)), low - width * 0.3 / fill) - 0.15 * width
         stop = min(max(high, *(b for _, b in soon)), high + width * 0.3 / fill) + 0.15 * width
         start, stop = min(start, (low + high - width) / 2), max(stop, (low + high + width) / 2)

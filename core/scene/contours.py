@@ -32,7 +32,7 @@ def _resampled(points: Floats, offsets: Ints) -> tuple[Floats, Floats]:
     # Every ring starts at its rightmost point, so that rings do not spin as they flow.
     rightmost = np.maximum.reduceat(np.where(points[:, 0] == highest[line, 0], travelled, 0), starts) - first
     wanted = first[:, None] + (rightmost[:, None] + length[:, None] * np.linspace(0, 1, RING)) % length[:, None]
-    return np.stack([np.interp(wanted, travelled, own) for own in points.T], -1), extent.prod(1)
+    return np.stack([np.interp(wanted, travelled, coordinate) for coordinate in points.T], -1), extent.prod(1)
 
 
 @allowing_nan
@@ -72,15 +72,15 @@ def trace(x: Floats, y: Floats, logs: Values, drops: Floats) -> list[Rings]:
 
 
 @allowing_nan
-def drops_holding(logs: Values, masses: Sequence[float], whole: Floats) -> Floats:
-    """For logs (steps, x, y) with top 0: how far they fall at the contours that hold these shares of `whole`."""
+def drops_holding(logs: Values, masses: Sequence[float], total: Floats) -> Floats:
+    """For logs (steps, x, y) with top 0: how far they fall at the contours that hold these shares of `total`."""
     size = len(logs)
     depth = (np.fmin(-logs, _DEEPEST) * (_BINS / _DEEPEST)).astype(np.intp).reshape(size, -1)
     depth += np.arange(size)[:, None] * (_BINS + 1)
     inside = np.bincount(depth.ravel(), np.exp(logs).ravel(), size * (_BINS + 1)).reshape(size, -1).cumsum(1)
-    inside /= np.fmax(whole[:, None], inside[:, -1:])
+    inside /= np.fmax(total[:, None], inside[:, -1:])
     edges = (np.arange(_BINS + 1) + 1) * (_DEEPEST / _BINS)
-    return np.array([np.interp(masses, own, edges, right=np.nan) for own in inside])
+    return np.array([np.interp(masses, shares, edges, right=np.nan) for shares in inside])
 
 
 def as_rows(size: int, found: Sequence[Rings]) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""What the player plays: still Plotly stages, and marks with a row of values for each step."""
+"""What the player plays: still Plotly stages, and marks with a row of values for each step. Its text is said."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,66 +7,8 @@ from typing import Any, Literal
 import numpy as np
 
 from ..arrays import Floats, Ints, Values
-
-type Cue = Literal["belief", "first", "evidence", "slide", "still", "pile"]
-"""How a mark moves through a step's beats.
-
-belief: the old row turns into the prior, and flows into the new row, leaving a trail.
-first: the same, but always from row 0. evidence: the new row rises as the observation lands.
-slide: glides to the new row. still: one row that never moves.
-pile: like evidence, but earlier rows stay, faintly.
-"""
-
-
-@dataclass(frozen=True, eq=False)
-class Mark:
-    """`x` and `y` are arrays (steps, points); NaN is not drawn.
-
-    curve: a line over the axis, filled below. stems: point masses. bars: columns. dots: symbols.
-    rings: closed or open paths, split at NaN. rule: a line across the panel at x, or else at y.
-    point: one labelled symbol. span: pairs of x, as bars on the axis.
-    path and band: one row, revealed a point for each step; a band has a second row for its top.
-    area: filled outlines, and lines: plain strokes, both split at NaN. text: a label at a point.
-    icons: a crowd of figures.
-    """
-
-    kind: Literal[
-        "curve",
-        "stems",
-        "bars",
-        "dots",
-        "rings",
-        "rule",
-        "point",
-        "span",
-        "path",
-        "band",
-        "area",
-        "lines",
-        "text",
-        "icons",
-    ]
-    role: str
-    x: Floats | None = None
-    y: Floats | None = None
-    cue: Cue = "slide"
-    label: str = ""
-    values: Sequence[str] = ()
-    """Shown after the label, at whole steps only."""
-    relative: bool = False
-    """Heights are shares of the panel's height, not values on its axis."""
-    base: float = 0
-    shade: Floats | None = None
-    """Pairs of x between which a curve is filled more strongly."""
-    faint: bool = False
-    strength: Floats | None = None
-    """Its opacity at each step."""
-    size: Floats | None = None
-    """At each step: a line's width or a dot's radius in pixels, or an icon's height on the axis."""
-    shown: Floats | None = None
-    """For a mark of one long row: the first point on show at each step, and the one after the last."""
-    opens_as: str = ""
-    """Its role before any data, if that differs."""
+from ..text.messages import Text, say
+from .marks import Mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,10 +62,10 @@ class Scene:
     notes: Sequence[str] = ()
 
 
-def axis(title: str, **settings: Any) -> dict[str, Any]:
+def axis(title: Text, **settings: Any) -> dict[str, Any]:
     """The player writes the title itself: to place one, Plotly measures every tick label in every frame."""
     powers = {"exponentformat": "power"} if settings.get("type") == "log" else {}
-    return {"name": title, **powers, **settings}
+    return {"name": say(title), **powers, **settings}
 
 
 def stage(x: Mapping[str, Any], y: Mapping[str, Any], **margins: int) -> dict[str, Any]:

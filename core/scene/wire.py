@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, allowing_nan
+from .marks import Mark
 from .palette import PALETTE
 from .scene import Scene
 
 _MISSING = 65535
 _QUANTISED_FROM = 9
+# The player reads these of every mark, whatever its kind.
+_USUAL = {"cue": "slide", "label": "", "values": (), "relative": False, "base": 0, "faint": False, "opens_as": ""}
 
 
 @allowing_nan
@@ -30,7 +33,8 @@ def encode(scene: Scene) -> bytes:
 
     def plain(value: Any) -> Any:
         if dataclasses.is_dataclass(value):
-            return {name: item for name, item in vars(value).items() if item is not None}
+            given = {name: item for name, item in vars(value).items() if item is not None}
+            return {"kind": value.kind, **_USUAL, **given} if isinstance(value, Mark) else given
         if isinstance(value, np.generic) or value.dtype.kind != "f":
             return value.tolist()
         table = value.reshape(len(value), -1)

@@ -12,9 +12,11 @@ from ...errors import InputError
 from ...inference.comparison import Comparison
 from ...inference.trajectory import Trajectory
 from ...scene import camera
+from ...scene.marks import HorizontalRule, Mark, Path, Point, Rings
 from ...scene.palette import series
-from ...scene.scene import Line, Mark, Panel, Scene, axis, column, row, short, stage
+from ...scene.scene import Line, Panel, Scene, axis, column, row, short, stage
 from ...text.digits import show, show_chance
+from ...text.messages import say
 from ..panels import narration
 from ..panels.belief_panel import distribution_marks
 from ..panels.display import Display
@@ -33,10 +35,12 @@ def factor_text(log10: float) -> str:
 def _factor_axis(low: float, high: float) -> dict[str, object]:
     """Marks hold the logarithm, since a Bayes factor can be far beyond floating point."""
     if high - low < 2.6:
-        factors = [factor for factor in (1, 3, 10, 30, 100, 300) if high - low > 1 or factor != 3] + [2] * (
-            high - low <= 1
-        )
-        named = {sign * math.log10(own): f"1/{own}" if sign < 0 else str(own) for sign in (-1, 1) for own in factors}
+        factors = (1, 3, 10, 30, 100, 300) if high - low > 1 else (1, 10, 30, 100, 300, 2)
+        named = {
+            sign * math.log10(factor): f"1/{factor}" if sign < 0 else str(factor)
+            for sign in (-1, 1)
+            for factor in factors
+        }
         return {"tickvals": list(named), "ticktext": list(named.values())}
     step = next(size * 10**power for power in range(20) for size in (1, 2, 5) if (high - low) / (size * 10**power) <= 7)
     ticks = [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
@@ -54,43 +58,44 @@ def _extent(values: Floats, least: float) -> tuple[float, float]:
 def _running_panel(comparison: Comparison, factors: Floats, threshold: float) -> Panel:
     first, bar = comparison.first, math.log10(threshold)
     x, (low, high) = along_n(first)[0], _extent(factors, 1.2 * bar)
-    marks = [
-        Mark("rule", "quiet", y=column(level), cue="still", label=text)
+    marks: list[Mark] = [
+        HorizontalRule("quiet", column(level), cue="still", label=text)
         for level, text in ((bar, show(threshold)), (0, ""), (-bar, f"1/{show(threshold)}"))
     ]
-    for index, (name, own) in enumerate(zip(comparison.names[1:], factors, strict=True), 1):
+    for index, (name, logs) in enumerate(zip(comparison.names[1:], factors, strict=True), 1):
         marks.append(
-            Mark("path", series(index), row(x), row(np.clip(own, low - 9, high + 9)), label=f"against {short(name)}")
+            Path(series(index), row(x), row(np.clip(logs, low - 9, high + 9)), label=say(t"against {short(name)}"))
         )
         if (crossed := comparison.first_crossing(comparison.names[0], name, threshold)) is not None:
             step = int(np.searchsorted(first.steps, crossed))
+            n = first.n[step]
             place = np.where(np.arange(len(x)) >= step, x[step], np.nan)
             marks.append(
-                Mark(
-                    "point",
+                Point(
                     "ink",
                     column(place),
-                    column(np.clip(np.take(own, step), low, high)),
-                    label=f"threshold passed at {first.n[step]:,.0f}",
+                    column(np.clip(np.take(logs, step), low, high)),
+                    label=say(t"threshold passed at {n:,.0f}"),
                 )
             )
-    panel = against_n(
-        first, f"Bayes factor for {short(comparison.names[0])}", np.array([low, high]), marks, **_factor_axis(low, high)
-    )
+    hypothesis = short(comparison.names[0])
+    panel = against_n(first, t"Bayes factor for {hypothesis}", np.array([low, high]), marks, **_factor_axis(low, high))
     return replace(panel, slot="main", stage={**panel.stage, "margin": panel.stage["margin"] | {"t": 24}})
 
 
 def _averaged_panel(comparison: Comparison) -> Panel:
     like = Estimates(comparison.first, 0, Display())
     averaged = comparison.averaged(like.parameter.name)
-    each = [camera.bulk(own.unchecked.marginals[0]) for own in comparison.hypotheses.values()]
+    each = [camera.bulk(trajectory.unchecked.marginals[0]) for trajectory in comparison.hypotheses.values()]
     ranges = camera.spanning(each)
     windows = camera.follow(ranges, like.limits, (0, 1))
     marks, peaks, _ = distribution_marks(
         averaged, windows, camera.reach(windows, like.limits), "posterior", "slide", 56
     )
     layout = stage(axis(like.title), axis("", visible=False), l=14, t=24, b=42)
-    return Panel(layout, camera.padded(windows), camera.headroom(peaks), marks, "side", "The model-averaged posterior")
+    return Panel(
+        layout, camera.padded(windows), camera.headroom(peaks), marks, "side", say(t"The model-averaged posterior")
+    )
 
 
 def _width_panel(comparison: Comparison, at_width: Callable[[str, float], Trajectory]) -> list[Panel]:
@@ -98,7 +103,7 @@ def _width_panel(comparison: Comparison, at_width: Callable[[str, float], Trajec
     pair, last = comparison.names[:2], int(comparison.first.steps[-1])
     for name in pair:
         with contextlib.suppress(InputError):
-            final = {own: comparison.hypotheses[own].at(last) for own in pair}
+            final = {rival: comparison.hypotheses[rival].at(last) for rival in pair}
             factors = np.array(
                 [
                     Comparison(final | {name: at_width(name, width).at(last)}).log10_bayes_factor(*pair)[0]
@@ -108,11 +113,11 @@ def _width_panel(comparison: Comparison, at_width: Callable[[str, float], Trajec
             low, high = _extent(factors, 0.3)
             x, middle = np.log10(WIDTHS), len(WIDTHS) // 2
             marks = [
-                Mark("rule", "quiet", y=column(0), cue="still"),
-                Mark("rings", series(1), row(x), row(np.where(np.isfinite(factors), factors, np.nan)), "still"),
-                Mark("point", series(1), column(x[middle]), column(factors[middle]), "still", "as it is"),
+                HorizontalRule("quiet", column(0), cue="still"),
+                Rings(series(1), row(x), row(np.where(np.isfinite(factors), factors, np.nan)), "still"),
+                Point(series(1), column(x[middle]), column(factors[middle]), "still", say(t"as it is")),
             ]
-            bottom = axis(f"width of {short(name)}, times its own", type="log", dtick=1)
+            bottom = axis(t"width of {short(name)}, times its own", type="log", dtick=1)
             layout = stage(bottom, axis("", **_factor_axis(low, high)), l=56, t=30, b=42)
             return [
                 Panel(
@@ -121,7 +126,7 @@ def _width_panel(comparison: Comparison, at_width: Callable[[str, float], Trajec
                     camera.padded(row([low, high]), 0.1),
                     marks,
                     "side",
-                    "Final Bayes factor",
+                    say(t"Final Bayes factor"),
                 )
             ]
     return []
@@ -130,7 +135,7 @@ def _width_panel(comparison: Comparison, at_width: Callable[[str, float], Trajec
 @allowing_nan
 def hypotheses_scene(comparison: Comparison, threshold: float, at_width: Callable[[str, float], Trajectory]) -> Scene:
     if not 1 < threshold < 1e12:
-        raise InputError("The threshold must be a Bayes factor above 1, such as 10.")
+        raise InputError(t"The threshold must be a Bayes factor above 1, such as 10.")
     names, first = comparison.names, comparison.first
     factors = np.array([comparison.log10_bayes_factor(names[0], name) for name in names[1:]])
     panels = [
@@ -141,33 +146,33 @@ def hypotheses_scene(comparison: Comparison, threshold: float, at_width: Callabl
     readout = []
     for index, name in enumerate(names):
         chances, evidence = comparison.probabilities[name], comparison.log_evidence[name]
-        logs = [show(own, 4) for own in evidence.tolist()] if first.fit.complete else ["—"]
+        logs = [show(value, 4) for value in evidence.tolist()] if first.fit.complete else ["—"]
         readout.append(
             Line(series(index), [list(map(show_chance, chances.tolist())), logs], short(name), np.nan_to_num(chances))
         )
-    captions = ["All start out equally probable. The Bayes factor is the ratio of how well each predicted the data."]
+    captions = [t"All start out equally probable. The Bayes factor is the ratio of how well each predicted the data."]
     for log10 in factors[0, 1:].tolist():
         ahead, behind = (short(name) for name in (names[:2] if log10 >= 0 else names[1::-1]))
         if math.isfinite(log10):
-            captions.append(
-                f"The data so far are {factor_text(abs(log10))} times as likely under {ahead} as under {behind}."
-            )
+            factor = factor_text(abs(log10))
+            captions.append(t"The data so far are {factor} times as likely under {ahead} as under {behind}.")
         else:
             captions.append(
-                f"The data rule out {behind}." if math.isinf(log10) else "There is no Bayes factor for these data."
+                t"The data rule out {behind}." if math.isinf(log10) else t"There is no Bayes factor for these data."
             )
     tokens, kinds = narration.tokens(first)
-    equation = [Line(series(1), [[f"Bayes factor {factor_text(own)}" for own in factors[0].tolist()]])]
+    equation = [Line(series(1), [[say(t"Bayes factor {factor}") for factor in map(factor_text, factors[0].tolist())]])]
     return Scene(
         first.steps,
         panels,
         narration.headlines(first, tokens),
         equation,
-        captions,
+        list(map(say, captions)),
         readout,
-        ["Chance", "Log evidence"],
+        [say(t"Chance"), say(t"Log evidence")],
         tokens,
         kinds,
-        notes=["Rival likelihoods have different parameters, so there is no averaged posterior."]
-        * (not comparison.can_average),
+        notes=[]
+        if comparison.can_average
+        else [say(t"Rival likelihoods have different parameters, so there is no averaged posterior.")],
     )

@@ -4,9 +4,11 @@ import numpy as np
 
 from ...arrays import Floats, Values
 from ...lessons.bayes_rule import CROWD, Problem
+from ...scene.marks import Annotation, Area, Icons, Lines, Mark
 from ...scene.palette import series
-from ...scene.scene import Line, Mark, Panel, Scene, axis, column, row, short, stage
+from ...scene.scene import Line, Panel, Scene, axis, column, row, short, stage
 from ...text.digits import show_chance
+from ...text.messages import say
 
 _WEIGH, _RULE_OUT, _RESCALE = range(3)
 _GAP = 0.003
@@ -55,29 +57,29 @@ def _square(times: _Timetable, names: list[str]) -> Panel:
     edges = np.c_[0 * widths[:, 0], np.cumsum(widths, 1)].repeat(2, 1)
     outline = np.c_[edges, edges[:, 0]], np.c_[0 * widths[:, 0], heights.repeat(2, 1), 0 * widths[:, :2]]
     evidences = [
-        f"evidence: the area left, {show_chance(own)}" for own in np.r_[problem.evidences, 1][times.seen].tolist()
+        say(t"evidence: the area left, {show_chance(area)}")
+        for area in np.r_[problem.evidences, 1][times.seen].tolist()
     ]
-    marks = [
-        Mark(
-            "area",
+    marks: list[Mark] = [
+        Area(
             "prior",
             *_boxes(widths, heights, 1),
             strength=0.55 * times.during(-1, _WEIGH) + 0.08 * times.during(_RULE_OUT),
         ),
-        Mark("area", "likelihood", *kept, strength=times.during(_WEIGH, _RULE_OUT)),
-        Mark("area", "posterior", *kept, strength=0.8 * times.during(_RESCALE)),
-        Mark("lines", "evidence", *outline, strength=times.during(_RULE_OUT)),
-        Mark("text", "evidence", column(0.5), column(0.96), values=evidences, strength=times.during(_RULE_OUT)),
+        Area("likelihood", *kept, strength=times.during(_WEIGH, _RULE_OUT)),
+        Area("posterior", *kept, strength=0.8 * times.during(_RESCALE)),
+        Lines("evidence", *outline, strength=times.during(_RULE_OUT)),
+        Annotation("evidence", column(0.5), column(0.96), values=evidences, strength=times.during(_RULE_OUT)),
     ]
     for index, name in enumerate(names):
         x = column(np.where(widths[:, index] > 0, middles[:, index], np.nan))
-        shares, chances = (list(map(show_chance, own[:, index].tolist())) for own in (widths, times.likelihoods))
+        shares, chances = (list(map(show_chance, table[:, index].tolist())) for table in (widths, times.likelihoods))
         above = column(np.minimum(heights[:, index] + 0.035, 0.96))
         marks += [
-            Mark("text", _ROLES[index], x, column(1.05), label=name),
-            Mark("text", "prior", x, column(-0.05), values=shares, strength=1 - times.during(_RESCALE)),
-            Mark("text", "posterior", x, column(-0.05), values=shares, strength=times.during(_RESCALE)),
-            Mark("text", "likelihood", x, above, values=chances, strength=times.during(_WEIGH, _RULE_OUT)),
+            Annotation(_ROLES[index], x, column(1.05), label=name),
+            Annotation("prior", x, column(-0.05), values=shares, strength=1 - times.during(_RESCALE)),
+            Annotation("posterior", x, column(-0.05), values=shares, strength=times.during(_RESCALE)),
+            Annotation("likelihood", x, above, values=chances, strength=times.during(_WEIGH, _RULE_OUT)),
         ]
     return _bare([-0.01, 1.01], [-0.1, 1.1], marks)
 
@@ -93,40 +95,42 @@ def _places(counts: Values) -> tuple[list[Floats], list[Floats], float]:
 
 def _crowd(times: _Timetable, names: list[str]) -> Panel:
     counts, size = times.problem.crowd, len(times.phase)
-    layouts, marks = [_places(own) for own in counts], []
+    layouts, marks = [_places(sizes) for sizes in counts], []
     heights = column([layouts[taken][2] for taken in times.taken])
     for index in range(len(names)):
         staying, leaving = np.full((2, 2, size, max(counts[0, index], 1)), np.nan)
         for step, (taken, phase) in enumerate(zip(times.taken, times.phase, strict=True)):
-            x, y = (own[index] for own in layouts[taken][:2])
+            x, y = (places[index] for places in layouts[taken][:2])
             kept = counts[taken + (phase in (_WEIGH, _RULE_OUT)), index]
             # The lowest stay, as in the square. Sorted by column again, they glide straight to their new places.
             order = np.argsort(y, kind="stable")
             for group, members in ((staying, np.sort(order[:kept])), (leaving, order[kept:])):
                 group[:, step, : len(members)] = x[members], y[members]
         left = counts[times.taken + (times.phase == _RULE_OUT), index]
-        middles = [own.mean() if len(own) else np.nan for own in (layouts[taken][0][index] for taken in times.taken)]
+        middles = [
+            places.mean() if len(places) else np.nan for places in (layouts[taken][0][index] for taken in times.taken)
+        ]
         marks += [
-            Mark(
-                "icons", _ROLES[index], leaving[0], leaving[1], faint=True, size=heights, strength=times.during(_WEIGH)
-            ),
-            Mark("icons", _ROLES[index], staying[0], staying[1], size=heights),
-            Mark(
-                "text",
-                _ROLES[index],
-                column(middles),
-                column(1.05),
-                values=[f"{names[index]}: {own:,}" for own in left],
+            Icons(_ROLES[index], leaving[0], leaving[1], faint=True, size=heights, strength=times.during(_WEIGH)),
+            Icons(_ROLES[index], staying[0], staying[1], size=heights),
+            Annotation(
+                _ROLES[index], column(middles), column(1.05), values=[f"{names[index]}: {count:,}" for count in left]
             ),
         ]
     remaining, exact = (
-        own[times.taken + (times.phase == _RULE_OUT)].sum(1) for own in (counts, times.problem.joint * CROWD)
+        table[times.taken + (times.phase == _RULE_OUT)].sum(1) for table in (counts, times.problem.joint * CROWD)
     )
     totals = [
-        f"{own:,} of {CROWD:,}" + ", rounded" * bool(abs(own - true) > 1e-6) if own < CROWD else f"{CROWD:,} cases"
-        for own, true in zip(remaining, exact, strict=True)
+        say(
+            t"{CROWD:,} cases"
+            if count >= CROWD
+            else t"{count:,} of {CROWD:,}, rounded"
+            if abs(count - true) > 1e-6
+            else t"{count:,} of {CROWD:,}"
+        )
+        for count, true in zip(remaining, exact, strict=True)
     ]
-    return _bare([-0.01, 1.01], [-0.1, 1.1], [*marks, Mark("text", "ink", column(0.5), column(-0.05), values=totals)])
+    return _bare([-0.01, 1.01], [-0.1, 1.1], [*marks, Annotation("ink", column(0.5), column(-0.05), values=totals)])
 
 
 def bayes_rule_scene(problem: Problem, focus: int = 0) -> Scene:
@@ -134,44 +138,48 @@ def bayes_rule_scene(problem: Problem, focus: int = 0) -> Scene:
     times, names = _Timetable(problem), list(map(short, problem.hypotheses))
     name, seen = names[focus], [short(problem.outcomes[index]) for index in problem.seen]
     headlines, captions = (
-        ["The prior."],
-        ["Each hypothesis gets a column as wide as its chance, and its share of the crowd."],
+        [say(t"The prior.")],
+        [say(t"Each hypothesis gets a column as wide as its chance, and its share of the crowd.")],
     )
-    terms = [[f"prior {show_chance(problem.prior[focus])}", *[""] * 6]]
+    prior = show_chance(problem.prior[focus])
+    terms = [[say(t"prior {prior}"), *[""] * 6]]
     for count, outcome in enumerate(seen):
         prior, likelihood, evidence, posterior = (
-            show_chance(own)
-            for own in (
+            show_chance(chance)
+            for chance in (
                 problem.beliefs[count, focus],
                 problem.likelihoods[count, focus],
                 problem.evidences[count],
                 problem.beliefs[count + 1, focus],
             )
         )
-        whole = [
-            f"prior {prior}",
+        formula = [
+            say(t"prior {prior}"),
             "×",
-            f"likelihood {likelihood}",
+            say(t"likelihood {likelihood}"),
             "÷",
-            f"evidence {evidence}",
+            say(t"evidence {evidence}"),
             "=",
-            f"posterior {posterior}",
+            say(t"posterior {posterior}"),
         ]
-        terms += [whole[:shown] + [""] * (7 - shown) for shown in (3, 5, 7)]
-        headlines += ["Weigh.", f"Seen: {outcome}.", "Rescale."]
+        terms += [formula[:shown] + [""] * (7 - shown) for shown in (3, 5, 7)]
+        headlines += [say(t"Weigh."), say(t"Seen: {outcome}."), say(t"Rescale.")]
+        weigh = say(t"The height in each column is the chance of “{outcome}” there.")
         captions += [
-            "The last posterior is now the prior. " * bool(count)
-            + f"The height in each column is the chance of “{outcome}” there.",
-            f"Everything that is not “{outcome}” is ruled out. What is left had a chance of {evidence}.",
-            f"P({outcome} | {name}) is {likelihood}, but P({name} | "
-            f"{outcome}{', and all before' * bool(count)}) is {posterior}.",
+            say(t"The last posterior is now the prior.") + " " + weigh if count else weigh,
+            say(t"Everything that is not “{outcome}” is ruled out. What is left had a chance of {evidence}."),
+            say(
+                t"P({outcome} | {name}) is {likelihood}, but P({name} | {outcome}, and all before) is {posterior}."
+                if count
+                else t"P({outcome} | {name}) is {likelihood}, but P({name} | {outcome}) is {posterior}."
+            ),
         ]
     roles = ("prior", "quiet", "likelihood", "quiet", "evidence", "quiet", "posterior")
     equation = [
         Line("ink", [[f"{name}:"]]),
-        *(Line(role, [own]) for role, own in zip(roles, zip(*terms, strict=True), strict=True)),
+        *(Line(role, [texts]) for role, texts in zip(roles, zip(*terms, strict=True), strict=True)),
     ]
-    landed = [own if phase == _RULE_OUT else "" for own in seen for phase in range(3)]
+    landed = [outcome if phase == _RULE_OUT else "" for outcome in seen for phase in range(3)]
     return Scene(
         np.arange(len(headlines)),
         [_square(times, names), _crowd(times, names)],

@@ -10,8 +10,10 @@ from ...inference.log_likelihood import LogLikelihood
 from ...inference.trajectory import Trajectory
 from ...lessons.exponential import ExponentialFamily
 from ...scene import camera, curves
-from ...scene.scene import Line, Mark, Panel, Scene, axis, column, row, stage
-from ...text.digits import counted, show
+from ...scene.marks import Curve, HorizontalRule, Point, VerticalRule
+from ...scene.scene import Line, Panel, Scene, axis, column, row, stage
+from ...text.digits import show
+from ...text.messages import Plural, say
 from ..panels import narration
 from ..panels.belief_panel import distribution_marks
 from ..panels.display import Display
@@ -25,13 +27,13 @@ def _flat(family: ExponentialFamily, data: str) -> Trajectory:
     """Under a flat prior the posterior is the likelihood's own shape."""
     trajectory = update(family.likelihood, f"{family.parameter} ~ flat", data)
     if not 1 <= trajectory.data.rows <= MOST_ROWS or trajectory.data.summary:
-        raise InputError(f"This lesson takes from 1 to {MOST_ROWS} observations. The Update page takes more.")
+        raise InputError(t"This lesson takes from 1 to {MOST_ROWS} observations. The Update page takes more.")
     return trajectory
 
 
 def _parameter_axis(family: ExponentialFamily) -> dict[str, object]:
     parameter = family.model.parameters[0]
-    return axis(f"{parameter.meaning}, {parameter.symbol}")
+    return axis(t"{parameter.meaning}, {parameter.symbol}")
 
 
 def _grid(family: ExponentialFamily, include: Floats) -> Floats:
@@ -49,7 +51,7 @@ def data_panel(family: ExponentialFamily, values: Floats, title: str, include: f
     low = 0 if family.model.family.values.lower >= 0 else low
     windows = np.tile(np.array([low, high]) + 0.6 * members.whole * np.array([-1, 1]), (len(values), 1))
     marks, peaks, height = distribution_marks(members, windows, windows, "ink", "slide")
-    bottom = axis("the observation, y", **({"dtick": 1} if members.whole and high - low < 14 else {}))
+    bottom = axis(t"the observation, y", **({"dtick": 1} if members.whole and high - low < 14 else {}))
     return Panel(stage(bottom, axis(height)), windows[:1], row([0, 1.12 * peaks.max()]), marks, title=title)
 
 
@@ -70,40 +72,49 @@ def two_readings_scene(family: ExponentialFamily, data: str) -> Scene:
         family.model.parameters[0].symbol,
     )
     x, discrete = _grid(family, first.mle[family.parameter]), family.model.family.discrete
-    likelihood, heights = (np.exp(first.fit([own], np.intp(0))) for own in (x, values))
-    left = data_panel(family, values, f"Fix {symbol}: a distribution over y", y)
+    likelihood, heights = (np.exp(first.fit([grid], np.intp(0))) for grid in (x, values))
+    left = data_panel(family, values, say(t"Fix {symbol}: a distribution over y"), y)
     top = row([0, max(left.y[0, 1], 1.12 * likelihood.max())])
-    seen, fixed = show(y), [show(own) for own in values.tolist()]
-    link = Mark("rule", "quiet", y=column(heights))
+    seen, fixed = show(y), [show(value) for value in values.tolist()]
+    link = HorizontalRule("quiet", column(heights))
     marks = [
-        Mark("curve", "likelihood", x, likelihood, "still", "likelihood"),
+        Curve("likelihood", x, likelihood, "still", say(t"likelihood")),
         link,
-        Mark("point", "mle", column(values), column(heights), label=f"{symbol} =", values=fixed),
+        Point("mle", column(values), column(heights), label=f"{symbol} =", values=fixed),
     ]
-    point = Mark("point", "mle", column(y), column(heights), label=f"y = {seen}")
+    point = Point("mle", column(y), column(heights), label=f"y = {seen}")
     panels = [
         Panel(left.stage, left.x, top, [*left.marks, link, point], title=left.title),
         Panel(
-            stage(_parameter_axis(family), axis("likelihood")),
+            stage(_parameter_axis(family), axis(t"likelihood")),
             x[:, [0, -1]],
             top,
             marks,
-            title=f"Fix y = {seen}: a likelihood",
+            title=say(t"Fix y = {seen}: a likelihood"),
         ),
     ]
-    area = show(likelihood_area(first)) if first.proper[0] else "infinite"
-    ending = ", but only by a quirk of this family" if area == "1" else ": nothing makes it 1"
-    caption = (
-        f""
-        f"Over y {'the chances add up' if discrete else 'the area comes'} "
-        f"to 1 for every {symbol}. Over {symbol} the whole area is {area}{ending}."
+    over_y = (
+        t"Over y the chances add up to 1 for every {symbol}."
+        if discrete
+        else t"Over y the area comes to 1 for every {symbol}."
     )
+    if not first.proper[0]:
+        over_parameter = t"Over {symbol} the whole area is infinite: nothing makes it 1."
+    elif (area := show(likelihood_area(first))) == "1":
+        over_parameter = t"Over {symbol} the whole area is 1, but only by a quirk of this family."
+    else:
+        over_parameter = t"Over {symbol} the whole area is {area}: nothing makes it 1."
+    caption = f"{say(over_y)} {say(over_parameter)}"
     formula = [
-        f"p(y = {seen} | {symbol} = {own}) = {show(height)}"
-        for own, height in zip(fixed, heights.tolist(), strict=True)
+        f"p(y = {seen} | {symbol} = {value}) = {show(height)}"
+        for value, height in zip(fixed, heights.tolist(), strict=True)
     ]
     return Scene(
-        np.arange(len(values)), panels, ["One function, two readings."], [Line("likelihood", [formula])], [caption]
+        np.arange(len(values)),
+        panels,
+        [say(t"One function, two readings.")],
+        [Line("likelihood", [formula])],
+        [caption],
     )
 
 
@@ -116,29 +127,34 @@ def product_scene(family: ExponentialFamily, data: str) -> Scene:
     every = np.where(steps > 0, trajectory.fit([x], steps), np.nan)
     best = trajectory.fit([estimates.mle], steps[:, 0])
     top, each_top = np.fmax(every.max(1), best)[:, None], np.exp(one[1:]).max()
-    peak = Mark("rule", "mle", column(estimates.mle), label="MLE", values=estimates.mle_texts)
+    peak = VerticalRule("mle", column(estimates.mle), label=say(t"MLE"), values=estimates.mle_texts)
     window, bottom = x[:, [0, -1]], _parameter_axis(family)
     floor = 1.25 * np.nanmin(np.r_[top[1:, 0], -4]) - 6
     extent = row([floor, max(np.nanmax(top), one[1:].max(), 0) + 0.5])
     products = [
-        Mark("curve", "likelihood", x, 0.6 * np.exp(one) / each_top, "pile", "this observation", faint=True),
-        Mark("curve", "ink", x, np.exp(every - top), label="their product", size=column(3.5)),
+        Curve("likelihood", x, 0.6 * np.exp(one) / each_top, "pile", say(t"this observation"), faint=True),
+        Curve("ink", x, np.exp(every - top), label=say(t"their product"), size=column(3.5)),
         peak,
     ]
     sums = [
-        Mark("curve", "likelihood", x, np.maximum(one, 2 * floor), "pile", base=floor, faint=True),
-        Mark("curve", "ink", x, np.maximum(every, 2 * floor), label="their sum", base=floor, size=column(3.5)),
+        Curve("likelihood", x, np.maximum(one, 2 * floor), "pile", base=floor, faint=True),
+        Curve("ink", x, np.maximum(every, 2 * floor), label=say(t"their sum"), base=floor, size=column(3.5)),
         peak,
     ]
     panels = [
-        Panel(stage(bottom, axis("likelihood (rescaled)")), window, row([0, 1.1]), products),
-        Panel(stage(bottom, axis("log likelihood")), window, extent, sums),
+        Panel(stage(bottom, axis(t"likelihood (rescaled)")), window, row([0, 1.1]), products),
+        Panel(stage(bottom, axis(t"log likelihood")), window, extent, sums),
     ]
-    captions = ["Each observation brings a curve. Independent observations multiply, so their logarithms add."] + [
-        f"The product peaks at {show(np.exp(own))}, and the sum at its logarithm, {show(own)}: both at the MLE."
-        if own > -700
-        else "The product and the sum peak at the same place."
-        for own in np.nan_to_num(best[1:], nan=-np.inf).tolist()
+    logs = np.nan_to_num(best[1:], nan=-np.inf)
+    captions = [
+        say(t"Each observation brings a curve. Independent observations multiply, so their logarithms add.")
+    ] + [
+        say(
+            t"The product peaks at {show(product)}, and the sum at its logarithm, {show(log)}: both at the MLE."
+            if log > -700
+            else t"The product and the sum peak at the same place."
+        )
+        for log, product in zip(logs.tolist(), np.exp(logs).tolist(), strict=True)
     ]
     tokens, kinds = narration.tokens(trajectory)
     return Scene(
@@ -160,27 +176,31 @@ def sequence_or_count_scene(bernoulli: ExponentialFamily, data: str) -> Scene:
     orders = binom(n, heads)
     counted_only = orders[:, None] * ordered
     panels = []
-    for heights, title in ((ordered, "This exact sequence"), (counted_only, "This count, in any order")):
+    for heights, title in ((ordered, say(t"This exact sequence")), (counted_only, say(t"This count, in any order"))):
         tops = 1.15 * heights.max(1, keepdims=True) * np.array([0, 1])
-        layout = stage(_parameter_axis(bernoulli), axis("likelihood"), l=72)
-        panels.append(Panel(layout, row([0, 1]), tops, [Mark("curve", "likelihood", x, heights)], title=title))
+        layout = stage(_parameter_axis(bernoulli), axis(t"likelihood"), l=72)
+        panels.append(Panel(layout, row([0, 1]), tops, [Curve("likelihood", x, heights)], title=title))
     windows = np.tile([0.0, 1.0], (len(n), 1))
     marks, peaks, _ = distribution_marks(sequence["p"], windows, windows, "posterior", "slide")
-    layout = stage(axis("p"), axis("density"), l=52)
-    panels.append(Panel(layout, windows[:1], camera.headroom(peaks), marks, title="The posterior from either"))
+    layout = stage(axis("p"), axis(t"density"), l=52)
+    panels.append(Panel(layout, windows[:1], camera.headroom(peaks), marks, title=say(t"The posterior from either")))
     raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-    formulas = [
-        f"p{str(z).translate(raised)} (1 − p){str(own - z).translate(raised)}, and {show(ways)} times that"
-        for z, own, ways in zip(heads.astype(int), n.astype(int), orders.tolist(), strict=True)
+    powers = [
+        f"p{str(z).translate(raised)} (1 − p){str(trials - z).translate(raised)}"
+        for z, trials in zip(heads.astype(int), n.astype(int), strict=True)
     ]
+    formulas = [
+        say(t"{formula}, and {show(ways)} times that") for formula, ways in zip(powers, orders.tolist(), strict=True)
+    ]
+    cancels = say(t"That constant does not depend on p, so it cancels: here under a flat prior.")
     captions = [
-        f"The count has {counted(ways, 'order')}. "
-        f"That constant does not depend on p, so it cancels: here under a flat prior."
+        say(Plural(ways, t"The count has {show(ways)} order.", t"The count has {show(ways)} orders.")) + " " + cancels
         for ways in orders.tolist()
     ]
     tokens, kinds = narration.tokens(sequence)
     headlines = [
-        f"{counted(z, 'success', 'successes')} in {own:.0f}." for z, own in zip(heads.tolist(), n, strict=True)
+        say(Plural(z, t"{show(z)} success in {trials:.0f}.", t"{show(z)} successes in {trials:.0f}."))
+        for z, trials in zip(heads.tolist(), n, strict=True)
     ]
     return Scene(
         sequence.steps, panels, headlines, [Line("likelihood", [formulas])], captions, tokens=tokens, token_kinds=kinds

@@ -10,14 +10,16 @@ from ...inference.groups import Steps
 from ...lessons.repetition import MOST_OBSERVATIONS, Experiment, holds, repeat, sampling_distribution
 from ...scene import camera
 from ...scene.histograms import bin_edges, centres, piling
-from ...scene.scene import Line, Mark, Panel, Scene, axis, column, row, segments, stage
+from ...scene.marks import Annotation, Bars, Dots, HorizontalRule, Lines, Mark, Path, Span, VerticalRule
+from ...scene.scene import Line, Panel, Scene, axis, column, row, segments, stage
 from ...text.digits import show, show_percent, show_within
+from ...text.messages import Plural, say
 from ..panels.predictive_panel import interval_texts
 
 SIZES = np.unique(np.geomspace(1, MOST_OBSERVATIONS, 19).round()).astype(int)
 _REPEATS = 300
 _STACKED = 40
-_ESTIMATES = {"mle": ("mle", "MLE"), "map": ("map", "MAP"), "mean": ("posterior", "Posterior mean")}
+_ESTIMATES = {"mle": ("mle", t"MLE"), "map": ("map", t"MAP"), "mean": ("posterior", t"Posterior mean")}
 
 
 def _parameter(experiment: Experiment) -> tuple[str, tuple[float, float]]:
@@ -35,60 +37,63 @@ def two_questions_scene(experiment: Experiment, truth: float, method: str, level
         np.random.RandomState(seed).random_sample(_REPEATS), np.arange(_REPEATS)
     )
     if np.isnan(drawn).any():
-        raise InputError("These data leave the posterior improper. Use more observations, or a proper prior.")
+        raise InputError(t"These data leave the posterior improper. Use more observations, or a proper prior.")
     edges = bin_edges(totals, ours, 30) / n, bin_edges(drawn, credible[0], 18)
     every = np.r_[*edges, confidence[0], truth]
     window = camera.padded(np.clip(row([every.min(), every.max()]), limits[0] - 0.5 / n, limits[1] + 0.5 / n), 0.03)
-    estimate = Mark("rule", "mle", column(ours / n), cue="still", label=f"our data {show(ours[0] / n)}")
-    fixed = Mark("rule", "truth", column(truth), cue="still", label=f"true {symbol}")
+    mean = show(ours[0] / n)
+    estimate = VerticalRule("mle", column(ours / n), cue="still", label=say(t"our data {mean}"))
+    fixed = VerticalRule("truth", column(truth), cue="still", label=say(t"true {symbol}"))
     sides = (
         (
             "likelihood",
             totals[1:] / n,
             confidence,
-            "the estimate from another experiment",
-            "Parameter fixed, data random",
+            t"the estimate from another experiment",
+            say(t"Parameter fixed, data random"),
             [estimate, fixed],
         ),
         (
             "posterior",
             drawn,
             credible,
-            f"{symbol}, drawn from the posterior",
-            "Data fixed, parameter uncertain",
+            t"{symbol}, drawn from the posterior",
+            say(t"Data fixed, parameter uncertain"),
             [estimate],
         ),
     )
     panels = []
-    for own, (role, values, ends, title, motto, extra) in zip(edges, sides, strict=True):
-        counts = piling(values[:, None], own)
+    for bins, (role, values, ends, title, motto, extra) in zip(edges, sides, strict=True):
+        counts = piling(values[:, None], bins)
         marks = [
-            Mark("bars", role, centres(own), counts),
-            Mark("rule", role, column(np.r_[np.nan, values]), cue="evidence", faint=True, label="latest"),
-            Mark("span", "ink", ends, cue="still"),
-            Mark("text", "ink", column(ends.mean()), column(0.04), "still", "interval", relative=True),
+            Bars(role, centres(bins), counts),
+            VerticalRule(role, column(np.r_[np.nan, values]), cue="evidence", faint=True, label=say(t"latest")),
+            Span("ink", ends, cue="still"),
+            Annotation("ink", column(ends.mean()), column(0.04), "still", say(t"interval"), relative=True),
             *extra,
         ]
         panels.append(
             Panel(
-                stage(axis(title), axis("how often"), t=52),
+                stage(axis(title), axis(t"how often"), t=52),
                 window,
                 camera.headroom(np.maximum(counts.max(1), 4)),
                 marks,
                 title=motto,
             )
         )
-    share = f"{show(100 * level)}%"
+    share, name = f"{show(100 * level)}%", experiment.method_name(method)
     readout = [
-        Line("likelihood", [interval_texts(confidence)], f"{share} confidence, {experiment.method_name(method)}"),
-        Line("posterior", [interval_texts(credible)], f"{share} credible"),
+        Line("likelihood", [interval_texts(confidence)], say(t"{share} confidence, {name}")),
+        Line("posterior", [interval_texts(credible)], say(t"{share} credible")),
     ]
-    caption = (
-        f"Frequentist: the method aims to catch the true {symbol} in {share} of experiments. "
-        f"Bayesian: it is {share} probable that {symbol} is in this one."
+    caption = say(
+        t"Frequentist: the method aims to catch the true {symbol} in {share} of experiments. "
+        t"Bayesian: it is {share} probable that {symbol} is in this one."
     )
-    data = f"{ours[0]:.0f} successes in {n}." if experiment.counts else f"A mean of {show(ours[0] / n)} from {n}."
-    counter = [Line("quiet", [["", *(f"Imagined {count + 1} of {_REPEATS}" for count in range(_REPEATS))]])]
+    total = ours[0]
+    successes = Plural(total, t"{total:.0f} success in {n}.", t"{total:.0f} successes in {n}.")
+    data = say(successes if experiment.counts else t"A mean of {mean} from {n}.")
+    counter = [Line("quiet", [["", *(say(t"Imagined {count + 1} of {_REPEATS}") for count in range(_REPEATS))]])]
     return Scene(np.arange(_REPEATS + 1), panels, [data], counter, [caption], readout)
 
 
@@ -97,22 +102,21 @@ def _stack_panel(role: str, title: str, ends: Floats, truths: Floats, window: Fl
     count, hit = np.arange(len(ends) + 1), holds(ends, truths)
     height = np.arange(len(ends)) + 1.0
     shown = np.c_[np.maximum(count - _STACKED - 1, 0), count].astype(float)
-    marks = [
-        Mark(
-            "lines",
-            own,
+    marks: list[Mark] = [
+        Lines(
+            colour,
             *segments(np.where(chosen[:, None], ends, np.nan), np.c_[height, height]),
             size=column(width),
             shown=3 * shown,
         )
-        for own, chosen, width in ((role, hit, 2.2), ("miss", ~hit, 4))
+        for colour, chosen, width in ((role, hit, 2.2), ("miss", ~hit, 4))
     ]
     # An interval of no width, as Wald's is after no successes, would otherwise not be seen to miss.
-    marks.append(Mark("dots", "miss", row(np.where(hit, np.nan, ends.mean(1))), row(height), shown=shown))
+    marks.append(Dots("miss", row(np.where(hit, np.nan, ends.mean(1))), row(height), shown=shown))
     if np.ptp(truths):
-        marks.append(Mark("dots", "truth", row(truths), row(height), size=column(3), shown=shown))
+        marks.append(Dots("truth", row(truths), row(height), size=column(3), shown=shown))
     else:
-        marks.append(Mark("rule", "truth", column(truths[0]), cue="still"))
+        marks.append(VerticalRule("truth", column(truths[0]), cue="still"))
     top = np.maximum(count, _STACKED) + 1.0
     return Panel(
         stage(axis(symbol), axis("", visible=False), l=14), window, np.c_[top - _STACKED - 1, top], marks, title=title
@@ -123,34 +127,38 @@ def _stack_panel(role: str, title: str, ends: Floats, truths: Floats, window: Fl
 def coverage_scene(experiment: Experiment, truth: float | None, method: str, level: float, seed: int) -> Scene:
     found, (symbol, _) = repeat(experiment, truth, method, level, _REPEATS, seed), _parameter(experiment)
     if np.isnan(found.credible).any():
-        raise InputError("Some results leave the posterior improper, with no interval. Use a proper prior.")
+        raise InputError(t"Some results leave the posterior improper, with no interval. Use a proper prior.")
     every = np.r_[found.confidence.ravel(), found.credible.ravel(), found.truths]
     window = camera.padded(row(np.quantile(every, [0.002, 0.998])), 0.05)
     window = np.c_[min(window[0, 0], truth), max(window[0, 1], truth)] if truth is not None else window
     count, named = np.arange(_REPEATS + 1), experiment.method_name(method)
     sides = (
-        ("likelihood", f"Confidence intervals ({named})", found.confidence),
-        ("posterior", "Credible intervals", found.credible),
+        ("likelihood", t"Confidence intervals ({named})", t"confidence", t"Confidence", found.confidence),
+        ("posterior", t"Credible intervals", t"credible", t"Credible", found.credible),
     )
     panels, paths, readout, shares = [], [], [], []
-    for (role, title, ends), long_run in zip(sides, found.long_run, strict=True):
-        panels.append(_stack_panel(role, title, ends, found.truths, camera.padded(window), symbol))
+    for (role, title, label, heading, ends), long_run in zip(sides, found.long_run, strict=True):
+        panels.append(_stack_panel(role, say(title), ends, found.truths, camera.padded(window), symbol))
         shares.append(np.r_[0, np.cumsum(holds(ends, found.truths))] / count)
-        paths.append(Mark("path", role, row(count), row(100 * shares[-1]), label=title.split()[0].lower()))
-        texts = ["—" if own != own else show_percent(own, 3) for own in (*shares[-1].tolist(), long_run)]
-        readout.append(Line(role, [texts[:-1], texts[-1:]], title.split()[0]))
-    nominal = Mark("rule", "quiet", y=column(100 * level), cue="still")
+        paths.append(Path(role, row(count), row(100 * shares[-1]), label=say(label)))
+        texts = ["—" if share != share else show_percent(share, 3) for share in (*shares[-1].tolist(), long_run)]
+        readout.append(Line(role, [texts[:-1], texts[-1:]], say(heading)))
+    nominal = HorizontalRule("quiet", column(100 * level), cue="still")
     lowest = min(100 * level - 15, 100 * np.min(np.array(shares)[:, 20:]) - 3)
-    layout = stage(axis("experiments so far"), axis("% covering", nticks=4), t=8, b=42, r=100)
+    layout = stage(axis(t"experiments so far"), axis(t"% covering", nticks=4), t=8, b=42, r=100)
     panels.append(Panel(layout, row([0, _REPEATS]), row([lowest, 102]), [nominal, *paths], "below"))
-    caption = "A cross marks a miss. " + (
-        f"With {symbol} drawn from the prior each time, credible intervals "
-        f"cover at least {show(100 * level)}% of the time."
-        if truth is None
-        else f"For one fixed {symbol}, a credible interval may cover more or less often than {show(100 * level)}%."
+    caption = (
+        say(t"A cross marks a miss.")
+        + " "
+        + say(
+            t"With {symbol} drawn from the prior each time, credible intervals "
+            t"cover at least {show(100 * level)}% of the time."
+            if truth is None
+            else t"For one fixed {symbol}, a credible interval may cover more or less often than {show(100 * level)}%."
+        )
     )
-    headlines = ["Before any experiment.", *(f"Experiment {own} of {_REPEATS}." for own in count[1:])]
-    return Scene(count, panels, headlines, (), [caption], readout, ["So far", "Long run"])
+    headlines = [say(t"Before any experiment."), *(say(t"Experiment {number} of {_REPEATS}.") for number in count[1:])]
+    return Scene(count, panels, headlines, (), [caption], readout, [say(t"So far"), say(t"Long run")])
 
 
 def _lane(counts: bool, values: Floats, chances: Floats, base: int, size: int) -> tuple[Floats, Floats]:
@@ -170,41 +178,46 @@ def _lane(counts: bool, values: Floats, chances: Floats, base: int, size: int) -
 def error_scene(experiment: Experiment, truth: float) -> Scene:
     each = [sampling_distribution(replace(experiment, n=int(n)), truth) for n in SIZES]
     (symbol, limits), x = _parameter(experiment), row(np.log10(SIZES))
-    errors = {name: np.array([own.squared_error(name, truth) for own in each]) for name in _ESTIMATES}
+    errors = {name: np.array([sampling.squared_error(name, truth) for sampling in each]) for name in _ESTIMATES}
     lanes, paths, readout = [], [], []
     for base, (name, (role, title)) in zip((2, 1, 0), _ESTIMATES.items(), strict=True):
-        drawn = np.array([_lane(experiment.counts, own.estimates[name], own.chances, base, 110) for own in each])
+        drawn = np.array(
+            [_lane(experiment.counts, sampling.estimates[name], sampling.chances, base, 110) for sampling in each]
+        )
         lanes.append(
-            Mark(
-                "lines",
+            Lines(
                 role,
                 drawn[:, 0],
                 drawn[:, 1],
                 size=column(np.clip(12 / SIZES**0.35, 1.5, 5) if experiment.counts else 3),
             )
         )
-        paths.append(
-            Mark("path", role, x, row(np.log10(np.where(errors[name] > 0, errors[name], np.nan))), label=title)
-        )
-        readout.append(Line(role, [list(map(show, errors[name].tolist()))], f"{title}: squared error"))
-    likely = [np.array(list(own.estimates.values()))[:, own.chances > 2e-3 * own.chances.max()] for own in each]
+        paths.append(Path(role, x, row(np.log10(np.where(errors[name] > 0, errors[name], np.nan))), label=say(title)))
+        readout.append(Line(role, [list(map(show, errors[name].tolist()))], say(t"{title}: squared error")))
+    likely = [
+        np.array(list(sampling.estimates.values()))[:, sampling.chances > 2e-3 * sampling.chances.max()]
+        for sampling in each
+    ]
     ranges = np.array(
-        [[np.fmin.reduce(own, None, initial=truth), np.fmax.reduce(own, None, initial=truth)] for own in likely]
+        [
+            [np.fmin.reduce(values, None, initial=truth), np.fmax.reduce(values, None, initial=truth)]
+            for values in likely
+        ]
     )
-    left = axis("", tickvals=[0.4, 1.4, 2.4], ticktext=["mean", "MAP", "MLE"], showgrid=False)
-    logs = np.concatenate([own.y[0] for own in paths if own.y is not None])
+    left = axis("", tickvals=[0.4, 1.4, 2.4], ticktext=[say(t"mean"), say(t"MAP"), say(t"MLE")], showgrid=False)
+    logs = np.concatenate([path.y[0] for path in paths])
     extent = row([np.fmin.reduce(logs, initial=-3), np.fmax.reduce(logs, initial=-1)])
     panels = [
         Panel(
-            stage(axis(f"the estimate of {symbol}, over all possible data"), left, l=52),
+            stage(axis(t"the estimate of {symbol}, over all possible data"), left, l=52),
             camera.padded(camera.follow(ranges, limits, (0, 1), fill=0.3), 0.03),
             row([-0.05, 3]),
-            [*lanes, Mark("rule", "truth", column(truth), cue="still", label=f"true {show(truth)}")],
+            [*lanes, VerticalRule("truth", column(truth), cue="still", label=say(t"true {show(truth)}"))],
         ),
         Panel(
             stage(
-                axis("observations (log scale)", type="log", dtick=1),
-                axis("mean squared error (log scale)", type="log", dtick=1),
+                axis(t"observations (log scale)", type="log", dtick=1),
+                axis(t"mean squared error (log scale)", type="log", dtick=1),
                 l=72,
                 r=120,
             ),
@@ -216,11 +229,16 @@ def error_scene(experiment: Experiment, truth: float) -> Scene:
     captions = []
     for ratio in (errors["mean"] / errors["mle"]).tolist():
         verdict = (
-            "They have all but met." if 0.9 < ratio < 1.1 else "The prior helps." if ratio < 1 else "The prior hurts."
+            t"They have all but met."
+            if 0.9 < ratio < 1.1
+            else t"The prior helps."
+            if ratio < 1
+            else t"The prior hurts."
         )
+        factor = show_within(ratio, abs(ratio - 1), 2)
         captions.append(
-            f"The posterior mean's squared error is {show_within(ratio, abs(ratio - 1), 2)} times the MLE's. {verdict}"
+            say(t"The posterior mean's squared error is {factor} times the MLE's.") + " " + say(verdict)
             if np.isfinite(ratio)
-            else "The errors cannot be compared here."
+            else say(t"The errors cannot be compared here.")
         )
-    return Scene(np.arange(len(SIZES)), panels, [f"With n = {n:,}." for n in SIZES], (), captions, readout)
+    return Scene(np.arange(len(SIZES)), panels, [say(t"With n = {n:,}.") for n in SIZES], (), captions, readout)

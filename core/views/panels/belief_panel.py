@@ -9,10 +9,13 @@ from ...arrays import Floats, allowing_nan
 from ...inference.atoms import Atoms
 from ...inference.log_likelihood import LogLikelihood
 from ...inference.marginal import Marginal
+from ...inference.trajectory import Trajectory
 from ...scene import camera, curves
 from ...scene.curves import Curves
-from ...scene.scene import Cue, Mark, Panel, axis, column, stage
+from ...scene.marks import Cue, Curve, Distribution, Mark, Span, Stems, VerticalRule
+from ...scene.scene import Panel, axis, column, stage
 from ...text.digits import show
+from ...text.messages import say
 from .estimates import Estimates
 
 _MOST_STEMS = 90
@@ -21,14 +24,8 @@ _LIKELIHOOD_HEIGHT = 0.55
 
 @allowing_nan
 def distribution_marks(
-    marginal: Marginal,
-    windows: Floats,
-    known: Floats,
-    role: str,
-    cue: Cue,
-    points: int = curves.POINTS,
-    **extra: Any,
-) -> tuple[list[Mark], Floats, str]:
+    marginal: Marginal, windows: Floats, known: Floats, role: str, cue: Cue, points: int = curves.POINTS, **extra: Any
+) -> tuple[list[Distribution], Floats, str]:
     """The marks that draw any distribution, the height it needs at each step, and what that height means."""
     values, masses = marginal.atoms()
     lowest, highest = np.ceil(known[:, 0].min()), np.floor(known[:, 1].max())
@@ -40,18 +37,14 @@ def distribution_marks(
         shown = (values >= known[:, 0].min()) & (values <= known[:, 1].max())
         values, masses = values[shown], masses[:, shown]
         if len(values) <= _MOST_STEMS:
-            return (
-                [Mark("stems", role, values[None], masses, cue, **extra)],
-                masses.max(1, initial=0),
-                "probability",
-            )
+            return ([Stems(role, values[None], masses, cue, **extra)], masses.max(1, initial=0), say(t"probability"))
         drawn = curves.thinned(np.broadcast_to(values, masses.shape), masses, windows, points)
     else:
         drawn = curves.of_marginal(marginal, windows, known, points)
-    marks = [Mark("curve", role, drawn.x, drawn.y, cue, **extra)]
+    marks: list[Distribution] = [Curve(role, drawn.x, drawn.y, cue, **extra)]
     if len(values) and not isinstance(marginal, Atoms):
-        marks.append(Mark("stems", role, values[None, :_MOST_STEMS], 0.9 * masses[:, :_MOST_STEMS], cue, relative=True))
-    return marks, drawn.peak, "probability" if marginal.whole or isinstance(marginal, Atoms) else "density"
+        marks.append(Stems(role, values[None, :_MOST_STEMS], 0.9 * masses[:, :_MOST_STEMS], cue, relative=True))
+    return marks, drawn.peak, say(t"probability" if marginal.whole or isinstance(marginal, Atoms) else t"density")
 
 
 def step_likelihood(estimates: Estimates) -> LogLikelihood:
@@ -81,11 +74,11 @@ def _candidates(estimates: Estimates, fit: LogLikelihood) -> Floats:
     return np.round(x) if estimates.parameter.range.whole else x
 
 
-def _likelihood_mark(estimates: Estimates, x: Floats, fit: LogLikelihood) -> Mark:
+def _likelihood_mark(estimates: Estimates, x: Floats, fit: LogLikelihood) -> Curve:
     drawn = curves.of_logs(x, fit([x], np.arange(len(x))[:, None]), estimates.windows, 56)
-    label = "likelihood of all data (rescaled)" if estimates.view.all_data else "likelihood (rescaled)"
+    label = say(t"likelihood of all data (rescaled)" if estimates.view.all_data else t"likelihood (rescaled)")
     heights = np.where(fit.totals.n[:, None] > 0, drawn.y * _LIKELIHOOD_HEIGHT, np.nan)
-    return Mark("curve", "likelihood", drawn.x, heights, "evidence", label, relative=True)
+    return Curve("likelihood", drawn.x, heights, "evidence", label, relative=True)
 
 
 @allowing_nan
@@ -94,28 +87,24 @@ def _improper_shapes(estimates: Estimates, x: Floats) -> Curves:
     return curves.of_logs(x, logs, estimates.windows, curves.POINTS)
 
 
+def improper_labels(trajectory: Trajectory) -> list[str]:
+    warning = say(t"(improper: shape only)")
+    return ["" if proper else warning for proper in trajectory.proper]
+
+
 def estimate_marks(estimates: Estimates, joint: bool = False) -> list[Mark]:
-    marks = []
+    marks: list[Mark] = []
     if np.isfinite(estimates.truth):
         marks.append(
-            Mark(
-                "rule",
-                "truth",
-                column(estimates.truth),
-                cue="still",
-                label=f"true {show(estimates.truth, 4)}",
-            )
+            VerticalRule("truth", column(estimates.truth), cue="still", label=say(t"true {show(estimates.truth, 4)}"))
         )
     if joint:
         peak = estimates.marginal.mode
-        return [
-            *marks,
-            Mark("rule", "ink", column(peak), label="marginal peak", values=estimates.texts(peak)),
-        ]
+        return [*marks, VerticalRule("ink", column(peak), label=say(t"marginal peak"), values=estimates.texts(peak))]
     return [
         *marks,
-        Mark("rule", "mle", column(estimates.mle), label="MLE", values=estimates.mle_texts),
-        Mark("rule", "map", column(estimates.map), label="MAP", values=estimates.map_texts),
+        VerticalRule("mle", column(estimates.mle), label=say(t"MLE"), values=estimates.mle_texts),
+        VerticalRule("map", column(estimates.map), label=say(t"MAP"), values=estimates.map_texts),
     ]
 
 
@@ -133,19 +122,19 @@ def belief_panel(estimates: Estimates) -> Panel:
         cue,
         curves.POINTS if alone else 48,
         shade=interval,
-        label="posterior" * alone,
+        label=say(t"posterior") if alone else "",
     )
     tops = camera.headroom(peaks)
     if alone:
         fit = step_likelihood(estimates)
         x = _candidates(estimates, fit)
         main, unscaled = marks[0], ~trajectory.proper | ~trajectory.posterior.resolved
-        if unscaled.any() and main.kind == "curve" and main.x is not None and main.y is not None:
+        if unscaled.any() and isinstance(main, Curve):
             shapes = _improper_shapes(estimates, x)
             main.x[unscaled], main.y[unscaled] = shapes.x[unscaled], (0.45 * shapes.y * tops[:, 1:])[unscaled]
-        values = ["" if proper else "(improper: shape only)" for proper in trajectory.proper] if unscaled.any() else []
+        values = improper_labels(trajectory) if unscaled.any() else []
         marks = [_likelihood_mark(estimates, x, fit), replace(main, values=values), *marks[1:]]
-    marks += [Mark("span", "posterior", interval), *estimate_marks(estimates, joint=not alone)]
+    marks = [*marks, Span("posterior", interval), *estimate_marks(estimates, joint=not alone)]
     layout = (
         stage(axis(estimates.title), axis(height))
         if alone

@@ -8,8 +8,10 @@ import numpy as np
 
 from ...arrays import Floats, Values, allowing_nan
 from ...scene import camera, curves
+from ...scene.marks import Curve, Mark, Path, Point, Rings
 from ...scene.palette import series
-from ...scene.scene import Mark, Panel, axis, column, row, short, stage
+from ...scene.scene import Panel, axis, column, row, short, stage
+from ...text.messages import say
 from .belief_panel import step_likelihood
 from .estimates import Estimates
 from .joint_panel import CONTOURS, Surface, patches, point_marks, ring_marks, ring_rows
@@ -42,9 +44,9 @@ def _closing_in(boxes: Floats) -> tuple[Floats, Floats]:
     sizes = np.diff(boxes).max((1, 2))
     close = sizes < 0.14
     views = []
-    for centre, whole in zip(centres, ([-0.08, 1.08], [-0.09, _HEIGHT + 0.06]), strict=True):
+    for centre, full_view in zip(centres, ([-0.08, 1.08], [-0.09, _HEIGHT + 0.06]), strict=True):
         near = camera.follow(centre[:, None] + sizes[:, None] * [-1, 1], (-np.inf, np.inf), (0, 1), fill=0.4)
-        views.append(np.where(close[:, None], near, whole))
+        views.append(np.where(close[:, None], near, full_view))
     return views[0], views[1]
 
 
@@ -52,13 +54,16 @@ def _closing_in(boxes: Floats) -> tuple[Floats, Floats]:
 def triangle_panel(each: Sequence[Estimates]) -> Panel:
     trajectory, view = each[0].trajectory, each[0].view
     boxes = np.stack(
-        [np.clip(camera.padded(np.where(np.isfinite(own.bulk), own.bulk, [0, 1]), 0.15), 0, 1) for own in each],
+        [
+            np.clip(camera.padded(np.where(np.isfinite(category.bulk), category.bulk, [0, 1]), 0.15), 0, 1)
+            for category in each
+        ],
         1,
     )
     rings = _projected(
         *ring_rows(_on_triangle(trajectory.posterior.log_density), patches(boxes[:, :2], 56), trajectory.proper)
     )
-    whole = np.tile([0.0, 1.0], (len(boxes), 2, 1))
+    everywhere = np.tile([0.0, 1.0], (len(boxes), 2, 1))
     fit = step_likelihood(each[0])
 
     def likelihood_within(bounds: Floats) -> tuple[Values, Values]:
@@ -66,74 +71,71 @@ def triangle_panel(each: Sequence[Estimates]) -> Panel:
 
     # One observation's contours owe nothing to the prior.
     likelihood = (
-        likelihood_within(boxes[:, :2]) if view.all_data else fit.totals.once("rings", lambda: likelihood_within(whole))
+        likelihood_within(boxes[:, :2])
+        if view.all_data
+        else fit.totals.once("rings", lambda: likelihood_within(everywhere))
     )
-    marks = [Mark("rings", "quiet", row([0, 1, 0.5, 0]), row([0, 0, _HEIGHT, 0]), "still")]
-    for own, (x, y) in zip(each, ((0, 0), (1, 0), (0.5, _HEIGHT)), strict=True):
-        marks.append(Mark("point", "quiet", column(x), column(y), "still", f"all {_short(own.parameter.name)}"))
+    marks: list[Mark] = [Rings("quiet", row([0, 1, 0.5, 0]), row([0, 0, _HEIGHT, 0]), "still")]
+    for category, (x, y) in zip(each, ((0, 0), (1, 0), (0.5, _HEIGHT)), strict=True):
+        label = _short(category.parameter.name)
+        marks.append(Point("quiet", column(x), column(y), "still", say(t"all {label}")))
     marks += ring_marks(trajectory, view, likelihood, rings)
     marks += point_marks(
         *(_projected(getattr(each[0], name), getattr(each[1], name)) for name in ("mle", "map", "truth"))
     )
     hidden = axis("", visible=False)
     layout = stage(hidden, hidden, l=10, r=10, t=24, b=10)
-    return Panel(
-        layout,
-        *_closing_in(boxes),
-        marks,
-        title=CONTOURS,
-    )
+    return Panel(layout, *_closing_in(boxes), marks, title=say(CONTOURS))
 
 
 @allowing_nan
 def rows_panel(each: Sequence[Estimates]) -> Panel:
     count, view = len(each), each[0].view
-    highest = np.fmax.reduce([own.bulk[:, 1] for own in each])
+    highest = np.fmax.reduce([category.bulk[:, 1] for category in each])
     windows = camera.follow(np.c_[0 * highest, highest], (0, 1), (0, 1))
     known, marks = np.tile([0.0, 1.0], (len(windows), 1)), []
-    for index, own in enumerate(each):
+    for index, category in enumerate(each):
         base, drawn = (
             count - 1 - index,
-            curves.of_marginal(own.marginal, windows, known, 48 if count <= 6 else 24),
+            curves.of_marginal(category.marginal, windows, known, 48 if count <= 6 else 24),
         )
         tops: Floats = camera.headroom(drawn.peak)[:, 1:]
         heights = (drawn.y / tops).clip(max=1.1) * 0.92
-        shade = own.interval[:, :2].reshape(len(windows), -1)
+        shade = category.interval[:, :2].reshape(len(windows), -1)
         marks.append(
-            Mark(
-                "curve",
+            Curve(
                 "posterior",
                 drawn.x,
                 base + heights,
                 view.cue,
-                "posterior" * (index == 0),
+                say(t"posterior") if index == 0 else "",
                 base=base,
                 shade=shade,
                 faint=count > 6,
             )
         )
-        for role, x in (("truth", own.truth), ("mle", own.mle), ("map", own.map)):
-            label = {"truth": "true", "mle": "MLE", "map": "MAP"}[role] * (index == count - 1 and count != 3)
-            marks.append(Mark("point", role, column(x), column(base), label=label))
-    names = [html.escape(_short(own.parameter.name), quote=False) for own in each][::-1]
+        for role, x, name in (
+            ("truth", category.truth, t"true"),
+            ("mle", category.mle, t"MLE"),
+            ("map", category.map, t"MAP"),
+        ):
+            label = say(name) if index == count - 1 and count != 3 else ""
+            marks.append(Point(role, column(x), column(base), label=label))
+    names = [html.escape(_short(category.parameter.name), quote=False) for category in each][::-1]
     left = axis("", tickvals=list(range(count)), ticktext=names)
-    margin = min(24 + 8 * max(len(_short(own.parameter.name)) for own in each), 130)
-    layout = stage(axis("chance of each label"), left, l=margin, t=12)
+    margin = min(24 + 8 * max(len(_short(category.parameter.name)) for category in each), 130)
+    layout = stage(axis(t"chance of each label"), left, l=margin, t=12)
     return Panel(
-        layout,
-        camera.padded(windows),
-        row([-0.12 * count**0.5, count]),
-        marks,
-        "side" if count == 3 else "main",
+        layout, camera.padded(windows), row([-0.12 * count**0.5, count]), marks, "side" if count == 3 else "main"
     )
 
 
 def shares_panel(each: Sequence[Estimates]) -> Panel:
     trajectory = each[0].trajectory
-    x, means = row(along_n(trajectory)[0]), np.array([own.marginal.mean for own in each])
+    x, means = row(along_n(trajectory)[0]), np.array([category.marginal.mean for category in each])
     largest = np.argsort(-np.nan_to_num(means[:, -1]))[:6].tolist()
     marks = [
-        Mark("path", series(place), x, row(means[index]), label=_short(each[index].parameter.name))
+        Path(series(place), x, row(means[index]), label=_short(each[index].parameter.name))
         for place, index in enumerate(largest)
     ]
-    return against_n(trajectory, "mean", np.array([0, np.nan_to_num(means).max() or 1], float), marks)
+    return against_n(trajectory, t"mean", np.array([0, np.nan_to_num(means).max() or 1], float), marks)

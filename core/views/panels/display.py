@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from ...arrays import Floats
 from ...inference.marginal import Marginal
-from ...scene.scene import Cue
+from ...scene.marks import Cue
 from ...text.digits import show
+from ...text.messages import say
 
 
 @dataclass(frozen=True)
@@ -24,5 +25,9 @@ class Display:
         return "first" if self.all_data else "belief"
 
     @property
+    def percent(self) -> str:
+        return f"{show(100 * self.level, 4)}%"
+
+    @property
     def interval_name(self) -> str:
-        return f"{show(100 * self.level, 4)}% {'HDI' if self.highest_density else 'interval'}"
+        return say(t"{self.percent} HDI" if self.highest_density else t"{self.percent} interval")

@@ -11,6 +11,7 @@ from ...inference.marginal import Marginal
 from ...inference.trajectory import Trajectory
 from ...scene import camera
 from ...text.digits import show_within
+from ...text.messages import say
 from .display import Display
 
 
@@ -42,11 +43,8 @@ class Estimates:
 
     @property
     def title(self) -> str:
-        return (
-            self.parameter.meaning
-            if self.trajectory.likelihood.has_labels
-            else f"{self.parameter.meaning}, {self.parameter.symbol}"
-        )
+        meaning = self.parameter.meaning
+        return say(meaning if self.trajectory.likelihood.has_labels else t"{meaning}, {self.parameter.symbol}")
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -95,11 +93,12 @@ class Estimates:
     def interval_texts(self) -> list[str]:
         def piece(lower: float, upper: float, width: float) -> str:
             width = min(width, upper - lower) or width
-            return show_within(lower, width) + (f" to {show_within(upper, width)}" if upper != lower else "")
+            low, high = show_within(lower, width), show_within(upper, width)
+            return say(t"{low} to {high}") if upper != lower else low
 
         return [
             ", ".join(piece(lower, upper, width) for lower, upper in pieces[:3] if lower == lower)
-            + ", …" * (len(pieces) > 3 and pieces[3][0] == pieces[3][0])
+            + (", …" if len(pieces) > 3 and pieces[3][0] == pieces[3][0] else "")
             or "—"
             for pieces, width in zip(self.interval.tolist(), self.widths, strict=True)
         ]

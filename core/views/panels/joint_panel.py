@@ -9,15 +9,17 @@ from ...arrays import Floats, Ints, Values, allowing_nan
 from ...inference.atoms import Atoms
 from ...inference.trajectory import Trajectory
 from ...scene import camera, contours
-from ...scene.scene import Mark, Panel, axis, column, stage
-from .belief_panel import step_likelihood
+from ...scene.marks import Mark, Point, Rings
+from ...scene.scene import Panel, axis, column, stage
+from ...text.messages import say
+from .belief_panel import improper_labels, step_likelihood
 from .display import Display
 from .estimates import Estimates
 
 type Surface = Callable[[Sequence[Values], Values], Floats]
 MASSES = (0.5, 0.8, 0.95)
 # An outer one is left out where it would not fit the picture.
-CONTOURS = "contours, from inside: 50%, 80%, 95%"
+CONTOURS = t"contours, from inside: 50%, 80%, 95%"
 _LIKELIHOOD_DROPS = (0.35, 1.5)
 _LEAST_AREAS = (0.03, 0.15)
 _GRID = 40
@@ -88,25 +90,17 @@ def ring_rows(surface: Surface, grids: Sequence[Patch], normalised: Values = Non
 def ring_marks(
     trajectory: Trajectory, view: Display, likelihood: tuple[Floats, Floats], posterior: tuple[Floats, Floats]
 ) -> list[Mark]:
-    values = ["" if proper else "(improper: shape only)" for proper in trajectory.proper]
     return [
-        Mark("rings", "likelihood", *likelihood, cue="evidence", label="likelihood"),
-        Mark(
-            "rings",
-            "posterior",
-            *posterior,
-            cue=view.cue,
-            label="posterior",
-            values=values,
-        ),
+        Rings("likelihood", *likelihood, cue="evidence", label=say(t"likelihood")),
+        Rings("posterior", *posterior, cue=view.cue, label=say(t"posterior"), values=improper_labels(trajectory)),
     ]
 
 
-def point_marks(mle: Sequence[Floats], peak: Sequence[Floats], truth: Sequence[float]) -> list[Mark]:
+def point_marks(mle: Sequence[Floats], peak: Sequence[Floats], truth: Sequence[float]) -> list[Point]:
     return [
-        Mark("point", "truth", column(truth[0]), column(truth[1]), "still", "true"),
-        Mark("point", "mle", column(mle[0]), column(mle[1]), label="MLE"),
-        Mark("point", "map", column(peak[0]), column(peak[1]), label="MAP (joint peak)"),
+        Point("truth", column(truth[0]), column(truth[1]), "still", say(t"true")),
+        Point("mle", column(mle[0]), column(mle[1]), label=say(t"MLE")),
+        Point("map", column(peak[0]), column(peak[1]), label=say(t"MAP (joint peak)")),
     ]
 
 
@@ -121,24 +115,27 @@ def _box(estimates: Estimates) -> Floats:
 def joint_panel(first: Estimates, second: Estimates) -> Panel:
     trajectory, both = first.trajectory, (first, second)
     posterior = trajectory.posterior
-    boxes = np.stack([_box(own) for own in both], 1)
-    windows = np.stack([np.clip(camera.padded(own.windows, 0.1), *own.limits) for own in both], 1)
+    boxes = np.stack([_box(estimates) for estimates in both], 1)
+    windows = np.stack([np.clip(camera.padded(estimates.windows, 0.1), *estimates.limits) for estimates in both], 1)
     fit = step_likelihood(first)
     likelihood = ring_rows(fit, patches(windows, 56 if first.view.all_data else 36))
     # Listed and whole values have no contours of their own; the surface between them is drawn through.
-    smooth = not any(own.marginal.whole or len(own.marginal.atoms()[0]) for own in both)
-    listed = any(isinstance(own.marginal, Atoms) for own in both)
+    smooth = not any(estimates.marginal.whole or len(estimates.marginal.atoms()[0]) for estimates in both)
+    listed = any(isinstance(estimates.marginal, Atoms) for estimates in both)
     surface = _between_listed(trajectory) if listed else posterior.log_density
     rings = ring_rows(surface, patches(boxes, _GRID), trajectory.proper & posterior.resolved & smooth)
     marks = ring_marks(trajectory, first.view, likelihood, rings)
-    marks += point_marks([own.mle for own in both], [own.map for own in both], [own.truth for own in both])
-    title = CONTOURS * smooth
+    marks += point_marks(
+        [estimates.mle for estimates in both],
+        [estimates.map for estimates in both],
+        [estimates.truth for estimates in both],
+    )
     return Panel(
         stage(axis(first.title), axis(second.title), t=24),
         camera.padded(first.windows),
         camera.padded(second.windows),
         marks,
-        title=title,
+        title=say(CONTOURS) if smooth else "",
     )
 
 

@@ -13,16 +13,17 @@ from ...inference.reasons import no_posterior, why_missing
 from ...inference.trajectory import Trajectory
 from ...scene.palette import series
 from ...scene.scene import Line
-from ...text.digits import counted, show, show_chance, show_percent
+from ...text.digits import show, show_chance, show_percent
+from ...text.messages import Plural, Text, say
 from .display import Display
 from .estimates import Estimates
 
-BEATS = ("observe", "update", "posterior becomes prior")
-_SPOKEN = {"H": "heads", "T": "tails"}
+BEATS = (t"observe", t"update", t"posterior becomes prior")
+_SPOKEN = {"H": t"heads", "T": t"tails"}
 
 
 def spoken(data: Observations, label: str) -> str:
-    return _SPOKEN[label] if data.labels == COIN else label
+    return say(_SPOKEN[label]) if data.labels == COIN else label
 
 
 def _row_text(trajectory: Trajectory, row: int, digits: int) -> str:
@@ -30,7 +31,8 @@ def _row_text(trajectory: Trajectory, row: int, digits: int) -> str:
     value = data.y[row]
     text = data.labels[int(value)][:24] if data.labels else show(value, digits)
     if family.trials and family.trials in data.columns:
-        text += f" in {show(data.columns[family.trials][row], 4)}"
+        outcome, trials = text, show(data.columns[family.trials][row], 4)
+        text = say(t"{outcome} in {trials}")
     return text if data.counts is None else f"{text} × {show(data.counts[row])}"
 
 
@@ -43,7 +45,8 @@ def _digits(data: Observations) -> int:
 def tokens(trajectory: Trajectory) -> tuple[list[str], list[int]]:
     data, steps, digits = trajectory.data, trajectory.steps.tolist(), _digits(trajectory.data)
     if data.summary:
-        return [f"summary of {show(data.summary['n'])}"] * (len(steps) - 1), [0] * (len(steps) - 1)
+        n = show(data.summary["n"])
+        return [say(t"summary of {n}")] * (len(steps) - 1), [0] * (len(steps) - 1)
     pairs = list(itertools.pairwise(steps))
     texts = [_row_text(trajectory, a, digits) if b - a == 1 else f"+{b - a:,}" for a, b in pairs]
     kinds = [int(len(data.labels) == 2 and b - a == 1 and data.y[a] == 1) for a, b in pairs]
@@ -52,27 +55,32 @@ def tokens(trajectory: Trajectory) -> tuple[list[str], list[int]]:
     return texts, kinds
 
 
-def headlines(trajectory: Trajectory, texts: Sequence[str]) -> list[str]:
-    data, steps = trajectory.data, trajectory.steps.tolist()
-    lines = ["Before any data." if data.rows else "No data yet."]
-    for before, after, text in zip(steps, steps[1:], texts, strict=False):
+def headlines(trajectory: Trajectory, texts: Sequence[str] = ()) -> list[str]:
+    """`texts` are the tokens, if what was seen at each step is to be named."""
+    data, rows = trajectory.data, trajectory.data.rows
+    lines: list[Text] = [t"Before any data." if rows else t"No data yet."]
+    words = {label: spoken(data, label) for label in COIN}
+    for (first, last), text in itertools.zip_longest(itertools.pairwise(trajectory.steps.tolist()), texts):
         if data.summary:
-            lines.append(f"All {counted(data.summary['n'], 'observation')} at once.")
-        elif after - before == 1:
-            lines.append(f"Step {after} of {data.rows:,}: {_SPOKEN.get(text, text) if data.labels == COIN else text}.")
+            n = data.summary["n"]
+            lines.append(Plural(n, t"All {show(n)} observation at once.", t"All {show(n)} observations at once."))
+        elif last - first != 1:
+            lines.append(t"Rows {first + 1:,}–{last:,} of {rows:,}, as a batch.")
         else:
-            lines.append(f"Rows {before + 1:,}–{after:,} of {data.rows:,}, as a batch.")
-    return lines
+            step, seen = last, words.get(text, text)
+            lines.append(t"Step {step} of {rows:,}: {seen}." if texts else t"Step {step} of {rows:,}.")
+    return list(map(say, lines))
 
 
 def equation(trajectory: Trajectory, view: Display, texts: Sequence[str]) -> list[Line]:
     size, likelihood = len(trajectory.steps), trajectory.likelihood
     names = trajectory.posterior.describe()
-    priors = (names[:1] * size if view.all_data else names[:1] + names[:-1]) if names else ["prior"] * size
+    priors = (names[:1] * size if view.all_data else names[:1] + names[:-1]) if names else [say(t"prior")] * size
     given = "θ" if likelihood.has_labels else ", ".join(parameter.symbol for parameter in likelihood.parameters)
     single = np.diff(trajectory.steps) == 1
+    all_data, batch = say(t"all data"), say(t"batch")
     seen = [
-        "all data" if view.all_data else text if alone and not trajectory.data.summary else "batch"
+        all_data if view.all_data else text if alone and not trajectory.data.summary else batch
         for text, alone in zip(texts, single.tolist(), strict=True)
     ]
     letter = "P" if likelihood.family.discrete else "f"
@@ -85,70 +93,92 @@ def equation(trajectory: Trajectory, view: Display, texts: Sequence[str]) -> lis
         Line("quiet", after_the_start(["×"] * (size - 1))),
         Line("likelihood", after_the_start([f"{letter}({text} | {given})" for text in seen])),
         Line("quiet", after_the_start(["→"] * (size - 1))),
-        Line("posterior", after_the_start(names[1:] if names else ["posterior"] * (size - 1))),
+        Line("posterior", after_the_start(names[1:] if names else [say(t"posterior")] * (size - 1))),
     ]
+
+
+def _counts_as(trajectory: Trajectory, posterior: Conjugate, n: float) -> Plural:
+    likelihood = trajectory.likelihood
+    if trajectory.data.labels == COIN:
+        return Plural(n, t"The prior counts as {show(n)} flip.", t"The prior counts as {show(n)} flips.")
+    if posterior.rule.parameter == "p":
+        return Plural(n, t"The prior counts as {show(n)} trial.", t"The prior counts as {show(n)} trials.")
+    if likelihood.family.trials == "exposure" and likelihood.known.get("exposure") != 1:
+        return Plural(
+            n, t"The prior counts as {show(n)} exposure unit.", t"The prior counts as {show(n)} exposure units."
+        )
+    return Plural(n, t"The prior counts as {show(n)} observation.", t"The prior counts as {show(n)} observations.")
 
 
 @allowing_nan
-def _weights(estimates: Estimates) -> list[str]:
-    """What the prior counts as, at each step, where a conjugate rule can say."""
-    posterior, data = estimates.trajectory.posterior, estimates.trajectory.data
+def _weights(trajectory: Trajectory) -> tuple[str, list[str]]:
+    """What the prior counts as, and its share of the weight at each step, where a conjugate rule can say."""
+    posterior = trajectory.posterior
     if not isinstance(posterior, Conjugate) or not posterior.prior_is_proper:
-        return [""] * len(posterior.proper)
-    rule = posterior.rule
-    worth = rule.worth(posterior.known, *posterior.distribution.written)
-    plain = estimates.trajectory.likelihood.known.get("exposure") == 1
-    noun = "flip" if data.labels == COIN else "observation" if plain else rule.units
-    counts_as = f"The prior counts as {counted(round(float(worth[0]), 9), noun)}"
-    return [
-        f"{counts_as}, {show_percent(share)} of the weight" if share < 1 else counts_as
-        for share in (worth[0] / worth).tolist()
-    ]
+        return "", [""] * len(posterior.proper)
+    worth = posterior.rule.worth(posterior.known, *posterior.distribution.written)
+    shares = [show_percent(share) if share < 1 else "" for share in (worth[0] / worth).tolist()]
+    return say(_counts_as(trajectory, posterior, round(float(worth[0]), 9))), shares
 
 
-def _gap(mle: float, peak: float, width: float, weight: str) -> str:
-    gap = peak - mle
-    if abs(gap) <= 1e-7 * (width or abs(mle)):
-        return (
-            f"{weight}, yet it leaves the MAP equal to the MLE."
-            if weight
-            else "The prior leaves the MAP equal to the MLE."
-        )
-    pull = f"pulls the MAP {show(abs(gap), 2)} {'above' if gap > 0 else 'below'} the MLE."
-    return f"{weight}, and {pull}" if weight else f"The prior {pull}"
+def _pull(mle: float, peak: float, width: float, share: str, parameter: str) -> Text:
+    """`parameter` is named where there are several."""
+    gap, above = show(abs(peak - mle), 2), peak > mle
+    if abs(peak - mle) <= 1e-7 * (width or abs(mle)):
+        if share:
+            return t"It has {share} of the weight, yet it leaves the MAP equal to the MLE."
+        return t"The prior leaves the MAP equal to the MLE."
+    if parameter:
+        if above:
+            return t"The prior pulls the MAP {gap} above the MLE in {parameter}."
+        return t"The prior pulls the MAP {gap} below the MLE in {parameter}."
+    if share:
+        if above:
+            return t"It has {share} of the weight, and pulls the MAP {gap} above the MLE."
+        return t"It has {share} of the weight, and pulls the MAP {gap} below the MLE."
+    return t"The prior pulls the MAP {gap} above the MLE." if above else t"The prior pulls the MAP {gap} below the MLE."
 
 
 def captions(each: Sequence[Estimates]) -> list[str]:
-    """One sentence on the gap between MLE and MAP, or on why one of them is missing."""
+    """On the gap between MLE and MAP, or on why one of them is missing."""
     first, lines = each[0], []
-    trajectory, weights = first.trajectory, _weights(first)
-    mles, peaks = (np.array([getattr(own, name) for own in each]).T for name in ("mle", "map"))
+    trajectory = first.trajectory
+    counts_as, shares = _weights(trajectory)
+    mles, peaks = (np.array([getattr(estimates, name) for estimates in each]).T for name in ("mle", "map"))
     with np.errstate(all="ignore"):
-        furthest = np.nan_to_num(np.abs(peaks - mles) / np.array([own.widths for own in each]).T).argmax(1).tolist()
+        furthest = (
+            np.nan_to_num(np.abs(peaks - mles) / np.array([estimates.widths for estimates in each]).T)
+            .argmax(1)
+            .tolist()
+        )
     no_mle, no_peak = np.isnan(mles).any(1).tolist(), np.isnan(peaks).any(1).tolist()
-    for step, (index, weight) in enumerate(zip(furthest, weights, strict=True)):
-        parts = []
+    for step, (index, share) in enumerate(zip(furthest, shares, strict=True)):
+        parts: list[Text] = [counts_as] if counts_as else []
         if step and trajectory.proper[step] and not trajectory.proper[step - 1]:
-            parts.append("This observation makes the posterior proper.")
+            parts.insert(0, t"This observation makes the posterior proper.")
         if no_mle[step] or no_peak[step]:
-            parts += [f"{weight}."] * bool(weight)
+            if share:
+                parts.append(t"It has {share} of the weight.")
             if reason := no_posterior(trajectory, step):
-                parts.append(f"No MAP, mean or interval: {reason}.")
+                parts.append(t"No MAP, mean or interval: {reason}.")
             elif no_peak[step]:
-                parts.append(f"No MAP: {why_missing(trajectory, 'map', '', step)}.")
+                reason = why_missing(trajectory, "map", "", step)
+                parts.append(t"No MAP: {reason}.")
             if no_mle[step]:
-                parts.append(f"No MLE{' yet' * (step < 3)}: {why_missing(trajectory, 'mle', '', step)}.")
+                reason = why_missing(trajectory, "mle", "", step)
+                parts.append(t"No MLE yet: {reason}." if step < 3 else t"No MLE: {reason}.")
         else:
-            gap = _gap(mles[step, index], peaks[step, index], each[index].widths[step], weight)
-            parts.append(gap if len(each) == 1 or "equal" in gap else f"{gap[:-1]} in {each[index].parameter.name}.")
+            parameter = each[index].parameter.name if len(each) > 1 else ""
+            parts.append(_pull(mles[step, index], peaks[step, index], each[index].widths[step], share, parameter))
         if (
             len(each) == 1
             and trajectory.proper[step]
             and np.isnan(first.marginal.mean[step])
             and not no_posterior(trajectory, step)
         ):
-            parts.append(f"No mean: {why_missing(trajectory, 'mean', '', step)}.")
-        lines.append(" ".join(parts))
+            reason = why_missing(trajectory, "mean", "", step)
+            parts.append(t"No mean: {reason}.")
+        lines.append(" ".join(map(say, parts)))
     return lines
 
 
@@ -156,25 +186,29 @@ def readout(each: Sequence[Estimates]) -> tuple[list[Line], list[str]]:
     trajectory, view = each[0].trajectory, each[0].view
     if trajectory.likelihood.has_labels:
         lines = [
-            Line("ink", [own.mle_texts, own.map_texts, own.texts(own.marginal.mean)], own.parameter.name)
-            for own in each
+            Line(
+                "ink",
+                [estimates.mle_texts, estimates.map_texts, estimates.texts(estimates.marginal.mean)],
+                estimates.parameter.name,
+            )
+            for estimates in each
         ]
-        columns = ["MLE", "MAP", "Mean"]
+        columns = [say(t"MLE"), say(t"MAP"), say(t"Mean")]
     else:
         lines = [
-            Line("mle", [own.mle_texts for own in each], "MLE"),
-            Line("map", [own.map_texts for own in each], "MAP"),
-            Line("posterior", [own.texts(own.marginal.mean) for own in each], "Mean"),
-            Line("posterior", [own.interval_texts for own in each], view.interval_name),
+            Line("mle", [estimates.mle_texts for estimates in each], say(t"MLE")),
+            Line("map", [estimates.map_texts for estimates in each], say(t"MAP")),
+            Line("posterior", [estimates.texts(estimates.marginal.mean) for estimates in each], say(t"Mean")),
+            Line("posterior", [estimates.interval_texts for estimates in each], view.interval_name),
         ]
-        columns = [own.parameter.symbol for own in each] if len(each) > 1 else []
+        columns = [estimates.parameter.symbol for estimates in each] if len(each) > 1 else []
     if (weights := trajectory.posterior.weights) is not None:
         for part, weight in enumerate(weights.T):
             lines.append(
                 Line(
                     series(part),
                     [list(map(show_chance, np.ravel(weight).tolist()))],
-                    f"Weight of part {part + 1}",
+                    say(t"Weight of part {part + 1}"),
                     np.ravel(weight),
                 )
             )

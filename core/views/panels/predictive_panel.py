@@ -8,12 +8,15 @@ import numpy as np
 
 from ...arrays import Floats, allowing_nan
 from ...errors import InputError
+from ...families import Family
 from ...inference.marginal import Marginal
 from ...inference.reasons import no_posterior
 from ...inference.trajectory import Trajectory
 from ...scene import camera
-from ...scene.scene import Mark, Panel, Scene, axis, stage
+from ...scene.marks import Span
+from ...scene.scene import Panel, Scene, axis, stage
 from ...text.digits import show_percent, show_within
+from ...text.messages import Plural, say
 from .belief_panel import distribution_marks
 
 
@@ -21,19 +24,20 @@ def outcome_labels(trajectory: Trajectory, future: float | None) -> Sequence[str
     return trajectory.data.labels if future in (None, 1) else ()
 
 
+def _total_title(family: Family, n: float) -> Plural:
+    if family.trials == "exposure":
+        return Plural(n, t"the total over {n:g} more unit of exposure", t"the total over {n:g} more units of exposure")
+    if family.kind == "yes or no":
+        return Plural(n, t"the total over {n:g} more trial", t"the total over {n:g} more trials")
+    return Plural(n, t"the total over {n:g} more observation", t"the total over {n:g} more observations")
+
+
 def outcome_axis(trajectory: Trajectory, future: float | None, windows: Floats) -> dict[str, Any]:
     family = trajectory.likelihood.family
     if labels := outcome_labels(trajectory, future):
         names = [html.escape(label[:14], quote=False) for label in labels]
-        return axis("the next observation", tickvals=list(range(len(names))), ticktext=names)
-    unit = (
-        "units of exposure"
-        if family.trials == "exposure"
-        else "trials"
-        if family.kind == "yes or no"
-        else "observations"
-    )
-    title = "the next observation" if future is None else f"the total over {future:g} more {unit}"
+        return axis(t"the next observation", tickvals=list(range(len(names))), ticktext=names)
+    title = t"the next observation" if future is None else _total_title(family, future)
     return axis(title, **({"dtick": 1} if family.discrete and np.diff(windows).max() < 14 else {}))
 
 
@@ -60,19 +64,18 @@ def attained(predictive: Marginal, ends: Floats) -> Floats:
 
 
 def interval_texts(ends: Floats) -> list[str]:
-    return [
-        "—"
-        if lower != lower
-        else show_within(lower, upper - lower) + f" to {show_within(upper, upper - lower)}" * (upper > lower)
-        for lower, upper in ends.tolist()
-    ]
+    def text(lower: float, upper: float) -> str:
+        low, high = show_within(lower, upper - lower), show_within(upper, upper - lower)
+        return say(t"{low} to {high}") if upper > lower else low
+
+    return [text(lower, upper) for lower, upper in ends.tolist()]
 
 
 def expectation_scene(trajectory: Trajectory, level: float) -> Scene:
     """The prior predictive, as a still picture."""
     start = trajectory.at(0)
     if reason := no_posterior(start, 0):
-        raise InputError(f"This prior expects nothing in particular: {reason}.")
+        raise InputError(t"This prior expects nothing in particular: {reason}.")
     future = (
         10.0
         if start.likelihood.family.kind == "yes or no"
@@ -83,18 +86,21 @@ def expectation_scene(trajectory: Trajectory, level: float) -> Scene:
     windows, ends = outcome_windows(start, predictive, future), predictive.eti(level)
     if np.isnan(ends).any():
         raise InputError(
-            "What this prior expects could not be computed accurately: it is too wide beside the likelihood."
+            t"What this prior expects could not be computed accurately: it is too wide beside the likelihood."
         )
     marks, peaks, height = distribution_marks(predictive, windows, camera.reach(windows), "prior", "still", shade=ends)
-    headline = "How often each label is expected."
+    headline = t"How often each label is expected."
     if not outcome_labels(start, future):
-        marks.append(Mark("span", "prior", ends))
-        share = show_percent(attained(predictive, ends)[0], 3)
-        what = "the next observation will be" if future is None else f"the successes in {future:g} trials will number"
-        headline = f"The prior is {share} sure that {what} {interval_texts(ends)[0]}."
+        marks = [*marks, Span("prior", ends)]
+        share, interval = show_percent(attained(predictive, ends)[0], 3), interval_texts(ends)[0]
+        headline = (
+            t"The prior is {share} sure that the next observation will be {interval}."
+            if future is None
+            else t"The prior is {share} sure that the successes in 10 trials will number {interval}."
+        )
     layout = stage(outcome_axis(start, future, windows), axis(height), t=10)
     return Scene(
         start.steps,
-        [Panel(layout, windows, camera.headroom(peaks), marks, hover=("value", height))],
-        [headline],
+        [Panel(layout, windows, camera.headroom(peaks), marks, hover=(say(t"value"), height))],
+        [say(headline)],
     )

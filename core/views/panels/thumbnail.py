@@ -6,6 +6,7 @@ from ...arrays import Floats, allowing_nan
 from ...inference.regression.trajectory import RegressionTrajectory
 from ...inference.trajectory import Trajectory
 from ...scene import camera
+from ...scene.marks import Dots, Lines, Stems
 from ...scene.palette import PALETTE
 from ..regression.data_panel import data_panel
 from ..regression.samples import samples_of
@@ -34,7 +35,10 @@ def _fitted_lines(trajectory: RegressionTrajectory, dark: bool) -> list[str]:
     final = trajectory.at(trajectory.data.rows)
     panel, shapes = data_panel(final, samples_of(final), final.likelihood.predictors[0], Display(), {}), []
     for mark in panel.marks:
-        if (mark.kind, mark.role) not in (("lines", "posterior"), ("dots", "ink")) or mark.x is None or mark.y is None:
+        if not isinstance(mark, Lines | Dots) or (mark.kind, mark.role) not in (
+            ("lines", "posterior"),
+            ("dots", "ink"),
+        ):
             continue
         x, y = (
             (mark.x[0] - panel.x[0, 0]) / np.ptp(panel.x) * _WIDTH,
@@ -64,14 +68,13 @@ def _posteriors(trajectory: Trajectory, dark: bool) -> list[str]:
         look = PALETTE["posterior" if last else "prior"]
         colour = look.dark if dark else look.light
         for mark in marks:
-            assert mark.x is not None and mark.y is not None
             x = (mark.x[min(step, len(mark.x) - 1)] - windows[0, 0]) / np.ptp(windows[0]) * _WIDTH
             top = 1.0 if mark.relative else 1.05 * float(peaks[-1])
             y = (_HEIGHT - 3) * (1 - (mark.y[step] / top).clip(max=2))
             if not np.isfinite(x + y).all():
                 continue
             style = f'stroke="{colour}" stroke-width="{3 if last else 1.5}" stroke-opacity="{1 if last else 0.55}"'
-            if mark.kind == "stems":
+            if isinstance(mark, Stems):
                 shapes += [f'<path d="M{a:.1f} {_HEIGHT}V{b:.1f}" {style}/>' for a, b in zip(x, y, strict=True)]
                 continue
             if last:

@@ -8,8 +8,10 @@ from ...families.real import NORMAL
 from ...inference.prediction import draw_parameters, given_parameters
 from ...inference.trajectory import Trajectory
 from ...scene import camera, curves
-from ...scene.scene import Line, Mark, Panel, Scene, axis, column, row, so_far, stage
+from ...scene.marks import Annotation, Bars, Curve, Dots, Mark, VerticalRule
+from ...scene.scene import Line, Panel, Scene, axis, column, row, so_far, stage
 from ...text.digits import show
+from ...text.messages import say
 from ..panels.belief_panel import distribution_marks
 from ..panels.display import Display
 from ..panels.estimates import Estimates
@@ -22,15 +24,17 @@ _MOST_BARS = 40
 
 def _draws_panel(final: Trajectory, drawn: Floats) -> Panel:
     estimates, role = Estimates(final, 0, Display()), "posterior" if final.steps[0] else "prior"
+    label = say(t"posterior" if final.steps[0] else t"prior")
     windows = estimates.windows
     marks, peaks, _ = distribution_marks(
-        estimates.marginal, windows, camera.reach(windows, estimates.limits), role, "still", label=role
+        estimates.marginal, windows, camera.reach(windows, estimates.limits), role, "still", label=label
     )
     tops = camera.headroom(peaks)
     heights = np.random.RandomState(0).uniform(0.02, 0.12, DRAWS) * tops[0, 1]
-    marks += [
-        Mark("dots", "likelihood", so_far(drawn), row(heights), faint=True),
-        Mark("rule", "likelihood", column(np.r_[np.nan, drawn]), cue="evidence", label="this draw"),
+    marks = [
+        *marks,
+        Dots("likelihood", so_far(drawn), row(heights), faint=True),
+        VerticalRule("likelihood", column(np.r_[np.nan, drawn]), cue="evidence", label=say(t"this draw")),
     ]
     return Panel(
         stage(axis(estimates.title), axis("", visible=False), l=14), camera.padded(windows), tops, marks, "side"
@@ -58,31 +62,37 @@ def mixture_scene(final: Trajectory, log_scale: bool) -> Scene:
         return np.vstack([np.full(x.shape, np.nan), shown]) if from_step_one else shown
 
     few = given.whole and x.size <= _MOST_BARS
-    marks = [
-        Mark("curve", "likelihood", x, heights(each, True), "pile", "this draw", base=extent[0], faint=True),
-        Mark("bars" if few else "curve", "posterior", x, heights(average, True), label="their average", base=extent[0]),
-        Mark("dots" if few else "curve", "truth", x, heights(exact), "still", "the predictive", base=extent[0]),
+    marks: list[Mark] = [
+        Curve("likelihood", x, heights(each, True), "pile", say(t"this draw"), base=extent[0], faint=True),
+        (Bars if few else Curve)("posterior", x, heights(average, True), label=say(t"their average"), base=extent[0]),
+        (Dots if few else Curve)("truth", x, heights(exact), "still", say(t"the predictive"), base=extent[0]),
     ]
     if log_scale and final.likelihood.family is NORMAL and np.isfinite(predictive.sd[0]):
         normal = np.exp(NORMAL.logpdf(x, predictive.mean, predictive.sd))
-        marks.append(Mark("curve", "ink", x, heights(normal), "still", base=extent[0], size=column(2.5)))
+        marks.append(Curve("ink", x, heights(normal), "still", base=extent[0], size=column(2.5)))
         marks.append(
-            Mark("text", "ink", column(predictive.mean), column(0.06), "still", "normal, same sd", relative=True)
+            Annotation("ink", column(predictive.mean), column(0.06), "still", say(t"normal, same sd"), relative=True)
         )
-    height = "probability" if given.whole else "density"
-    left = axis(f"{height} (log scale)", type="log", dtick=1) if log_scale else axis(height)
+    if log_scale:
+        left = axis(t"probability (log scale)" if given.whole else t"density (log scale)", type="log", dtick=1)
+    else:
+        left = axis(t"probability" if given.whole else t"density")
     main = Panel(stage(outcome_axis(final, None, windows), left), windows, row(extent), marks)
     family = getattr(predictive, "family", None)
-    limit = f"the predictive, which here is {family.title}" if family else "the predictive"
+    limit = (
+        t"Their average becomes the predictive, which here is {family.title}."
+        if family
+        else t"Their average becomes the predictive."
+    )
     readout = [
-        Line("likelihood", [["—", *map(show, own)]], name[:12])
-        for name, own in zip(final.names[:3], drawn.T.tolist(), strict=False)
+        Line("likelihood", [["—", *map(show, values)]], name[:12])
+        for name, values in zip(final.names[:3], drawn.T.tolist(), strict=False)
     ]
     return Scene(
         np.arange(DRAWS + 1),
         [main, _draws_panel(final, drawn[:, 0])],
-        ["Before any draw.", *(f"Draw {count + 1} of {DRAWS}." for count in range(DRAWS))],
-        captions=[f"Each draw of the parameter gives one curve for the data. Their average becomes {limit}."],
+        [say(t"Before any draw."), *(say(t"Draw {count + 1} of {DRAWS}.") for count in range(DRAWS))],
+        captions=[say(t"Each draw of the parameter gives one curve for the data.") + " " + say(limit)],
         readout=readout,
     )
 
@@ -90,14 +100,16 @@ def mixture_scene(final: Trajectory, log_scale: bool) -> Scene:
 def mixed_or_mixture_scene() -> Scene:
     panels = []
     for prior, name, title, window in (
-        ("0.6*normal(-1,0.7) + 0.4*normal(2,1)", "a measurement", "A mixture of two normals", (-4, 6)),
-        ("0.4*point(0) + 0.6*gamma(2,0.5)", "a day's rain in mm", "A mixed distribution", (-1, 16)),
+        ("0.6*normal(-1,0.7) + 0.4*normal(2,1)", t"a measurement", t"A mixture of two normals", (-4, 6)),
+        ("0.4*point(0) + 0.6*gamma(2,0.5)", t"a day's rain in mm", t"A mixed distribution", (-1, 16)),
     ):
         windows = row(window)
         marks, peaks, _ = distribution_marks(update("normal(sd=1)", prior)["mean"], windows, windows, "prior", "still")
-        marks += [Mark("text", "ink", column(3), column(0.4), "still", "40% at exactly 0", relative=True)] * (
-            len(marks) > 1
-        )
+        if len(marks) > 1:
+            marks = [
+                *marks,
+                Annotation("ink", column(3), column(0.4), "still", say(t"40% at exactly 0"), relative=True),
+            ]
         layout = stage(axis(name), axis("", visible=False), l=14)
-        panels.append(Panel(layout, windows, camera.headroom(peaks * 3), marks, title=title))
+        panels.append(Panel(layout, windows, camera.headroom(peaks * 3), marks, title=say(title)))
     return Scene(np.zeros(1, np.intp), panels, [""])

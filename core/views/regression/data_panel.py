@@ -7,7 +7,9 @@ from ...arrays import Floats, Values, allowing_nan
 from ...inference.regression.linear import LinearPosterior
 from ...inference.regression.trajectory import RegressionTrajectory
 from ...scene import camera, curves
-from ...scene.scene import Mark, Panel, axis, column, row, stage
+from ...scene.marks import Annotation, Area, Dots, Lines, Mark, VerticalRule
+from ...scene.scene import Panel, axis, column, row, stage
+from ...text.messages import say
 from ..panels.display import Display
 from .samples import Samples
 
@@ -21,14 +23,13 @@ def _window(values: Floats, include: float = np.nan) -> Floats:
     return camera.padded(row([low, high]), 0.14)
 
 
-def _band(x: Floats, low: Floats, high: Floats, role: str, strength: float) -> Mark:
-    return Mark(
-        "area",
+def _band(x: Floats, low: Floats, high: Floats, role: str, strength: float) -> Area:
+    return Area(
         role,
         np.c_[x, x[:, ::-1]],
         np.c_[low, high[:, ::-1]],
         strength=column(strength),
-        opens_as="prior" * (role == "posterior"),
+        opens_as="prior" if role == "posterior" else "",
     )
 
 
@@ -55,21 +56,15 @@ def _point_marks(trajectory: RegressionTrajectory, x: Floats, y: Floats) -> list
     shown = np.c_[0 * steps, np.searchsorted(kept, steps)].astype(float)
     newest = np.where(np.diff(steps, prepend=0) == 1, steps, 0)
     return [
-        Mark(
-            "dots",
+        Dots(
             "ink",
             row(np.r_[x[kept], np.nan, np.nan]),
             row(np.r_[y[kept], np.nan, np.nan]),
             size=column(4 if len(x) <= 200 else 2),
             shown=shown,
         ),
-        Mark(
-            "dots",
-            "likelihood",
-            column(np.r_[np.nan, x][newest]),
-            column(np.r_[np.nan, y][newest]),
-            "evidence",
-            size=column(7),
+        Dots(
+            "likelihood", column(np.r_[np.nan, x][newest]), column(np.r_[np.nan, y][newest]), "evidence", size=column(7)
         ),
     ]
 
@@ -98,7 +93,7 @@ def data_panel(
     tails, marks = np.array([1 - view.level, 1 + view.level]) / 2, []
     if isinstance(posterior, LinearPosterior):
         reach = np.where(np.isinf(posterior.df), ndtri(tails[1]), stdtrit(posterior.df, tails[1]))[:, None]
-        for new, role, name in ((True, "quiet", "band for new points"), (False, "posterior", "band for the mean")):
+        for new, role, name in ((True, "quiet", t"band for new points"), (False, "posterior", t"band for the mean")):
             centre, width = posterior.line(terms, new)
             low, high = shown(centre - reach * width), shown(centre + reach * width)
             place = int(x.size * (0.28 if new else 0.8))
@@ -108,7 +103,7 @@ def data_panel(
             )
             marks += [
                 _band(x, low, high, role, 0.15 if new else 0.2),
-                Mark("text", role, x[:, [place]], inside, label=name, faint=True),
+                Annotation(role, x[:, [place]], inside, label=say(name), faint=True),
             ]
     elif samples.many is not None:
         # Averaged over a few nearby levels, or the separate draws would show as steps.
@@ -120,8 +115,7 @@ def data_panel(
     stops = [0, x.size - 1] if straight else list(range(0, x.size, 1 + (len(trajectory.steps) > 100)))
     lines = np.pad(curve(samples.lines)[..., stops], ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
     marks.append(
-        Mark(
-            "lines",
+        Lines(
             "posterior",
             row(np.tile(np.r_[x[0, stops], np.nan], lines.shape[1])),
             lines.reshape(len(lines), -1),
@@ -131,18 +125,15 @@ def data_panel(
         )
     )
     if truth := [trajectory.truth[name] for name in model.names[: design.size] if name in trajectory.truth]:
-        marks.append(Mark("lines", "truth", x, curve(row(truth) @ design.to_centred.T), "still", "true"))
+        marks.append(Lines("truth", x, curve(row(truth) @ design.to_centred.T), "still", say(t"true")))
     marks += [
-        Mark("lines", "mle", x, curve(trajectory.centred_mle), label="least squares" if model.linear else "MLE"),
-        Mark("lines", "map", x, curve(trajectory.centred_map), label="MAP"),
+        Lines("mle", x, curve(trajectory.centred_mle), label=say(t"least squares" if model.linear else t"MLE")),
+        Lines("map", x, curve(trajectory.centred_map), label=say(t"MAP")),
     ]
     if across in at:
-        marks.append(Mark("rule", "ink", column(at[across]), cue="still", label="forecast"))
-    name = (
-        trajectory.data.name
-        if model.linear
-        else f"chance of {trajectory.data.name if trajectory.data.name != 'y' else 'success'}"
-    )
-    title = "others at their average" * (len(model.predictors) > 1 and not at)
-    layout = stage(axis(across or "row"), axis(name), t=26)
+        marks.append(VerticalRule("ink", column(at[across]), cue="still", label=say(t"forecast")))
+    outcome = trajectory.data.name
+    left = outcome if model.linear else t"chance of success" if outcome == "y" else t"chance of {outcome}"
+    title = say(t"others at their average") if len(model.predictors) > 1 and not at else ""
+    layout = stage(axis(across or t"row"), axis(left), t=26)
     return Panel(layout, x_window, y_window, [*marks, *_point_marks(trajectory, seen_x, seen_y)], title=title)

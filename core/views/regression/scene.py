@@ -12,6 +12,7 @@ from ...inference.trajectory import animation_steps
 from ...scene import camera
 from ...scene.scene import Line, Panel, Scene, axis, short, stage
 from ...text.digits import show, show_chance, show_within
+from ...text.messages import say
 from ..panels import narration
 from ..panels.belief_panel import distribution_marks, estimate_marks
 from ..panels.display import Display
@@ -33,21 +34,21 @@ class Framing:
     """Each polynomial degree's probability at each step, to show in place of the coefficients."""
 
 
-def _single_panel(own: Estimates) -> Panel:
-    windows = own.windows
+def _single_panel(estimates: Estimates) -> Panel:
+    windows = estimates.windows
     marks, peaks, height = distribution_marks(
-        own.marginal, windows, camera.reach(windows), "posterior", "belief", label="posterior"
+        estimates.marginal, windows, camera.reach(windows), "posterior", "belief", label=say(t"posterior")
     )
     return Panel(
-        stage(axis(own.parameter.meaning), axis(height)),
+        stage(axis(estimates.parameter.meaning), axis(height)),
         windows,
         camera.headroom(peaks),
-        [*marks, *estimate_marks(own)],
+        [*marks, *estimate_marks(estimates)],
     )
 
 
 def _roughly(chance: float) -> str:
-    return "almost 1" if chance > 0.995 else "almost 0" if chance < 0.005 else f"{chance:.2f}"
+    return say(t"almost 1" if chance > 0.995 else t"almost 0" if chance < 0.005 else f"{chance:.2f}")
 
 
 def _forecasts(trajectory: RegressionTrajectory, at: dict[str, float], view: Display) -> list[str]:
@@ -57,46 +58,48 @@ def _forecasts(trajectory: RegressionTrajectory, at: dict[str, float], view: Dis
             trajectory.chance_at(at).tolist(), trajectory.chance_interval(at, view.level).tolist(), strict=True
         )
         return [
-            f"At {where}: chance {show_chance(own, 2)} ({_roughly(low)} to {_roughly(high)})." * (own == own)
-            for own, (low, high) in chances
+            say(t"At {where}: chance {show_chance(chance, 2)} ({_roughly(low)} to {_roughly(high)}).")
+            if chance == chance
+            else ""
+            for chance, (low, high) in chances
         ]
     new = trajectory.forecast(at)
-    pairs = zip(new.median.tolist(), new.eti(view.level).tolist(), interval_texts(new.eti(view.level)), strict=True)
+    ends = new.eti(view.level)
+    centres = map(show_within, new.median.tolist(), np.diff(ends)[:, 0].tolist(), strict=True)
     return [
-        f"At {where}, expect {show_within(centre, ends[1] - ends[0])} ({text})." * (centre == centre)
-        for centre, ends, text in pairs
+        say(t"At {where}, expect {centre} ({interval}).") if median == median else ""
+        for centre, interval, median in zip(centres, interval_texts(ends), new.median.tolist(), strict=True)
     ]
 
 
+def _usual_caption(trajectory: RegressionTrajectory) -> str:
+    linear = trajectory.likelihood.linear
+    mle = say(t"The MLE is least squares." if linear else t"The MLE is the best-fitting curve.")
+    if not trajectory.prior_is_automatic:
+        return f"{mle} {say(trajectory.prior_in_words)}"
+    if not linear:
+        return say(t"The MAP is the MLE, pulled towards a level curve.")
+    if np.isfinite(penalty := trajectory.ridge_penalty):
+        return f"{mle} " + say(t"The MAP is ridge regression on the standardised terms, with λ = {show(penalty)}.")
+    return f"{mle} " + say(t"The MAP is ridge regression on the standardised terms.")
+
+
 def _captions(trajectory: RegressionTrajectory, degrees: Floats | None) -> list[str]:
-    linear, size = trajectory.likelihood.linear, trajectory.design.size
     has_mle = np.isfinite(trajectory.mle[trajectory.names[0]]).tolist()
-    usual = f"The MLE is {'least squares' if linear else 'the best-fitting curve'}. {trajectory.prior_in_words}"
-    if trajectory.prior_is_automatic:
-        usual = (
-            "The MLE is least squares. The MAP is ridge regression on the standardised terms."
-            if linear
-            else "The MAP is the MLE, pulled towards a level curve."
-        )
-        usual = (
-            f"{usual[:-1]}, with λ = {show(trajectory.ridge_penalty)}."
-            if linear and np.isfinite(trajectory.ridge_penalty)
-            else usual
-        )
+    usual, overfit = _usual_caption(trajectory), say(t"Least squares spends the extra terms on the noise.")
     captions = []
     for step, exists in enumerate(has_mle):
         if reason := no_posterior(trajectory, step):
-            captions.append(f"No lines or intervals: {reason}.")
+            captions.append(say(t"No lines or intervals: {reason}."))
         elif not trajectory.n[step]:
-            captions.append("Before any data, the lines are drawn from the prior.")
+            captions.append(say(t"Before any data, the lines are drawn from the prior."))
         elif not exists:
-            captions.append(f"There is a posterior, but no MLE: {why_missing(trajectory, 'mle', '', step)}.")
+            reason = why_missing(trajectory, "mle", "", step)
+            captions.append(say(t"There is a posterior, but no MLE: {reason}."))
         elif degrees is not None and np.isfinite(degrees[step]).all():
-            best = int(degrees[step].argmax())
-            verdict = " Least squares spends the extra terms on the noise." * (best < size - 1)
-            captions.append(
-                f"The evidence favours degree {best}, with probability {show_chance(degrees[step, best], 2)}.{verdict}"
-            )
+            best, chance = int(degrees[step].argmax()), show_chance(degrees[step].max(), 2)
+            verdict = say(t"The evidence favours degree {best}, with probability {chance}.")
+            captions.append(f"{verdict} {overfit}" if best < trajectory.design.size - 1 else verdict)
         else:
             captions.append(usual)
     return captions
@@ -116,34 +119,35 @@ def regression_scene(start: RegressionTrajectory, view: Display, framing: Framin
     if framing.degrees is not None:
         panels.append(degrees_panel(framing.degrees, size - 1))
     elif size > 1:
-        panels.append(pair_panel(trajectory, samples, [*chosen, *(own for own in each if own not in chosen)][:2]))
+        panels.append(
+            pair_panel(
+                trajectory, samples, [*chosen, *(estimates for estimates in each if estimates not in chosen)][:2]
+            )
+        )
     elif trajectory.method != "sampled":
         panels.append(_single_panel(each[0]))
     if size > 2 and framing.degrees is None:
         panels.append(intervals_panel(each[:size]))
     readout = []
-    for own in each if framing.degrees is None else ():
-        name = short(own.parameter.name, 11)
+    for estimates in each if framing.degrees is None else ():
+        name = short(estimates.parameter.name, 11)
         readout += [
-            Line("ink", [own.mle_texts, own.map_texts], name),
-            Line("posterior", [own.interval_texts], view.interval_name.split()[0]),
+            Line("ink", [estimates.mle_texts, estimates.map_texts], name),
+            Line("posterior", [estimates.interval_texts], view.percent),
         ]
-    tokens, _ = narration.tokens(trajectory)
-    headlines = [
-        own if own.endswith("batch.") else own.partition(":")[0].rstrip(".") + "."
-        for own in narration.headlines(trajectory, tokens)
-    ]
     notes = remarks(trajectory)[trajectory.prior_is_automatic :]
-    notes += ["Points that coincide are nudged apart in the picture."] * overprints(*points(trajectory, across))
-    notes += [f"{MOST_POINTS:,} of the points are drawn; all are used."] * (trajectory.data.rows > MOST_POINTS)
+    if overprints(*points(trajectory, across)):
+        notes.append(say(t"Points that coincide are nudged apart in the picture."))
+    if trajectory.data.rows > MOST_POINTS:
+        notes.append(say(t"{MOST_POINTS:,} of the points are drawn; all are used."))
     return Scene(
         trajectory.steps,
         panels,
-        headlines,
+        narration.headlines(trajectory),
         forecasts,
         _captions(trajectory, framing.degrees),
         readout,
-        ["MLE", "MAP"],
-        beats=narration.BEATS,
+        [say(t"MLE"), say(t"MAP")],
+        beats=list(map(say, narration.BEATS)),
         notes=notes,
     )

@@ -7,6 +7,7 @@ from ...inference.elicitation import HANDLES
 from ...inference.reasons import remarks
 from ...inference.trajectory import Trajectory, animation_steps
 from ...scene.scene import Handle, Panel, Scene
+from ...text.messages import say
 from ..panels import narration
 from ..panels.belief_panel import belief_panel
 from ..panels.category_panels import rows_panel, shares_panel, triangle_panel
@@ -51,7 +52,7 @@ def update_scene(trajectory: Trajectory, view: Display = _USUAL_VIEW, handles: i
         columns=columns,
         tokens=tokens,
         token_kinds=kinds,
-        beats=narration.BEATS[: 2 if view.all_data else 3],
+        beats=list(map(say, narration.BEATS[: 2 if view.all_data else 3])),
         handles=_handles(each[0], handles) if handles else (),
         notes=remarks(trajectory),
     )
