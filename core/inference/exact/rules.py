@@ -11,7 +11,6 @@ from ...families.bounded import BETA
 from ...families.family import Family, Formula
 from ...families.positive import GAMMA, INVERSE_GAMMA, PARETO
 from ...families.real import NORMAL, STUDENT_T
-from ...text.messages import Text
 from .compounds import BETA_BINOMIAL, BETA_NEGATIVE_BINOMIAL, BETA_PRIME, GAMMA_POISSON, UNIFORM_PARETO
 
 type Known = Mapping[str, Values]
@@ -29,8 +28,7 @@ class Rule:
     predictive: Formula
     """(m, known, parameters…) → family, parameters and offset of the total over m trials."""
     worth: Formula
-    """(known, parameters…) → how many of `units` the distribution is worth."""
-    units: Text = t"observation"
+    """(known, parameters…) → how many observations, trials or units of exposure the distribution is worth."""
     requires: Mapping[str, float] = field(default_factory=dict)
 
 
@@ -57,7 +55,7 @@ def _spread_rule(parameter: str, prior: Family) -> Rule:
 
 
 def _beta_rule(likelihood: str, update: Formula, formula: tuple[str, str], predictive: Formula) -> Rule:
-    return Rule(likelihood, "p", BETA, update, formula, predictive, lambda k, a, b: a + b, t"trial")
+    return Rule(likelihood, "p", BETA, update, formula, predictive, lambda k, a, b: a + b)
 
 
 _RULES = (
@@ -93,7 +91,6 @@ _RULES = (
         ("alpha + total", "beta + exposure"),
         lambda m, k, shape, rate: (GAMMA_POISSON, (shape, rate / m), 0),
         lambda k, shape, rate: rate,
-        t"exposure unit",
     ),
     Rule(
         "exponential",
