@@ -12,7 +12,8 @@ import pytest
 from pytest import approx
 
 from core.inference.elicitation import HANDLES
-from core.scene.scene import Mark, Panel, Scene
+from core.scene.marks import Curve
+from core.scene.scene import Panel, Scene
 from core.scene.standalone import PLAYER_FOLDER, standalone
 from core.scene.wire import encode
 from core.text.messages import speaking
@@ -39,7 +40,7 @@ def test_the_players_own_tests_pass():
 def test_the_player_reads_what_python_writes():
     short, long = np.array([[np.pi, 1e-300, -2]]), np.random.default_rng(1).uniform(-3, 3, (3, 11))
     long[1, 4] = np.nan
-    scene = Scene(np.arange(3), [Panel({}, short, short, [Mark("curve", "prior", long, short, label="事前")])], [""])
+    scene = Scene(np.arange(3), [Panel({}, short, short, [Curve("prior", long, short, label="事前")])], [""])
     script = """
         import { buffer } from "node:stream/consumers";
         import { decode } from "./wire.js";
