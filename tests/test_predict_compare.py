@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import integrate, stats
+from scipy import integrate, special, stats
 from test_scenes import check, mark
 
 from core import Comparison, Groups, InputError, draw_parameters, plug_in, predictive_check, surprises, update
@@ -78,6 +78,8 @@ def test_a_predictive_without_a_mean_is_still_drawn():
     scene = next_scene(update("geometric", "beta(0.3,1)"), Display(), None)
     check(scene)
     assert "too heavy for a mean" in scene.captions[0] and scene.readout[2].texts == [["—"]]
+    drawn = next(m for m in scene.panels[0].marks if m.role == "posterior")
+    assert drawn.y[0, 1:-1] == approx(stats.betanbinom.pmf(drawn.x[0, 1:-1] - 1, 1, 0.3, 1))
 
 
 def test_500_trials_are_a_curve_with_their_true_coverage():
@@ -108,23 +110,65 @@ def test_newcombs_minimum_fails_under_a_normal_model_and_his_mean_does_not():
     assert 0.3 < predictive_check(trajectory, "mean").share_below < 0.7
 
 
+def gamma_evidence(data):
+    """Under gamma(2, 1) priors: the rate integrates out in closed form, and the shape by quadrature."""
+    n, total, logs = len(data), np.sum(data), np.log(data).sum()
+
+    def integrand(shape):
+        power = n * shape + 2
+        fit = (shape - 1) * logs - n * special.gammaln(shape) + special.gammaln(power) - power * np.log1p(total)
+        return shape * np.exp(fit - shape)
+
+    return integrate.quad(integrand, 0, 60)[0]
+
+
+def poisson_evidence(data):
+    rates = np.geomspace(1e-2, 50, 400)
+    return np.trapezoid(
+        stats.poisson.pmf(data, rates[:, None]).prod(1) * stats.lognorm.pdf(rates, 1, scale=np.e), rates
+    )
+
+
+def normal_evidence(data):
+    return stats.multivariate_t(np.zeros(len(data)), np.eye(len(data)) + 1, df=4).pdf(data)
+
+
+def dirichlet_evidence(*prior):
+    def evidence(data):
+        counts = np.bincount(np.array(data, int), minlength=len(prior))
+        return special.poch(prior, counts).prod() / special.poch(sum(prior), len(data))
+
+    return evidence
+
+
 @pytest.mark.parametrize(
-    ("likelihood", "prior", "data"),
+    ("likelihood", "prior", "data", "evidence"),
     [
-        ("bernoulli", "beta(2,2)", "HHTH"),
-        ("poisson", "lognormal(1,1)", "2 4 3 9"),
-        ("normal", "normal_gamma(0,1,2,2)", "1.5 2.5 0.3"),
-        ("gamma", "shape ~ gamma(2,1); rate ~ gamma(2,1)", "1.5 2.5 0.3"),
-        ("categorical", "dirichlet(1,1,1)", "a b c a"),
+        ("bernoulli", "beta(2,2)", "HHTH", dirichlet_evidence(2, 2)),
+        ("poisson", "lognormal(1,1)", "2 4 3 9", poisson_evidence),
+        ("normal", "normal_gamma(0,1,2,2)", "1.5 2.5 0.3", normal_evidence),
+        ("gamma", "shape ~ gamma(2,1); rate ~ gamma(2,1)", "1.5 2.5 0.3", gamma_evidence),
+        ("categorical", "dirichlet(1,1,1)", "a b c a", dirichlet_evidence(1, 1, 1)),
     ],
 )
-def test_every_view_of_exact_and_numerical_posteriors(likelihood, prior, data):
-    own, other = update(likelihood, prior, data), update(likelihood, stronger(prior, 3), data)
-    name = own.names[0]
-    check(next_scene(own, Display(), None))
-    check(surprise_scene(own))
-    check(mixture_scene(own.at(own.data.rows), True))
-    check(check_scene(own, "switches"))
-    check(priors_scene({"one": own, "two": other}, name, Display(), True))
-    check(groups_scene({"A": own, "B": other}, name, Display(), None))
+def test_every_view_of_exact_and_numerical_posteriors(likelihood, prior, data, evidence):
+    first, other = update(likelihood, prior, data), update(likelihood, stronger(prior, 3), data)
+    name, seen = first.names[0], first.data.y
+    check(predicted := next_scene(first, Display(), None))
+    check(surprised := surprise_scene(first))
+    check(mixture_scene(first.at(first.data.rows), True))
+    check(replicated := check_scene(first, "switches"))
+    check(priors_scene({"one": first, "two": other}, name, Display(), True))
+    check(groups_scene({"A": first, "B": other}, name, Display(), None))
     check(strength_scene(lambda factor: update(likelihood, stronger(prior, factor), data), name, Display()))
+
+    drawn = next(m for m in predicted.panels[0].marks if m.role == "posterior")
+    tall = np.flatnonzero(drawn.y[-1] > 0.05 * drawn.y[-1].max())
+    # A pole at 0 is cut off.
+    tall = tall[drawn.x[-1, tall] > 0.01] if likelihood == "gamma" else tall
+    some = tall[:: 1 + len(tall) // 6]
+    exact = [evidence([*seen, x]) / evidence(seen) for x in drawn.x[-1, some]]
+    assert drawn.y[-1, some] == approx(exact, rel=2e-3)
+    sums = [-np.log(evidence(seen[:n])) for n in range(1, len(seen) + 1)]
+    assert mark(surprised, "path", "posterior", -1).y[0, 1:] == approx(sums, abs=1e-3)
+    assert mark(replicated, "rule", "truth").x[0, 0] == np.count_nonzero(np.diff(seen))

@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
-from test_families import OPEN
+from test_families import OPEN, REFERENCE, log_density
 
 from core import update
+from core.arrays import allowing_nan
 from core.assumptions import parse_likelihood
 from core.families import FAMILIES
 from core.inference.starting_points import offered, simulation, starting_form, starting_likelihood, starting_prior
 from core.inference.trajectory import animation_steps
-from core.notation import write
+from core.notation import Call, WeightedSum, write
 from core.scene.histograms import bin_edges, binned
 from core.scene.wire import encode
 from core.views.panels.display import Display
@@ -30,54 +31,141 @@ def check(scene):
     texts = [
         *scene.headlines,
         *scene.captions,
-        *(text for line in (*scene.readout, *scene.equation) for own in line.texts for text in own),
+        *(text for line in (*scene.readout, *scene.equation) for cells in line.texts for text in cells),
     ]
     assert not any("nan" in text.split() for text in texts)
     content = encode(scene)
     json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")], parse_constant=pytest.fail)
 
 
-@pytest.mark.parametrize(("name", "names"), OPEN, ids=str)
+def place(scene, role, panel=0):
+    """Where an estimate's mark ends up: a rule's x, or a point's x and y."""
+    found = next(m for m in scene.panels[panel].marks if m.role == role)
+    return [found.x[-1, 0], found.y[-1, 0]] if found.kind == "point" else [found.x[-1, 0]]
+
+
+# These two take arrays of their whole-number parameters.
+SCIPY = REFERENCE | {"binomial": lambda p, trials: stats.binom(trials, p), "hypergeometric": stats.hypergeom}
+
+
+@allowing_nan
+def likelihood_at(trajectory, *values):
+    """By SciPy, at values of the parameters as the prior spells them."""
+    model = trajectory.likelihood
+    given = {p.name: p.default for p in model.family.parameters} | dict(model.known)
+    for name, value in zip(trajectory.names, values, strict=True):
+        scale = model.family.spellings[name]
+        given[scale.base] = np.asarray(value)[..., None] ** scale.power
+    logs = log_density(SCIPY[model.family.name](*(given[name] for name in model.family.names)), trajectory.data.y)
+    return np.nan_to_num(np.exp(logs.sum(-1)))
+
+
+@allowing_nan
+def prior_at(node, x):
+    """A prior as written. NaN at a mixture's point masses, and for the forms that SciPy does not have."""
+    match node:
+        case WeightedSum(terms):
+            return sum(weight * prior_at(term, x) for weight, term in terms)
+        case Call("flat"):
+            return np.ones_like(x)
+        case Call("point", (value,)):
+            return np.where(x == value, np.nan, 0)
+        case Call("discrete", (places, _)):
+            return np.isin(x, places) / len(places)
+        case Call("drawn", (places, heights)):
+            return np.interp(x, places, heights)
+        case Call("beta", (0, 0)):
+            return 1 / (x * (1 - x))
+        case Call(name, arguments) if name in SCIPY:
+            defaults = [p.default for p in FAMILIES[name].parameters[len(arguments) :]]
+            return np.exp(log_density(SCIPY[name](*arguments, *defaults), x))
+    return np.full_like(x, np.nan)
+
+
+def assert_mle_is_on_top(scene, trajectory):
+    best, panel = place(scene, "mle"), scene.panels[0]
+    if np.isnan(best).any():
+        assert "No MLE" in scene.captions[-1]
+        return
+    axes = [
+        np.r_[value, np.round(across) if parameter.range.whole else across]
+        for value, parameter, window in zip(best, trajectory.likelihood.parameters, (panel.x, panel.y), strict=False)
+        for across in [np.linspace(*window[-1], 25)]
+    ]
+    heights = likelihood_at(trajectory, *np.meshgrid(*axes))
+    assert heights.flat[0] >= 0.9999 * heights.max() > 0
+
+
+def assert_proportional(drawn, exact, prior):
+    x, y = drawn.x[-1], drawn.y[-1]
+    assert np.nanmax(y) > 0, prior
+    # A jump has two heights at one place, and a pole is cut off.
+    smooth = np.isfinite(exact)
+    if drawn.kind == "curve":
+        gaps = np.diff(x, prepend=x[0], append=x[-1]) > 1e-6 * np.ptp(x)
+        smooth &= gaps[1:] & gaps[:-1]
+    if smooth.any():
+        assert y[smooth] / y[smooth].max() == approx(exact[smooth] / exact[smooth].max(), abs=0.01), prior
+    return exact[smooth]
+
+
+@allowing_nan
+def assert_is_prior_times_likelihood(scene, trajectory, node):
+    drawn, *atoms = (m for m in scene.panels[0].marks if m.role == "posterior" and m.kind != "span")
+    x, y, prior = drawn.x[-1], drawn.y[-1], write(node)
+    at = np.r_[x, place(scene, "map")]
+    exact = prior_at(node, at) * likelihood_at(trajectory, at)
+    compared = assert_proportional(drawn, exact[:-1], prior)
+    if np.isfinite([at[-1], exact[-1]]).all():
+        assert exact[-1] >= 0.999 * compared.max(), prior
+    # The shape is right, so the area under the 95% interval fixes the heights.
+    low, high = mark(scene, "span", "posterior").x[-1]
+    continuous = drawn.kind == "curve" and not atoms and not trajectory.likelihood.parameters[0].range.whole
+    if continuous and x[0] <= low and high <= x[-1]:
+        inside = np.r_[low, x[(low < x) & (x < high)], high]
+        assert np.trapezoid(np.interp(inside, x, y), inside) == approx(0.95, abs=0.02), prior
+
+
+@pytest.mark.parametrize(("name", "names"), [case for case in OPEN if case[0] in FAMILIES], ids=str)
 def test_every_likelihood_with_every_prior_that_the_page_offers(name, names):
     text = starting_likelihood(FAMILIES[name], names)
     likelihood = parse_likelihood(text)
-    data = simulation(likelihood, 3.0, 1.0)
-    check(update_scene(update(text, starting_prior(likelihood), data)))
+    # Each observation adds kinks to a triangle's surface, which are slow to integrate.
+    data = simulation(likelihood, 2.0 if name == "triangular" and len(names) > 1 else 3.0, 1.0)
+    trajectory = update(text, starting_prior(likelihood), data)
+    check(scene := update_scene(trajectory))
+    if (name, names) == ("hypergeometric", ("marked", "draws")):
+        pytest.xfail("The search for the MLE stops short on a ridge of whole numbers.")
+    assert_mle_is_on_top(scene, trajectory)
     if len(names) > 1:
         return
     check(expectation_scene(update(text, starting_prior(likelihood)), 0.9))
     for scale in likelihood.family.scales(names[0]):
         for form in offered(likelihood, scale):
-            prior = f"{scale.parameter.name} ~ {write(starting_form(form, likelihood, scale))}"
-            scene = update_scene(
-                update(text, prior, data if form != "discrete" else ""), Display(all_data=len(form) % 2 == 0)
-            )
-            check(scene)
-            assert any(
-                np.nanmax(m.y[-1], initial=0) > 0
-                for m in scene.panels[0].marks
-                if m.role == "posterior" and m.y is not None
-            ), prior
+            node = starting_form(form, likelihood, scale)
+            trajectory = update(text, f"{scale.parameter.name} ~ {write(node)}", data if form != "discrete" else "")
+            check(scene := update_scene(trajectory, Display(all_data=len(form) % 2 == 0)))
+            assert_is_prior_times_likelihood(scene, trajectory, node)
 
 
 @pytest.mark.parametrize("likelihood", ["normal", "gamma"])
 def test_every_form_beside_a_second_parameter(likelihood):
     model = parse_likelihood(likelihood)
-    starts = [write(starting_form(next(iter(offered(model, scale))), model, scale)) for scale in model.scales]
+    starts = [starting_form(next(iter(offered(model, scale))), model, scale) for scale in model.scales]
     for index, scale in enumerate(model.scales):
         for form in offered(model, scale):
-            chosen = [
-                write(starting_form(form, model, scale)) if i == index else start for i, start in enumerate(starts)
-            ]
-            check(
-                update_scene(
-                    update(
-                        likelihood,
-                        "; ".join(map(" ~ ".join, zip(model.open, chosen, strict=True))),
-                        "1.5 2.5",
-                    )
-                )
-            )
+            nodes = [starting_form(form, model, scale) if i == index else start for i, start in enumerate(starts)]
+            prior = "; ".join(f"{name} ~ {write(node)}" for name, node in zip(model.open, nodes, strict=True))
+            trajectory = update(likelihood, prior, "1.5 2.5")
+            check(scene := update_scene(trajectory))
+            assert_mle_is_on_top(scene, trajectory)
+            # The marginal of the parameter in question, by summing over the other.
+            drawn = next(m for m in scene.panels[1 + index].marks if m.role == "posterior")
+            x, signed = drawn.x[-1], model.open[1 - index] == "mean"
+            other = 2 + np.sinh(np.linspace(-5, 5, 100)) / 4 if signed else np.geomspace(1e-3, 100, 100)
+            joint = likelihood_at(trajectory, *(x[:, None], other)[:: 1 - 2 * index])
+            averaged = np.trapezoid(joint * prior_at(nodes[1 - index], other), other)
+            assert_proportional(drawn, averaged * prior_at(nodes[index], x), prior)
 
 
 def test_curves_are_the_densities_and_the_likelihood_of_all_data_peaks_at_the_mle():
@@ -93,8 +181,8 @@ def test_curves_are_the_densities_and_the_likelihood_of_all_data_peaks_at_the_ml
 
 def test_the_sentence_on_the_gap():
     scene = update_scene(update("bernoulli", "beta(2,2)", "HTTHHHHTHHTH"))
-    assert (
-        scene.captions[12] == "The prior counts as 4 flips, 25% of the weight, and pulls the MAP 0.024 below the MLE."
+    assert scene.captions[12] == (
+        "The prior counts as 4 flips. It has 25% of the weight, and pulls the MAP 0.024 below the MLE."
     )
     assert "No MLE yet: it needs one observation." in scene.captions[0]
 
@@ -139,12 +227,16 @@ def test_steps(rows):
 
 @pytest.mark.parametrize("size", [2, 3, 20])
 def test_categories(size):
-    check(
-        update_scene(
-            update("categorical", "jeffreys", [f"<b>{i % size}" for i in range(40)]),
-            Display(highest_density=True),
-        )
-    )
+    labels = [f"<b>{i % size}" for i in range(40)]
+    scene = update_scene(update("categorical", "jeffreys", labels), Display(highest_density=True))
+    check(scene)
+    rows = scene.panels[size == 3].marks
+    counts = np.bincount(np.arange(40) % size)
+    assert [m.x[-1, 0] for m in rows if m.role == "mle"] == approx(counts / 40)
+    assert [m.x[-1, 0] for m in rows if m.role == "map"] == approx((counts - 0.5) / (40 - size / 2))
+    for curve, count in zip((m for m in rows if m.kind == "curve"), counts, strict=True):
+        heights, exact = curve.y[-1] - curve.base, stats.beta.pdf(curve.x[-1], count + 0.5, 40 - count + (size - 1) / 2)
+        assert heights / heights.max() == approx(exact / exact.max(), abs=1e-6)
 
 
 @pytest.mark.parametrize("unit", [1, 1 / 50, 1 / 7])
