@@ -24,8 +24,9 @@ wheel-test: .venv/installed-lint
 benchmark: .venv/installed-test .venv/installed-benchmark
 	$(BIN)/python -m benchmarks
 
-docs: .venv/installed
+docs: .venv/installed-test
 	$(BIN)/python -m core.families.reference > docs/families.md
+	$(BIN)/python -m core.text.catalogue > core/text/locale/messages.pot
 
 .venv/installed: requirements.txt pyproject.toml
 	$(if $(shell $(PYTHON) -c "import sys; sys.version_info >= (3, 15) and print(1)" 2>/dev/null),,$(error $(NEEDED)))

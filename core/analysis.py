@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from .assumptions import Likelihood, parse_likelihood, parse_prior
-from .assumptions.regression import Regression
+from .assumptions import parse_likelihood
 from .data.arrangement import arranged
-from .data.observations import Observations
 from .data.reader import ReadOptions
 from .data.selection import Selection
-from .data.sources import Source, load
-from .inference.regression.trajectory import RegressionTrajectory
+from .data.sources import Source
 from .inference.trajectory import Trajectory
+from .models import model_of
 
 
 def update(
@@ -40,10 +38,6 @@ def update(
     Bad input raises `InputError`.
     """
     selection = Selection(column, counts, str(success), str(failure), str(missing), case, skip)
-    model, observations = load(data, parse_likelihood(likelihood), selection, ReadOptions(**reading))
-    return trajectory_of(model, prior, arranged(model, observations, added, str(shuffle)), steps)
-
-
-def trajectory_of(model: Likelihood, prior: str, data: Observations, steps: Sequence[int] | None = None) -> Trajectory:
-    kind = RegressionTrajectory if isinstance(model, Regression) else Trajectory
-    return kind(model, parse_prior(prior, model), data, steps)
+    given = model_of(parse_likelihood(likelihood))
+    completed, observations = given.load(data, selection, ReadOptions(**reading))
+    return model_of(completed).trajectory(prior, arranged(completed, observations, added, str(shuffle)), steps)

@@ -11,75 +11,86 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from . import limits
 from .analysis import update
 from .data.reader import ReadOptions, read_number
 from .data.selection import CHOICES
+from .data.sources import read_bytes
 from .errors import AmbiguousInputError, InputError, UnusableRowsError, listed, quoted
-from .inference.regression.trajectory import RegressionTrajectory
 from .inference.report import TITLES, as_csv, summary, table
 from .inference.trajectory import Trajectory, animation_steps
-from .state.saved import read_saved
-from .text.digits import counted, show, show_chance, show_within
+from .state.saved import Saved, read_saved
+from .text.digits import show, show_chance, show_within
+from .text.messages import Plural, say
+lazy from .models import model_of
 lazy from .scene.standalone import standalone
+lazy from .scene.transcript import transcript
 lazy from .scene.wire import encode
-lazy from .views.panels.display import Display
-lazy from .views.regression.scene import Framing, regression_scene
-lazy from .views.update.scene import update_scene
+lazy from .state.settings import Settings, Upload
+lazy from .views.registry import PAGES, open_file
+lazy from .views.view import Page, layers
 
 _READING = [field.name for field in dataclasses.fields(ReadOptions)]
-_ROWS = {"doubtful": "keep or drop rows that may be totals", "hidden": "keep or drop a workbook's hidden rows"}
+_CHOICES = (*CHOICES, "skip", "added", "shuffle", *_READING)
+_ROWS = {"doubtful": t"keep or drop rows that may be totals", "hidden": t"keep or drop a workbook's hidden rows"}
 _MOST_NUMERIC_ROWS = 2_000
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[0].upper()}{message[1:]}. See nextprior update --help.")
+        problem = message[0].upper() + message[1:]
+        raise InputError(t"{problem}. See nextprior update --help.")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="nextprior update", description="Update a prior with data, and print the posterior.")
+    parser = _Parser(prog="nextprior update", description=say(t"Update a prior with data, and print the posterior."))
     add = parser.add_argument
-    add("file", nargs="?", type=Path, help="a table: CSV, TSV, text, xlsx, xls or ods")
-    add("--likelihood", help='such as bernoulli or "normal(sd=2)"')
-    add("--prior", help='such as "beta(2,2)"')
-    add("--open", type=Path, metavar="FILE", help="an analysis saved on the page; other flags override it")
-    add("--data", help='typed values, or table(…), summary(…), simulate(…) or example("…")')
-    add("--column", default="", help="the observed column")
-    add("--counts", default="", help="a column of frequencies, or none")
-    add("--success", default="", help="the label that counts as 1")
-    add("--failure", default="", help="the label that counts as 0")
-    add("--missing", default="", help="codes for a gap, as in --missing=-99; or none")
-    add("--case", default="", help="match, if AA and Aa are different labels; or ignore")
-    add("--skip", action="store_true", help="leave out unusable rows instead of refusing them")
-    add("--step", type=int, help="stop after this many rows; 0 is the prior")
-    add("--level", default="0.95", help="mass of the intervals (0.95)")
+    add("file", nargs="?", type=Path, help=say(t"a table: CSV, TSV, text, xlsx, xls or ods"))
+    add("--likelihood", help=say(t'such as bernoulli or "normal(sd=2)"'))
+    add("--prior", help=say(t'such as "beta(2,2)"'))
+    add("--open", type=Path, metavar="FILE", help=say(t"an analysis saved on the page; other flags override it"))
+    add("--data", help=say(t'typed values, or table(…), summary(…), simulate(…) or example("…")'))
+    add("--column", default="", help=say(t"the observed column"))
+    add("--counts", default="", help=say(t"a column of frequencies, or none"))
+    add("--success", default="", help=say(t"the label that counts as 1"))
+    add("--failure", default="", help=say(t"the label that counts as 0"))
+    add("--missing", default="", help=say(t"codes for a gap, as in --missing=-99; or none"))
+    add("--case", default="", help=say(t"match, if AA and Aa are different labels; or ignore"))
+    add("--skip", action="store_true", help=say(t"leave out unusable rows instead of refusing them"))
+    add("--step", type=int, help=say(t"stop after this many rows; 0 is the prior"))
+    add("--level", default="0.95", help=say(t"mass of the intervals (0.95)"))
     add(
         "--ask",
         action="append",
         default=[],
-        help='a probability such as "p < 0.5" or "next > 10"; repeatable',
+        help=say(t'a probability such as "p < 0.5" or "next > 10"; repeatable'),
     )
-    add("--future", help="next is the total over this many more trials or units of exposure")
-    add("--added", default="", help="numbers to append to the data")
-    add("--shuffle", default="", help="a seed that reorders the rows")
+    add("--future", help=say(t"next is the total over this many more trials or units of exposure"))
+    add("--added", default="", help=say(t"numbers to append to the data"))
+    add("--shuffle", default="", help=say(t"a seed that reorders the rows"))
     for option in _READING:
-        add(f"--{option}", default="", help=_ROWS.get(option, f"the file's {option}, if it is not worked out rightly"))
-    add("--html", type=Path, metavar="FILE", help="also write the animation as one file that plays offline")
+        add(
+            f"--{option}",
+            default="",
+            help=say(_ROWS.get(option, t"the file's {option}, if it is not worked out rightly")),
+        )
+    add("--html", type=Path, metavar="FILE", help=say(t"also write the animation as one file that plays offline"))
     output = parser.add_mutually_exclusive_group()
-    output.add_argument("--json", action="store_true", help="print one JSON object")
-    output.add_argument("--csv", action="store_true", help="print one row for each step")
+    output.add_argument("--json", action="store_true", help=say(t"print one JSON object"))
+    output.add_argument("--csv", action="store_true", help=say(t"print one row for each step"))
     return parser
 
 
 def _readable(result: dict[str, Any], named: str | None, level: float, questions: Sequence[str]) -> str:
-    lines = [
-        f"Posterior after {counted(result['n'], 'observation')}{f': {named}' if named else ''} ({result['method']})"
-    ]
+    n = show(result["n"])
+    after = say(Plural(result["n"], t"Posterior after {n} observation", t"Posterior after {n} observations"))
+    lines = [f"{after}: {named} ({result['method']})" if named else f"{after} ({result['method']})"]
     for name, found in result["parameters"].items():
         width = (found["eti"][1] - found["eti"][0]) / 100 if found["eti"] else 0
         lines += ["", name]
         for what, value in found.items():
-            title = f"{show(100 * level, 6)}% {TITLES[what]}" if what in ("eti", "hdi") else TITLES[what]
+            percent, kind = show(100 * level, 6), TITLES[what]
+            title = say(t"{percent}% {kind}" if what in ("eti", "hdi") else kind)
             pieces = value if what == "hdi" else [value] if what == "eti" else [[value]]
             text = (
                 "—"
@@ -89,8 +100,9 @@ def _readable(result: dict[str, Any], named: str | None, level: float, questions
             lines.append(f"  {title:<28}{text}")
     lines.append("")
     if result["weights"]:
-        lines.append(f"{'weights':<30}{', '.join(show_chance(weight, 4) for weight in result['weights'])}")
-    lines.append(f"{'log evidence':<30}{'—' if result['log_evidence'] is None else show(result['log_evidence'], 7)}")
+        lines.append(f"{say(t'weights'):<30}{', '.join(show_chance(weight, 4) for weight in result['weights'])}")
+    evidence = "—" if result["log_evidence"] is None else show(result["log_evidence"], 7)
+    lines.append(f"{say(TITLES['log_evidence']):<30}{evidence}")
     for question, chance in zip(questions, result["answers"], strict=True):
         lines.append(f"{f'P({question})':<29} {'—' if chance is None else show_chance(chance, 4)}")
     return "\n".join([*lines, *result["notes"]])
@@ -102,14 +114,37 @@ def _every_step(final: Trajectory) -> Trajectory:
     return final.at(animation_steps(rows) if batched else range(rows + 1))
 
 
-def _write_html(trajectory: Trajectory, given: argparse.Namespace) -> None:
-    view = Display(level=given.level)
-    regression = isinstance(trajectory, RegressionTrajectory) and trajectory
-    scene = regression_scene(regression, view, Framing()) if regression else update_scene(trajectory, view)
+def _write_html(page: Page, settings: Settings, path: Path) -> None:
+    place = page.view(settings).place(settings)
+    content = standalone(encode(page.scene(settings)), say(page.title), place, **layers(settings))
     try:
-        given.html.write_text(standalone(encode(scene), given.likelihood, given.step or 0), encoding="utf-8")
+        path.write_text(content, encoding="utf-8")
     except OSError as error:
-        raise InputError(f"{quoted(given.html, 200)} cannot be written: {error.strerror}.") from None
+        raise InputError(t"{quoted(path, 200)} cannot be written: {error.strerror}.") from None
+
+
+def _as_settings(given: argparse.Namespace, saved: Saved | None, final: Trajectory) -> tuple[Page, Settings]:
+    """The saved page under the flags, or else the page that plays the model."""
+    home = model_of(final.likelihood).page
+    page, settings = open_file(saved) if saved else (PAGES[home], PAGES[home].opened({}))
+    page = page if settings.home == home else PAGES[home]
+    flags = {name: getattr(given, name) for name in ("likelihood", "prior", "level", "future", *_CHOICES)}
+    flags |= {} if given.step is None else {"step": given.step}
+    upload = settings.upload
+    if given.file or given.data is not None or not saved:
+        flags["data"] = given.data
+        upload = Upload.of(given.file.name, read_bytes(given.file, limits.FILE_BYTES)) if given.file else None
+    return page, page.opened(settings.but(**flags).texts, upload)
+
+
+def _print_lesson(saved: Saved, given: argparse.Namespace) -> None:
+    if given.csv:
+        raise InputError(t"A lesson has no table of steps. Leave out --csv.")
+    page, settings = open_file(saved)
+    if given.html:
+        _write_html(page, settings, given.html)
+    lines = transcript(page.scene(settings))
+    print(json.dumps({"page": page.name, "lines": lines}, ensure_ascii=False) if given.json else "\n".join(lines))
 
 
 def _update(arguments: Sequence[str]) -> None:
@@ -117,6 +152,9 @@ def _update(arguments: Sequence[str]) -> None:
     given, saved = parser.parse_args(arguments), None
     if given.open:
         saved = read_saved(given.open)
+        if "likelihood" not in saved.settings:
+            _print_lesson(saved, given)
+            return
         likelihood, prior, data, options = saved.arguments()
         shown = {name: saved.settings[name] for name in ("level", "future") if name in saved.settings}
         asked = [] if given.ask else saved.settings.get("ask", "").splitlines()
@@ -124,10 +162,10 @@ def _update(arguments: Sequence[str]) -> None:
         given = parser.parse_args(arguments)
     given.level, given.future = read_number(given.level), read_number(given.future) if given.future else None
     if not given.likelihood or not given.prior:
-        parser.error("give --likelihood and --prior, or --open")
+        raise InputError(t"Give --likelihood and --prior, or --open. See nextprior update --help.")
     if given.file and given.data is not None:
-        raise InputError("Give either a file or --data, not both.")
-    choices = {name: getattr(given, name) for name in (*CHOICES, "skip", "added", "shuffle", *_READING)}
+        raise InputError(t"Give either a file or --data, not both.")
+    choices = {name: getattr(given, name) for name in _CHOICES}
     source = data if saved and not given.file and given.data is None else given.file or given.data or ""
     trajectory = update(given.likelihood, given.prior, source, **choices)
     final = trajectory.at(trajectory.data.rows if given.step is None else given.step)
@@ -139,8 +177,12 @@ def _update(arguments: Sequence[str]) -> None:
         result, names = summary(final, given.level, given.ask, given.future), final.posterior.describe()
         result["notes"] = result["notes"][len(final.data.notes) :]
         output = _readable(result, names[0] if names else None, given.level, given.ask)
+    if saved and saved.page not in ("update", "regression") and not (given.json or given.csv):
+        page, settings = _as_settings(given, saved, final)
+        row = given.step if page.view(settings).position == "step" else None
+        output = "\n".join([output, "", *transcript(page.scene(settings), row)])
     if given.html:
-        _write_html(trajectory, given)
+        _write_html(*_as_settings(given, saved, final), given.html)
     for note in final.data.notes:
         print(note, file=sys.stderr)
     print(output, flush=True)
@@ -162,19 +204,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if arguments and arguments[0] == "update":
             _update(arguments[1:])
         elif arguments and arguments[0] in ("-h", "--help"):
-            print("nextprior [Streamlit's flags]  start the app\nnextprior update --help        print an analysis")
+            print(
+                say(t"nextprior [Streamlit's flags]  start the app\nnextprior update --help        print an analysis")
+            )
         elif arguments and not arguments[0].startswith("-"):
-            raise InputError(f"There is no command {quoted(arguments[0])}. Use nextprior, or nextprior update.")
+            raise InputError(t"There is no command {quoted(arguments[0])}. Use nextprior, or nextprior update.")
         else:
             _launch(arguments)
     except InputError as error:
         advice = ""
         if isinstance(error, AmbiguousInputError):
             joint = "=" if any(choice.startswith("-") for choice in error.choices) else " "
-            advice = f" Use --{error.option}{joint}{listed(map(quoted, error.choices), most=4)}."
+            flag = f"--{error.option}{joint}{listed(map(quoted, error.choices), most=4)}"
+            advice = say(t"Use {flag}.")
         elif isinstance(error, UnusableRowsError) and "--skip" not in arguments:
-            advice = " Use --skip to leave such rows out."
-        print(f"{error}{advice}", file=sys.stderr)
+            advice = say(t"Use --skip to leave such rows out.")
+        print(f"{error} {advice}".rstrip(), file=sys.stderr)
         return 2
     except BrokenPipeError:
         # The reader, such as head, has had enough. Python would complain again on closing the stream.

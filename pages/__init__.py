@@ -8,29 +8,19 @@ from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
 from core import InputError, limits
+from core.text.messages import say
+from core.views.registry import PAGES
 
 from .controls.inputs import plain
 from .host.turns import TURNS
 
-# Each page's file and title. A file is named like its address, which a cold server looks for first.
+# Each page's file is named like its address, which a cold server looks for first.
 # They have no icons, because Streamlit fetches an icon for the tab from Google.
-SECTIONS = {
-    "": {
-        "update": "Update",
-        "predict": "Predict",
-        "compare": "Compare",
-        "regression": "Regression",
-        "examples": "Examples",
-        "classroom": "Classroom",
-    },
-    "Lessons": {
-        "bayes-rule": "Bayes' rule",
-        "likelihood": "Likelihood",
-        "frequentist": "Frequentist and Bayesian",
-        "monte-carlo": "Monte Carlo",
-    },
-}
-PAGES = {name: title for section in SECTIONS.values() for name, title in section.items()}
+SECTIONS = (
+    ("", ("update", "predict", "compare", "regression", "examples", "classroom")),
+    (t"Lessons", ("bayes-rule", "likelihood", "frequentist", "monte-carlo")),
+)
+TITLES = {name: page.title for name, page in PAGES.items()} | {"examples": t"Examples", "classroom": t"Classroom"}
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="3.5">'
     '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'
@@ -48,7 +38,7 @@ def page(name: str) -> st.Page:
     def show() -> None:
         importlib.import_module(f"{__name__}.{name}").show()
 
-    return st.Page(show, title=PAGES[name], url_path=name, default=name == "update")
+    return st.Page(show, title=say(TITLES[name]), url_path=name, default=name == "update")
 
 
 @st.fragment(run_every=3600)
@@ -57,7 +47,7 @@ def _wake_on_reconnection() -> None:
 
 
 def _show() -> None:
-    chosen = st.navigation({title: list(map(page, names)) for title, names in SECTIONS.items()}, position="top")
+    chosen = st.navigation({say(title): list(map(page, names)) for title, names in SECTIONS}, position="top")
     st.set_page_config(f"{chosen.title} · NextPrior", _ICON, layout="wide", initial_sidebar_state=320)
     st.html(_STYLE)
     if target := st.session_state.pop("switch to", None):
@@ -76,4 +66,4 @@ def run() -> None:
             _show()
     except InputError as error:
         # A run that is out of time is stopped wherever it is.
-        st.error(plain(str(error)), icon=":material/error:")
+        st.error(plain(error.message), icon=":material/error:")

@@ -5,6 +5,8 @@ import streamlit as st
 import pages
 from core import update
 from core.data.gallery import Example, examples
+from core.state import links
+from core.text.messages import say
 from core.views.panels.thumbnail import thumbnail
 from pages.controls.inputs import plain
 from pages.host import address
@@ -14,7 +16,7 @@ _ACROSS = 4
 
 @st.cache_resource(max_entries=200, show_spinner=False)
 def _thumbnail(name: str, dark: bool) -> str:
-    given = address.of_example(examples()[name])
+    given = links.of_example(examples()[name])
     return thumbnail(update(given["likelihood"], given["prior"], given["data"]), dark)
 
 
@@ -22,15 +24,16 @@ def _card(example: Example) -> None:
     st.image(
         _thumbnail(example.name, st.context.theme.type == "dark"),
         width="stretch",
-        alt=f"The posterior for {example.title}",
+        alt=say(t"The posterior for {example.title}"),
     )
     st.subheader(plain(example.question), anchor=False)
     st.markdown(plain(example.story))
     st.space("stretch")
-    st.caption(":orange-badge[Made-up teaching data] " * example.made_up + plain(example.credit))
-    link = address.of_example(example)
+    badge = f":orange-badge[{say(t'Made-up teaching data')}] " if example.made_up else ""
+    st.caption(badge + plain(example.credit))
+    link = links.of_example(example)
     st.page_link(
-        pages.page(address.page_of(example)),
+        pages.page(links.page_of(example)),
         label=plain(example.title),
         icon=":material/play_arrow:",
         query_params=link,
@@ -38,9 +41,9 @@ def _card(example: Example) -> None:
 
 
 def show() -> None:
-    address.enter("examples")
-    st.title("Examples", anchor=False)
-    st.markdown("Each opens ready to play. Change its prior, and see how much the conclusion cares.")
+    address.leave_for("examples")
+    st.title(say(t"Examples"), anchor=False)
+    st.markdown(say(t"Each opens ready to play. Change its prior, and see how much the conclusion cares."))
     entries = list(examples().values())
     for start in range(0, len(entries), _ACROSS):
         for column, example in zip(st.columns(_ACROSS), entries[start : start + _ACROSS], strict=False):

@@ -12,7 +12,7 @@ import pytest
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.viewer_client import RefusalError, viewing
-from pages import PAGES
+from pages import TITLES as PAGES
 
 SEED = int(os.environ.get("WALK_SEED", 1))
 ROOT = Path(__file__).parents[1]

@@ -2,10 +2,12 @@
 
 import functools
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import quoted, unknown
+from .doubts import NONE
+from .selection import Selection
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,16 @@ class Example:
     counts: str = ""
     success: str = ""
     made_up: bool = False
+
+    def selection(self, chosen: Selection) -> Selection:
+        """The entry's own columns and labels, where none are chosen."""
+        return replace(
+            chosen,
+            column=chosen.column or self.column,
+            counts=chosen.counts or self.counts or NONE,
+            missing=chosen.missing or NONE,
+            success=chosen.success or self.success,
+        )
 
 
 @functools.cache

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,17 +10,12 @@ import numpy as np
 
 from .. import limits
 from ..assumptions import Likelihood
-from ..assumptions.regression import Regression
 from ..errors import InputError, quoted, unknown
 from ..notation import Call, Node, Word, as_call, bind, parse, write
-from .doubts import NONE
 from .gallery import Example, find_example
 from .observations import Observations
 from .reader import ReadOptions, read_file, read_typed, text_column
 from .reader.series import TALLY
-from .selection import Selection, observe
-from .simulated_regression import simulate_regression
-from .simulation import simulate
 from .summary import summarise
 from .table import Column, Place, Table, number_column
 
@@ -116,7 +110,7 @@ def read_bytes(path: Path, most: int) -> bytes:
         raise InputError(t"{quoted(path, 200)} cannot be opened: {error.strerror}.") from None
 
 
-def _tally(table: Table, likelihood: Likelihood) -> Observations | None:
+def tally(table: Table, likelihood: Likelihood) -> Observations | None:
     """Yes-or-no data given as "7 of 10"."""
     if likelihood.family.kind != "yes or no" or (len(table.columns), len(table.lines)) != (1, 1) or likelihood.columns:
         return None
@@ -131,47 +125,15 @@ def _tally(table: Table, likelihood: Likelihood) -> Observations | None:
     return summarise(Call("summary", (), {"n": trials / each, "total": total}), likelihood)
 
 
-def load(
-    source: Source,
-    likelihood: Likelihood,
-    selection: Selection,
-    options: ReadOptions | None = None,
-) -> tuple[Likelihood, Observations]:
+def table_of_source(source: Source, options: ReadOptions) -> Table:
     """A string is never taken for a file's name, so nothing in a link can reach the server's disk."""
-    options = options or ReadOptions()
     if isinstance(source, str):
-        call = as_form(source)
-        if call is None:
-            table = read_typed(source, options).table
-        elif call.name == "simulate":
-            return likelihood, simulate_regression(call, likelihood) if isinstance(
-                likelihood, Regression
-            ) else simulate(call, likelihood)
-        elif call.name == "summary" and isinstance(likelihood, Regression):
-            raise InputError(t"A regression needs the rows themselves, not a summary.")
-        elif call.name == "summary":
-            return likelihood, summarise(call, likelihood)
-        elif call.name == "example":
-            example = example_of(call)
-            chosen = replace(
-                selection,
-                column=selection.column or example.column,
-                counts=selection.counts or example.counts or NONE,
-                missing=selection.missing or NONE,
-                success=selection.success or example.success,
-            )
-            return load(example.data, likelihood, chosen)
-        else:
-            table = _written_table(call)
-    elif isinstance(source, Table):
-        table = source
-    elif isinstance(source, PathLike):
-        table = read_file(read_bytes(Path(source), limits.FILE_BYTES), options).table
-    elif isinstance(source, Mapping) or hasattr(source, "columns"):
+        return _written_table(call) if (call := as_form(source)) else read_typed(source, options).table
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, PathLike):
+        return read_file(read_bytes(Path(source), limits.FILE_BYTES), options).table
+    if isinstance(source, Mapping) or hasattr(source, "columns"):
         columns: Any = source
-        table = table_of(dict(columns))
-    else:
-        table = table_of({"y": source}, "value")
-    if tally := _tally(table, likelihood):
-        return likelihood, tally
-    return observe(table, likelihood, selection)
+        return table_of(dict(columns))
+    return table_of({"y": source}, "value")

@@ -7,14 +7,12 @@ import numpy as np
 
 from ..arrays import allowing_nan
 from ..assumptions import Likelihood
-from ..assumptions.regression import Regression
-from ..assumptions.regression_prior import AUTO
 from ..data.observations import Observations
 from ..errors import InputError
 from ..families import FAMILIES, Alias, Family
 from ..families.family import POSITIVE
-from ..notation import Call, Node, WeightedSum, Word, parse, write
-from ..text.messages import say
+from ..notation import Call, Node, WeightedSum, parse, write
+from ..text.messages import Text
 from .elicitation import adjustable, from_quantiles, written
 from .exact.rules import RULES
 
@@ -69,9 +67,6 @@ def starting_truth(likelihood: Likelihood) -> list[float]:
 
 def simulation(likelihood: Likelihood, n: float, seed: float, kept: Mapping[str, float] | None = None) -> str:
     """`kept` holds true values that are to stay as they were."""
-    if isinstance(likelihood, Regression):
-        curve = WeightedSum(((1.0, 1.0), *((0.8, Word(name)) for name in likelihood.predictors)))
-        return write(Call("simulate", (curve,), {"n": float(n), "seed": float(seed)}))
     truth, size = starting_truth(likelihood), {"n": n, "seed": seed}
     if likelihood.has_labels:
         return write(Call("simulate", (tuple(truth),), size))
@@ -105,7 +100,7 @@ def plausible(likelihood: Likelihood, scale: Alias, typical: float | None = None
     return typical - 1.5 * arm, min(typical + 0.5 * arm, (typical + upper) / 2)
 
 
-def offered(likelihood: Likelihood, scale: Alias) -> dict[str, str]:
+def offered(likelihood: Likelihood, scale: Alias) -> dict[str, Text]:
     """The forms of prior that suit a parameter, the most natural first, each with its title."""
     allowed, rule = scale.parameter.range, RULES.get((likelihood.family.name, scale.parameter.name))
     lower, upper = likelihood.limits(scale.base)
@@ -130,8 +125,8 @@ def offered(likelihood: Likelihood, scale: Alias) -> dict[str, str]:
         "haldane": allowed.upper == 1,
         "reference": allowed is POSITIVE and scale.base == "sd",
     }
-    special = {name: say(title) for name, title in _SPECIAL.items() if applies.get(name, True)}
-    return {name: say(FAMILIES[name].title) for name in (first, *suits)} | special
+    special = {name: title for name, title in _SPECIAL.items() if applies.get(name, True)}
+    return {name: FAMILIES[name].title for name in (first, *suits)} | special
 
 
 def _member(family: Family, low: float, high: float, limits: tuple[float, float]) -> Node:
@@ -196,8 +191,6 @@ def starting_form(
 
 def starting_prior(likelihood: Likelihood, typical: tuple[float, ...] = ()) -> str:
     """A mild conjugate prior where there is one. `typical` holds rough values of the open parameters."""
-    if isinstance(likelihood, Regression):
-        return AUTO
     if likelihood.has_labels:
         return write(Call("dirichlet", (1.0,) * max(len(likelihood.names), 1)))
     spellings = likelihood.family.spellings

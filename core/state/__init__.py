@@ -1,1 +1,1 @@
-"""What a visitor has entered: its history, its link, and the events that change it."""
+"""What a visitor has entered: the settings, the actions that change them, and their links and saved files."""

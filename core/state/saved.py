@@ -44,17 +44,18 @@ class Saved:
     @staticmethod
     def read(content: bytes) -> Saved:
         if len(content) > limits.SAVED_BYTES:
-            raise InputError(f"A saved analysis can be at most {limits.SAVED_BYTES // 2**20} MB.")
+            megabytes = limits.SAVED_BYTES >> 20
+            raise InputError(t"A saved analysis can be at most {megabytes} MB.")
         afford(5 * content.count(b","))
         try:
             found = json.loads(content, parse_int=float)
         except ValueError, RecursionError:
-            raise InputError("This file is damaged, or is not a saved analysis: it is not whole JSON.") from None
+            raise InputError(t"This file is damaged, or is not a saved analysis: it is not whole JSON.") from None
         if not isinstance(found, dict) or found.get("format") != _MARK:
-            raise InputError("This file is not an analysis saved by NextPrior.")
-        if isinstance(found.get("version"), float) and found["version"] > VERSION:
+            raise InputError(t"This file is not an analysis saved by NextPrior.")
+        if isinstance(version := found.get("version"), float) and version > VERSION:
             raise InputError(
-                f"This file is of version {found['version']:g}, from a newer NextPrior. Update NextPrior to open it."
+                t"This file is of version {version:g}, from a newer NextPrior. Update NextPrior to open it."
             )
         match found:
             case {"version": 1 | 2 as version, "page": str(page), "settings": dict(given), "upload": upload} if (
@@ -68,7 +69,7 @@ class Saved:
                     and _is_table(upload.get("columns"))
                 ):
                     return Saved(page, settings, upload["name"], upload["columns"])
-        raise InputError("This saved analysis is damaged: its settings or its data are not as they were written.")
+        raise InputError(t"This saved analysis is damaged: its settings or its data are not as they were written.")
 
     @property
     def table(self) -> Table | None:
@@ -77,7 +78,7 @@ class Saved:
     def arguments(self) -> tuple[str, str, Source, dict[str, Any]]:
         """Those of `update`."""
         if "likelihood" not in self.settings or "prior" not in self.settings:
-            raise InputError("This file holds a lesson's settings, not an analysis. Open it on the page.")
+            raise InputError(t"This file holds a lesson's settings, not an analysis. Open it on the page.")
         options: dict[str, Any] = {name: self.settings[name] for name in _OPTIONS if name in self.settings}
         data = self.table or self.settings.get("data", "")
         return (
@@ -116,7 +117,7 @@ def _can_be_read(settings: Mapping[str, str]) -> bool:
 def _is_table(columns: Any) -> bool:
     if not isinstance(columns, dict) or not 0 < len(columns) <= limits.COLUMNS:
         return False
-    lists = all(isinstance(own, list) and set(map(type, own)) <= {float, str} for own in columns.values())
+    lists = all(isinstance(cells, list) and set(map(type, cells)) <= {float, str} for cells in columns.values())
     return lists and len(set(map(len, columns.values()))) == 1
 
 

@@ -35,7 +35,3 @@ def show_chance(chance: float, digits: int = 3) -> str:
 
 def show_percent(share: float, digits: int = 2) -> str:
     return show_within(100 * share, 1000 * (1 - share), digits) + "%"
-
-
-def counted(count: float, noun: str, plural: str | None = None) -> str:
-    return f"{show(count)} {noun if count == 1 else plural or noun + 's'}"

@@ -1,261 +1,202 @@
 """Where the data come from, and which of their columns are used."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
-from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from core import InputError, limits
 from core.assumptions import Likelihood
-from core.assumptions.regression import Regression
 from core.data import outcomes
 from core.data.arrangement import added_words
 from core.data.doubts import NONE
-from core.data.gallery import Example, examples
+from core.data.gallery import examples
 from core.data.selection import used_columns
-from core.data.simulation import DEFAULT_ROWS, DEFAULT_SEED
-from core.data.sources import as_form, example_of, table_of_cells
+from core.data.sources import as_form, example_of
 from core.data.suggestions import suitable
 from core.data.table import Column, Table
-from core.data.writing import table_notation
-from core.inference.starting_points import simulation
+from core.state import analysis, links
+from core.state.actions.data import (
+    change_source,
+    choose_column,
+    choose_example,
+    choose_side,
+    receive,
+    retype,
+)
+from core.state.actions.likelihood import (
+    CHOICES,
+    choose_family,
+)
 from core.state.saved import is_saved
-from core.state.settings import Upload
-from core.text.digits import counted
+from core.state.settings import Settings, Upload
+from core.text.messages import Plural, say
 
-from ..host import address
-from . import analysis
-from .inputs import acting, bound, button, menu, plain, switch
-from .likelihood_controls import CHOICES, choose_family
-from .regression_controls import swap_predictor
+from ..host.session import callback, sends, sets
+from .inputs import bound, button, caption, menu, switch
 from .sharing import open_saved_file
 from .simulation_controls import simulation_controls
-from .state import ARRANGEMENT, READING, SELECTION, State
 
-_SOURCES = ("Simulate", "Type", "Upload", "Example")
+_SOURCES = {"Simulate": t"Simulate", "Type": t"Type", "Upload": t"Upload", "Example": t"Example"}
 _ADDED_SHOWN = 60
 _MOST_LABELS = 30
-_FILE_CHOICES = dict.fromkeys((*SELECTION, *READING, "group"), "")
 
 
-def choose_example(state: State, name: str) -> None:
-    state.source = "Example"
-    state.set(
-        **_FILE_CHOICES
-        | dict.fromkeys((*ARRANGEMENT, "future", "priors", "models", "other", "group", "at"), "")
-        | address.of_example(examples()[name])
-    )
-    state.move(0)
-
-
-def change_source(state: State, source: str) -> None:
-    likelihood = analysis.likelihood(state)
-    simulated = source == "Simulate" and likelihood is not None
-    data = simulation(likelihood, DEFAULT_ROWS, DEFAULT_SEED) if simulated and likelihood else ""
-    # A simulation belongs to one likelihood; typed and uploaded data outlive it.
-    old, new = (("data", name, state["likelihood"] * (name == "Simulate")) for name in (state.source, source))
-    state.swap(
-        old,
-        new,
-        {"data": data, "omitted": "", "other": "", **_FILE_CHOICES, **dict.fromkeys(ARRANGEMENT, "")},
-    )
-    state.source = source
-
-
-def replace_table(state: State, columns: Mapping[str, Sequence[float | str]]) -> None:
-    """An edited upload stays an upload, so that links still hold only the columns in use. Other data become typed."""
-    if state.source == "Upload" and state.upload:
-        title = f"{state.upload.name.removesuffix(', edited')}, edited"
-        state.upload = Upload.of(title, repr(columns).encode(), table_of_cells(columns))
-        return
-    kept = analysis.example_choices(state) | {name: state[name] for name in (*SELECTION, *ARRANGEMENT) if state[name]}
-    change_source(state, "Type")
-    state.set(**kept, data=table_notation(columns))
-
-
-def _choose_column(state: State, likelihood: Likelihood, name: str) -> None:
-    """What was said of the old column's cells does not hold for the new one's."""
-    before = analysis.observed_name(state)
-    state.set(column=name, **dict.fromkeys(("success", "failure", "missing", "case", "skip", *ARRANGEMENT), ""))
-    state.set(**{setting: "" for setting in ("counts", "group") if state[setting] == name})
-    if isinstance(likelihood, Regression):
-        swap_predictor(state, name, before)
-
-
-def retype(state: State, text: str) -> None:
-    """Answers about the old text hold for more of the same. Otherwise they hold only if they name what is there."""
-    if state["data"] and not text.startswith(state["data"]):
-        naming = ("success", "failure", "column", "counts", "group", "missing")
-        state.set(
-            **{name: "" for name in naming if state[name].casefold() not in text.casefold()}, doubtful="", skip=""
-        )
-    state.set(data=text)
-
-
-def _type(state: State) -> None:
-    hint = "H T H H, or 1.64 1.70, or cells from a spreadsheet, or summary(n=20, total=17)"
-    hint = "x y\n1 2.1\n2 3.9" if st.session_state["scope"] == "regression" else hint
+def _type(settings: Settings) -> None:
+    hint = t"H T H H, or 1.64 1.70, or cells from a spreadsheet, or summary(n=20, total=17)"
+    hint = "x y\n1 2.1\n2 3.9" if settings.home == "regression" else hint
     bound(
         st.text_area,
-        "Observations",
+        t"Observations",
         "typed",
-        state["data"],
-        partial(retype, state),
+        settings.data,
+        sends(retype),
         placeholder=hint,
         label_visibility="collapsed",
     )
 
 
-def _upload(state: State) -> None:
-    def receive() -> None:
+def _upload(settings: Settings) -> None:
+    def arrive() -> None:
         file = st.session_state["file"]
         if file and is_saved(file.getvalue()):
             open_saved_file(file.getvalue())
             return
-        state.upload = Upload.of(file.name, file.getvalue()) if file else None
-        # After a link that could not hold its file, the link's choice of columns still applies.
-        state.set(
-            **({} if state["omitted"] else _FILE_CHOICES),
-            **({} if state["omitted"] else dict.fromkeys(ARRANGEMENT, "")),
-        )
-        state.set(omitted="")
+        sends(receive)(Upload.of(file.name, file.getvalue()) if file else None)
 
     st.file_uploader(
-        "A table: CSV, TSV, text, xlsx, xls or ods",
+        say(t"A table: CSV, TSV, text, xlsx, xls or ods"),
         key="file",
-        on_change=acting(receive),
+        on_change=callback(arrive),
         max_upload_size=limits.FILE_BYTES >> 20,
     )
-    if state.upload and state.upload.name != getattr(st.session_state["file"], "name", None):
-        st.caption(plain(f"Using {state.upload.name}."))
+    if (upload := settings.upload) and upload.name != getattr(st.session_state["file"], "name", None):
+        caption(t"Using {upload.name}.")
+    elif upload and upload.table:
+        caption(t"Using {upload.name}, edited.")
 
 
-def _examples_here() -> dict[str, Example]:
-    page = "regression" if st.session_state["scope"] == "regression" else "update"
-    return {name: example for name, example in examples().items() if address.page_of(example) == page}
-
-
-def _example(state: State) -> None:
+def _example(settings: Settings) -> None:
     chosen = None
     with contextlib.suppress(InputError):
-        chosen = example_of(form) if (form := as_form(state["data"])) else None
-    titles = {name: example.title for name, example in _examples_here().items()}
+        chosen = example_of(form) if (form := as_form(settings.data)) else None
+    titles = {name: example.title for name, example in examples().items() if links.page_of(example) == settings.home}
     menu(
-        "Example",
+        t"Example",
         "example",
         chosen.name if chosen else None,
         titles,
-        partial(choose_example, state),
+        sends(choose_example),
         label_visibility="collapsed",
     )
     if chosen:
-        st.caption(plain(f"{chosen.story} {'Made-up teaching data. ' * chosen.made_up}{chosen.credit}"))
+        made_up = [t"Made-up teaching data."] if chosen.made_up else []
+        caption(" ".join(map(say, (chosen.story, *made_up, chosen.credit))))
 
 
-def _sides(state: State, observed: Column) -> None:
-    sides = {"failure": state["failure"], "success": state["success"]}
+def _sides(settings: Settings, observed: Column) -> None:
+    sides = {"failure": settings.failure, "success": settings.success}
     with contextlib.suppress(InputError):
-        labels = analysis.observations(state)[1].labels
+        labels = analysis.observations(settings)[1].labels
         if not labels or (labels in (outcomes.COIN, ("0", "1")) and not any(sides.values())):
             return
         sides = dict(zip(sides, labels, strict=True))
     if not any(sides.values()):
         return
 
-    def choose(side: str, label: str) -> None:
-        other = "failure" if side == "success" else "success"
-        # Giving one side the other's label swaps them.
-        state.set(**{side: label, other: sides[side] if label == sides[other] else state[other] or sides[other]})
-
     rows = np.flatnonzero(~observed.missing)[:20_000]
-    seen = state.memo(
-        "labels", (observed, state["case"]), lambda: outcomes.sorted_labels(observed, rows, state["case"] or "ignore")
+    seen = settings.memo(
+        "labels", (observed, settings.case), lambda: outcomes.sorted_labels(observed, rows, settings.case or "ignore")
     )
     titles = {label: label for label in (*seen[:_MOST_LABELS], *sides.values()) if label}
     with st.container(horizontal=True, wrap=False):
-        for side in ("success", "failure"):
-            menu(f"Counts as a {side}", side, sides[side], titles, partial(choose, side))
+        for side, label in (("success", t"Counts as a success"), ("failure", t"Counts as a failure")):
+            menu(label, side, sides[side], titles, sends(choose_side, sides, side))
 
 
-def _columns(state: State, table: Table, likelihood: Likelihood) -> None:
+def _columns(settings: Settings, table: Table, likelihood: Likelihood) -> None:
     names = {column.name: column.name for column in table.columns}
     observed = None
     with contextlib.suppress(InputError):
-        observed = used_columns(table, likelihood, analysis.selection(state))[0]
+        observed = used_columns(table, likelihood, analysis.selection(settings))[0]
     if len(names) > 1:
         menu(
-            "Observations are in",
+            t"Observations are in",
             "column",
-            observed.name if observed else state["column"],
+            observed.name if observed else settings.column,
             names,
-            partial(_choose_column, state, likelihood),
+            sends(choose_column),
         )
         menu(
-            "Frequencies are in",
+            t"Frequencies are in",
             "counts",
-            state["counts"],
-            {NONE if state["counts"] == NONE else "": "No column: one observation a row"} | names,
-            state.setter("counts"),
+            settings.counts,
+            {NONE if settings.counts == NONE else "": t"No column: one observation a row"} | names,
+            sets("counts"),
         )
     if observed is None:
         return
     if not likelihood.has_labels:
-        _sides(state, observed)
-    if isinstance(likelihood, Regression):
+        _sides(settings, observed)
+    if settings.home != "update":
         return
-    fitting = state.memo("suggestions", (id(table), observed.name), lambda: suitable(observed))
-    if fitting and (state.source == "Upload" or likelihood.family.name not in fitting):
+    fitting = settings.memo("suggestions", (id(table), observed.name), lambda: suitable(observed))
+    if fitting and (settings.source == "Upload" or likelihood.family.name not in fitting):
         chosen = likelihood.family.name if likelihood.family.name in fitting else None
 
         def pick(name: str | None) -> None:
             if name:
-                choose_family(state, name)
+                sends(choose_family)(name)
 
         bound(
             st.pills,
-            "Likelihoods that suit these values",
+            t"Likelihoods that suit these values",
             "suits",
             chosen,
             pick,
             options=fitting,
-            format_func=lambda name: CHOICES[name].title,
+            format_func=lambda name: say(CHOICES[name].title),
         )
 
 
-def _added(state: State) -> None:
+def _added(settings: Settings) -> None:
     with contextlib.suppress(InputError):
-        data, words = analysis.observations(state)[1], added_words(state["added"])
+        data, words = analysis.observations(settings)[1], added_words(settings.added)
         shown = [
             word.strip('"') if word[0] == '"' or not data.labels else data.labels[int(float(word))]
             for word in words[-_ADDED_SHOWN:]
         ]
-        more = "… " * (len(words) > len(shown))
-        st.caption(plain(f"And {counted(len(words), 'observation')} added one by one: {more}{' '.join(shown)}"))
+        count, values = len(words), " ".join(["…", *shown] if len(words) > len(shown) else shown)
+        caption(
+            Plural(
+                count,
+                t"And {count} observation added one by one: {values}",
+                t"And {count} observations added one by one: {values}",
+            )
+        )
 
 
-def data_controls(state: State, likelihood: Likelihood | None) -> None:
+def data_controls(settings: Settings, likelihood: Likelihood | None) -> None:
     switch(
-        "Source of the data",
+        t"Source of the data",
         "source",
-        state.source,
-        {name: name for name in _SOURCES},
-        partial(change_source, state),
+        settings.source,
+        _SOURCES,
+        sends(change_source),
         width="stretch",
         size="small",
         wrap=False,
     )
-    if state.source == "Simulate" and likelihood:
+    if settings.source == "Simulate" and likelihood:
         with contextlib.suppress(InputError):
-            simulation_controls(state, likelihood)
-    elif state.source in ("Type", "Upload"):
-        (_type if state.source == "Type" else _upload)(state)
-        if likelihood and (table := analysis.table(state)) and len(table.lines):
-            _columns(state, table, likelihood)
-    elif state.source == "Example":
-        _example(state)
-    if state["added"]:
-        _added(state)
-    if state["shuffle"]:
-        button("Back to the first order", state.setter("shuffle"), "", icon=":material/undo:", type="tertiary")
+            simulation_controls(settings, likelihood)
+    elif settings.source in ("Type", "Upload"):
+        (_type if settings.source == "Type" else _upload)(settings)
+        if likelihood and (table := analysis.table(settings)) and len(table.lines):
+            _columns(settings, table, likelihood)
+    elif settings.source == "Example":
+        _example(settings)
+    if settings.added:
+        _added(settings)
+    if settings.shuffle:
+        button(t"Back to the first order", sets("shuffle"), "", icon=":material/undo:", type="tertiary")

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,58 +16,79 @@ from core.assumptions import parse_likelihood
 from core.data.reader import CHOICES, Reading
 from core.data.selection import used_columns
 from core.data.table import Column, Table
-from core.data.writing import cells
 from core.errors import UnusableRowsError, quoted
 from core.notation import write
-from core.text.digits import counted
+from core.state import analysis
+from core.state.actions.data import (
+    replace_table,
+)
+from core.state.actions.points import EDITABLE_ROWS
+from core.state.settings import Settings
+from core.text.messages import Plural, Text, say
 
-from . import analysis
-from .data_controls import replace_table
-from .inputs import acting, bound, menu
-from .state import State
+from ..host.session import sets
+from .editor import Rows, editor
+from .inputs import bound, caption, menu
 
-EDITABLE_ROWS = 300
 _SHOWN_COLUMNS = 30
 _MOST_SKIPPED = 1_000
-_ROW_TITLES = {"doubtful": "Rows that may be totals", "hidden": "Hidden rows"}
+_ASKED = ("doubtful", "hidden")
+_OPTIONS = {
+    "separator": t"Separator",
+    "decimal": t"Decimal",
+    "header": t"Header",
+    "encoding": t"Encoding",
+    "sheet": t"Sheet",
+    "doubtful": t"Rows that may be totals",
+    "hidden": t"Hidden rows",
+}
+_VALUES = {
+    **{"comma": t"comma", "semicolon": t"semicolon", "tab": t"tab", "pipe": t"pipe", "space": t"space"},
+    **{"none": t"none", "point": t"point", "yes": t"yes", "no": t"no", "keep": t"keep", "drop": t"drop"},
+}
+_PLACES = {"line": t"line", "row": t"row", "value": t"value"}
+_REASONS = {"missing value": t"missing value", "unusable": t"unusable"}
 _ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "shift-jis", "gbk", "euc-kr", "big5")
 
 
-def _reading_menus(state: State, reading: Reading | None) -> None:
+def _reading_menus(settings: Settings, reading: Reading | None) -> None:
     offered: dict[str, tuple[str, ...]] = {name: CHOICES[name] for name in ("separator", "decimal", "header")}
-    if state.source == "Upload":
+    if settings.source == "Upload":
         offered["encoding"] = _ENCODINGS
     if reading and reading.sheets:
         offered = {"sheet": reading.sheets, "header": CHOICES["header"], "decimal": CHOICES["decimal"]}
-    offered |= {name: CHOICES[name] for name in _ROW_TITLES if state[name]}
+    offered |= {name: CHOICES[name] for name in _ASKED if settings.text(name)}
     for option, choices in offered.items():
-        found = getattr(reading.options, option) if reading and not state[option] else ""
-        titles = {"": "Ask" if option in _ROW_TITLES else f"Worked out: {found}" if found else "Work it out"}
-        titles |= {own: own for own in (*choices, state[option]) if own}
-        title = _ROW_TITLES.get(option, option.capitalize())
+        found = getattr(reading.options, option) if reading and not settings.text(option) else ""
+        words = _VALUES if option in CHOICES else {}
+        value = words.get(found, found)
+        titles: dict[str, Text] = {
+            "": t"Ask" if option in _ASKED else t"Worked out: {value}" if found else t"Work it out"
+        }
+        titles |= {choice: words.get(choice, choice) for choice in (*choices, settings.text(option)) if choice}
         menu(
-            title,
+            _OPTIONS[option],
             f"reading/{option}",
-            state[option],
+            settings.text(option),
             titles,
-            state.setter(option),
+            sets(option),
             width=240 if option == "encoding" else 190,
         )
 
 
-def _meaning_controls(state: State) -> None:
-    hint = "such as -99, or none"
+def _meaning_controls(settings: Settings) -> None:
+    hint = t"such as -99, or none"
     bound(
         st.text_input,
-        "Codes for a gap",
+        t"Codes for a gap",
         "missing",
-        state["missing"],
-        state.setter("missing"),
+        settings.missing,
+        sets("missing"),
         placeholder=hint,
         width=190,
     )
-    titles = {"": "Ask if in doubt", "match": "AA and Aa differ", "ignore": "AA and Aa are one"}
-    menu("Letter case", "case", state["case"], titles, state.setter("case"), width=190)
+    titles = {"": t"Ask if in doubt", "match": t"AA and Aa differ", "ignore": t"AA and Aa are one"}
+    menu(t"Letter case", "case", settings.case, titles, sets("case"), width=190)
 
 
 def _texts(column: Column, rows: Ints, understood: bool) -> list[str]:
@@ -79,93 +100,91 @@ def _texts(column: Column, rows: Ints, understood: bool) -> list[str]:
     return ["" if missing else write(x) if x == x else text for text, x, missing in each]
 
 
-def _skipped(state: State, table: Table) -> NDArray[np.object_]:
+def _skipped(settings: Settings, table: Table) -> NDArray[np.object_]:
     """Why each row is left out, if it is."""
     skipped: Mapping[str, Ints] = {}
     try:
-        skipped = analysis.observations(state)[1].skipped
+        skipped = analysis.observations(settings)[1].skipped
     except UnusableRowsError as error:
         skipped = {"unusable": error.rows}
     except InputError:
         pass
     reasons = np.full(len(table.lines), "", object)
     for reason, rows in skipped.items():
-        reasons[rows[rows < len(reasons)]] = f"⚠ {reason}"
+        reasons[rows[rows < len(reasons)]] = f"⚠ {say(_REASONS.get(reason, reason))}"
     return reasons
 
 
-def _apply(state: State, table: Table, key: str) -> None:
-    """An edited upload stays an upload, so that links still hold only the columns in use. Other data become typed."""
-    edits: dict[str, Any] = st.session_state[key]
-    rows = [
-        dict(zip(map(str, range(len(table.columns))), row, strict=True))
-        for row in zip(*map(cells, table.columns), strict=True)
-    ]
-    for row, changed in edits["edited_rows"].items():
-        rows[int(row)] |= changed
-    rows = [row for index, row in enumerate(rows) if index not in edits["deleted_rows"]] + edits["added_rows"]
-    columns = {
-        column.name: [_cell(row.get(str(index), "")) for row in rows] for index, column in enumerate(table.columns)
-    }
-    replace_table(state, columns)
+def _with_rows(settings: Settings, names: Sequence[str], rows: Rows) -> Settings:
+    return replace_table(settings, {name: [_cell(row.get(str(i))) for row in rows] for i, name in enumerate(names)})
 
 
 def _cell(cell: float | str | None) -> float | str:
     if isinstance(cell, str) and re.fullmatch(r"-?\d{1,3},\d{3}", cell.strip()):
-        raise InputError(f"{quoted(cell)} can be read in two ways. Use a decimal point, and no mark between thousands.")
+        raise InputError(t"{quoted(cell)} can be read in two ways. Use a decimal point, and no mark between thousands.")
     with contextlib.suppress(ValueError):
         if cell is not None and write(float(cell)) == str(cell).strip():
             return float(cell)
     return "" if cell is None else cell
 
 
-def data_preview(state: State) -> None:
+def data_preview(settings: Settings) -> None:
     reading = None
     with contextlib.suppress(InputError):
-        reading = analysis.reading(state)
+        reading = analysis.reading(settings)
     with st.container(horizontal=True):
-        if (state.source == "Upload" and not (state.upload and state.upload.table)) or (
-            state.source == "Type" and ("\n" in state["data"].strip() or any(state.pick(*CHOICES).values()))
+        if (settings.source == "Upload" and not (settings.upload and settings.upload.table)) or (
+            settings.source == "Type" and ("\n" in settings.data.strip() or any(settings.pick(*CHOICES).values()))
         ):
-            _reading_menus(state, reading)
-        if state.source in ("Type", "Upload"):
-            _meaning_controls(state)
+            _reading_menus(settings, reading)
+        if settings.source in ("Type", "Upload"):
+            _meaning_controls(settings)
     if reading is None or not len(reading.table.lines):
-        st.caption("Typed, pasted and uploaded data are shown here as they were read.")
+        st.caption(say(t"Typed, pasted and uploaded data are shown here as they were read."))
         return
     table, used = reading.table, []
     with contextlib.suppress(InputError):
-        used = used_columns(table, parse_likelihood(state["likelihood"]), analysis.selection(state))
+        used = used_columns(table, parse_likelihood(settings.likelihood), analysis.selection(settings))
     shown = table.columns
     if len(shown) > _SHOWN_COLUMNS:
-        shown = (*used, *(own for own in shown[:_SHOWN_COLUMNS] if own not in used))
+        shown = (*used, *(column for column in shown[:_SHOWN_COLUMNS] if column not in used))
     small = len(table.lines) <= EDITABLE_ROWS
     editable = small and shown is table.columns and not any(column.doubt for column in shown)
-    reasons = _skipped(state, table)
+    reasons = _skipped(settings, table)
     skipped = np.flatnonzero(reasons != "")
     rows = np.union1d(np.arange(min(EDITABLE_ROWS, len(table.lines))), skipped[:_MOST_SKIPPED])
 
     marks = {"place": table.lines[rows]} | ({"skipped": reasons[rows]} if len(skipped) else {})
     texts = {str(index): _texts(column, rows, small or column in used) for index, column in enumerate(shown)}
-    titles: dict[str, Any] = {str(index): column.name + " ✓" * (column in used) for index, column in enumerate(shown)}
-    titles |= {"place": st.column_config.NumberColumn(table.place, format="%d"), "skipped": "left out"}
-    ending = f"The first {min(EDITABLE_ROWS, len(table.lines))} are shown"
-    if rows[-1] >= EDITABLE_ROWS:
-        ending += ", and then those left out" + f", up to {_MOST_SKIPPED:,}" * (len(skipped) > _MOST_SKIPPED)
-    ending = "Edit any cell" if editable else ending
-    st.caption(f"{counted(len(table.lines), 'row')}. A tick marks the columns in use. {ending}.")
-    frame = pd.DataFrame(marks | texts)
+    titles: dict[str, Any] = {
+        str(index): f"{column.name} ✓" if column in used else column.name for index, column in enumerate(shown)
+    }
+    titles |= {
+        "place": st.column_config.NumberColumn(say(_PLACES[table.place]), format="%d"),
+        "skipped": say(t"left out"),
+    }
+    count, first = len(table.lines), min(EDITABLE_ROWS, len(table.lines))
     if editable:
-        key = f"editor/{hash(analysis.data_key(state))}"
-        st.data_editor(
-            frame,
-            column_config=titles,
-            num_rows="dynamic",
-            hide_index=True,
-            disabled=list(marks),
-            key=key,
-            on_change=acting(_apply, state, table, key),
-            width="content",
-        )
+        ending = t"Edit any cell."
+    elif rows[-1] < EDITABLE_ROWS:
+        ending = t"The first {first} are shown."
+    elif len(skipped) <= _MOST_SKIPPED:
+        ending = t"The first {first} are shown, and then those left out."
     else:
-        st.dataframe(frame, column_config=titles, hide_index=True, width="content")
+        ending = t"The first {first} are shown, and then those left out, up to {_MOST_SKIPPED:,}."
+    size = Plural(count, t"{count:,} row.", t"{count:,} rows.")
+    caption(" ".join(map(say, (size, t"A tick marks the columns in use.", ending))))
+    if not editable:
+        st.dataframe(pd.DataFrame(marks | texts), column_config=titles, hide_index=True, width="content")
+        return
+    names = [column.name for column in shown]
+    editor(
+        "editor",
+        analysis.data_key,
+        lambda: pd.DataFrame(marks | texts),
+        lambda now, rows: _with_rows(now, names, rows),
+        titles,
+        marks=(count, *skipped.tolist()),
+        disabled=list(marks),
+        width="content",
+    )

@@ -15,51 +15,58 @@ from core.inference.reasons import why_missing
 from core.inference.report import as_csv
 from core.inference.trajectory import animation_steps
 from core.notation import Word, write
+from core.state import analysis
+from core.state.settings import ARRANGEMENT, READING, Settings
 from core.text.digits import show_chance
+from core.text.messages import Plural, Text, say
 from core.views.panels.predictive_panel import expectation_scene
+from core.views.shared import display
+from core.views.update.view import MULTIPLIED
 
 from ..host import player
-from . import analysis
+from ..host.session import callback, sets
 from .data_preview import data_preview
-from .inputs import acting, bound, plain
+from .inputs import bound, caption, plain
 from .problems import explained
-from .state import ARRANGEMENT, READING, State
 
 
-def questions(state: State) -> list[str]:
-    return [line.strip() for line in state["ask"].splitlines() if line.strip()]
+def questions(settings: Settings) -> list[str]:
+    return [line.strip() for line in settings.ask.splitlines() if line.strip()]
 
 
-def _this_step(state: State) -> tuple[Trajectory, int, int]:
+def _this_step(settings: Settings) -> tuple[Trajectory, int, int]:
     """The trajectory, and the rows that the step on screen goes from and to."""
-    trajectory = analysis.trajectory(state)
+    trajectory = analysis.trajectory(settings)
     steps = animation_steps(trajectory.data.rows)
-    index = int(np.searchsorted(steps, state.row, "right")) - 1
-    return trajectory, 0 if state["view"] == "all" else int(steps[max(index - 1, 0)]), int(steps[index])
+    index = int(np.searchsorted(steps, settings.step, "right")) - 1
+    return trajectory, 0 if settings[MULTIPLIED] == "all" else int(steps[max(index - 1, 0)]), int(steps[index])
 
 
-def _formula(state: State) -> None:
-    trajectory, before, after = _this_step(state)
-    rows = f"row {after:,}" if after - before == 1 else f"rows {before + 1:,} to {after:,}"
-    st.caption(
-        f"The update by {rows}. It follows the player whenever that rests."
-        if after
-        else "Step forward to see the numbers go in."
-    )
+def _formula(settings: Settings) -> None:
+    trajectory, before, after = _this_step(settings)
+    first = before + 1
+    if not after:
+        caption(t"Step forward to see the numbers go in.")
+    elif first == after:
+        caption(t"The update by row {after:,}. It follows the player whenever that rests.")
+    else:
+        caption(t"The update by rows {first:,} to {after:,}. It follows the player whenever that rests.")
     st.latex(
-        state.memo("formula", (analysis.key(state), before, after), lambda: update_formula(trajectory, before, after))
+        settings.memo(
+            "formula", (analysis.key(settings), before, after), lambda: update_formula(trajectory, before, after)
+        )
     )
     if (columns := listed_table(trajectory, before, after)) is not None:
         formats = {name: st.column_config.NumberColumn(format="%.4g") for name in columns}
         st.dataframe(pd.DataFrame(columns), column_config=formats, hide_index=True, width="content")
 
 
-def _steps(state: State) -> None:
-    start, level = analysis.trajectory(state), analysis.view(state).level
+def _steps(settings: Settings) -> None:
+    start, level = analysis.trajectory(settings), display(settings).level
     trajectory = start.at(animation_steps(start.data.rows))
-    columns = state.memo("table", (analysis.key(state), level), lambda: table(trajectory, level))
+    columns = settings.memo("table", (analysis.key(settings), level), lambda: table(trajectory, level))
     st.download_button(
-        "Download as CSV",
+        say(t"Download as CSV"),
         lambda: as_csv(columns).encode("utf-8-sig"),
         "steps.csv",
         "text/csv",
@@ -74,95 +81,96 @@ def _steps(state: State) -> None:
     st.dataframe(pd.DataFrame(columns), column_config=formats, hide_index=True, placeholder="—")
 
 
-def _ask(state: State) -> None:
-    trajectory, _, row = _this_step(state)
+def _asked(question: str, rows: int, every: int) -> Text:
+    if not rows:
+        return t"P({question}) · before any data"
+    if rows == every:
+        return Plural(rows, t"P({question}) · after the one row", t"P({question}) · after all {rows:,} rows")
+    return Plural(rows, t"P({question}) · after {rows:,} row", t"P({question}) · after {rows:,} rows")
+
+
+def _ask(settings: Settings) -> None:
+    trajectory, _, row = _this_step(settings)
     example = f"{write(Word(trajectory.names[0]))} < 0.5"
     with st.container(horizontal=True, wrap=False):
         bound(
             st.text_area,
-            "Questions, one on each line",
+            t"Questions, one on each line",
             "ask",
-            state["ask"],
-            state.setter("ask"),
+            settings.ask,
+            sets("ask"),
             placeholder=f"{example}\nnext >= 1",
             height=100,
         )
         bound(
             st.text_input,
-            "next is the total over",
+            t"next is the total over",
             "future",
-            state["future"],
-            state.setter("future"),
-            placeholder="one observation",
+            settings.text("future"),
+            sets("future"),
+            placeholder=t"one observation",
             width=190,
         )
     rows = sorted({0, row, trajectory.data.rows})
     moments = trajectory.at(rows)
-    titles = [
-        "Before any data" if own == 0 else f"After all {own:,} rows" if own == rows[-1] else f"After {own:,} rows"
-        for own in rows
-    ]
-    for question in questions(state)[: limits.QUESTIONS]:
-        with explained(state), st.container(horizontal=True):
-            for step, (title, chance) in enumerate(
-                zip(titles, moments.ask(question, analysis.future(state)).tolist(), strict=True)
-            ):
-                reason = f"No answer: {why_missing(moments, 'answer', '', step)}." if np.isnan(chance) else ""
+    for question in questions(settings)[: limits.QUESTIONS]:
+        with explained(settings), st.container(horizontal=True):
+            for step, chance in enumerate(moments.ask(question, settings.future).tolist()):
+                reason = why_missing(moments, "answer", "", step) if np.isnan(chance) else ""
                 st.metric(
-                    plain(f"P({question}) · {title.lower()}"),
+                    plain(_asked(question, rows[step], rows[-1])),
                     show_chance(float(chance), 4),
-                    delta_description=reason or None,
+                    delta_description=say(t"No answer: {reason}.") if reason else None,
                 )
 
 
-def _expected(state: State) -> None:
-    st.caption("What the first prior expects to see, before any data. If this looks absurd, so is the prior.")
-    build = partial(expectation_scene, analysis.trajectory(state), analysis.view(state).level)
-    player.still(player.encoded(state, "expected", analysis.key(state, "level"), build), "expected")
+def _expected(settings: Settings) -> None:
+    st.caption(say(t"What the first prior expects to see, before any data. If this looks absurd, so is the prior."))
+    build = partial(expectation_scene, analysis.trajectory(settings), display(settings).level)
+    player.still(player.encoded(settings, "expected", analysis.key(settings, "level"), build), "expected")
 
 
-def _python(state: State) -> None:
-    uploaded = state.source == "Upload" and state.upload is not None
-    data = (
-        f"Path({state.upload.name!r})"
-        if uploaded and state.upload
-        else repr(state["data"] if state.source != "Upload" else "")
-    )
-    arguments = [repr(state["likelihood"]), repr(state["prior"]), data]
-    arguments += [f"{name}={value!r}" for name, value in state.pick(*CHOICES, *READING, *ARRANGEMENT).items() if value]
-    arguments += ["skip=True"] * bool(state["skip"])
-    asked = [f"level={analysis.view(state).level}", *[f"ask={questions(state)!r}"] * bool(questions(state))]
-    asked += [f"future={analysis.future(state)}"] * bool(state["future"])
-    function, call = "update", ", ".join(arguments)
-    if uploaded and state.upload and state.upload.table:
-        function, call, uploaded = "open_saved", '"analysis.json"', False
-        st.caption("These data are in no file yet. Save the analysis through the player's Share button first.")
-    lines = ["from pathlib import Path", ""] * uploaded + [
+def _python(settings: Settings) -> None:
+    upload, imports = settings.upload if settings.source == "Upload" else None, []
+    data = f"Path({upload.name!r})" if upload else repr(settings.data if settings.source != "Upload" else "")
+    options = {**settings.pick(*CHOICES, *READING, *ARRANGEMENT), "skip": settings.skip}
+    asked = {"level": display(settings).level, "ask": questions(settings), "future": settings.future}
+    keywords, asking = ([f"{name}={value!r}" for name, value in each.items() if value] for each in (options, asked))
+    function, call = "update", ", ".join([repr(settings.likelihood), repr(settings.prior), data, *keywords])
+    if upload and upload.table:
+        function, call = "open_saved", '"analysis.json"'
+        caption(t"These data are in no file yet. Save the analysis through the player's Share button first.")
+    elif upload:
+        imports = ["from pathlib import Path", ""]
+    final, shown = say(t"after all the data"), say(t"at the step on screen")
+    lines = [
+        *imports,
         f"from nextprior.core import {', '.join(sorted([function, 'summary']))}",
         "",
         f"trajectory = {function}({call})",
-        f"print(summary(trajectory, {', '.join(asked)}))  # after all the data",
-        f"print(summary(trajectory.at({_this_step(state)[2]}), {', '.join(asked)}))  # at the step on screen",
+        f"print(summary(trajectory, {', '.join(asking)}))  # {final}",
+        f"print(summary(trajectory.at({_this_step(settings)[2]}), {', '.join(asking)}))  # {shown}",
     ]
     st.code("\n".join(lines), "python", wrap_lines=True)
 
 
-_TABS: dict[str, Callable[[State], None]] = {
-    "Formula": _formula,
-    "Steps": _steps,
-    "Ask": _ask,
-    "Data": data_preview,
-    "What the prior expects": _expected,
-    "Python": _python,
+_TABS: dict[str, tuple[Text, Callable[[Settings], None]]] = {
+    "formula": (t"Formula", _formula),
+    "steps": (t"Steps", _steps),
+    "ask": (t"Ask", _ask),
+    "data": (t"Data", data_preview),
+    "expected": (t"What the prior expects", _expected),
+    "python": ("Python", _python),
 }
 
 
-def details(state: State, titles: Sequence[str] = tuple(_TABS)) -> None:
-    first = state.memo(
-        "first tab", None, lambda: "Ask" if state["ask"] else titles[0] if "Formula" in titles else "Data"
+def details(settings: Settings, names: Sequence[str] = tuple(_TABS)) -> None:
+    titles = {name: say(_TABS[name][0]) for name in names}
+    first = settings.memo(
+        "first tab", None, lambda: "ask" if settings.ask else "formula" if "formula" in names else "data"
     )
-    tabs = st.tabs(list(titles), key=f"details/{titles[0]}", default=first, on_change=acting(bool))
-    for tab, show in zip(tabs, map(_TABS.__getitem__, titles), strict=True):
+    tabs = st.tabs(list(titles.values()), key=f"details/{names[0]}", default=titles[first], on_change=callback())
+    for tab, name in zip(tabs, names, strict=True):
         if tab.open:
-            with tab, explained(state):
-                show(state)
+            with tab, explained(settings):
+                _TABS[name][1](settings)

@@ -1,80 +1,97 @@
-"""What the pages about one analysis share: a toolbar, any trouble with the input, and then the picture."""
+"""What every view gets: a toolbar, any trouble with the input, and then the picture."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
 from core import InputError
-from core.scene.scene import Scene
+from core.state.kinds import Setting
+from core.text.messages import say
+from core.views.visit import Visit
 
 from ..host import player
+from ..host.session import sends, session
 from ..host.turns import TURNS
-from . import analysis, problems
+from . import problems
 from .data_preview import data_preview
-from .inputs import menu
-from .state import State
-
-_LEVELS = {"0.5": "50%", "0.8": "80%", "0.89": "89%", "0.9": "90%", "": "95%", "0.99": "99%"}
+from .declared import control, controls, try_buttons
+from .inputs import show_refusal, switch
 
 
-def toolbar() -> Any:
+def row() -> Any:
     return st.container(horizontal=True, vertical_alignment="center")
 
 
-def setting_menu(state: State, label: str, name: str, titles: Mapping[str, str], width: int) -> None:
-    """A link may hold a value that the menu does not offer."""
-    offered = {**titles, state[name]: titles.get(state[name], state[name][:12])}
-    menu(label, name, state[name], offered, state.setter(name), label_visibility="collapsed", width=width)
+def _chooser(visit: Visit) -> None:
+    page = visit.page
+    titles = {name: view.title for name, view in page.views.items()}
+    switch(t"What to show", f"{page.name}/view", page.shown(visit.settings), titles, sends(page.choose))
 
 
-def level_menu(state: State) -> None:
-    setting_menu(state, "Interval's level", "level", _LEVELS, 95)
+def toolbar(visit: Visit) -> None:
+    offered: Sequence[Setting] = visit.view.controls(visit.settings)
+    with row():
+        if len(visit.page.views) > 1:
+            _chooser(visit)
+        for setting in offered:
+            if setting.side_by_side:
+                control(visit.settings, setting, in_toolbar=True)
+        st.space("stretch")
+        for setting in offered:
+            if not setting.side_by_side:
+                control(visit.settings, setting, in_toolbar=True)
 
 
 @st.fragment
-def _play(
-    state: State, scene: Callable[[], player.Encoded], controls: Callable[[], dict[str, Any]], position: str
-) -> None:
+def _play(visit: Visit) -> None:
     """During a drag this alone runs again."""
     try:
         with TURNS.take():
-            player.play(state, scene(), position=position, **controls())
+            player.play(visit)
     except InputError:
-        if not state.dragging:
+        if not session().dragging:
             raise
-        state.dragging = False
+        session().dragging = False
         st.rerun()
 
 
-def picture(
-    state: State,
-    settings: Sequence[str],
-    build: Callable[[], Scene],
-    controls: Callable[[], dict[str, Any]] = dict,
-    position: str = "step",
-    about_data: bool = True,
-) -> bool:
-    """Plays the scene, or says why there is none.
-
-    `settings` name what the scene depends on besides the analysis, and `position` what holds the player's place.
-    """
-
-    def scene() -> player.Encoded:
-        return player.encoded(state, "scene", analysis.key(state, *settings), build)
-
-    notes, place = st.container(), st.container()
+def picture(visit: Visit) -> bool:
+    """Plays the scene, or says why there is none."""
+    settings, notes, place = visit.settings, st.container(), st.container()
+    about_data = visit.view.about_data(settings)
     try:
         with notes:
             if about_data:
-                problems.data_notes(state)
-            scene()
+                problems.data_notes(settings)
+            player.scene_of(visit)
         with place:
-            _play(state, scene, controls, position)
+            _play(visit)
     except InputError as error:
         with notes:
-            problems.explain(state, error)
-            if about_data and state.source in ("Type", "Upload") and problems.is_about_data(state):
-                data_preview(state)
+            problems.explain(settings, error)
+            if about_data and settings.source in ("Type", "Upload") and problems.is_about_data(settings):
+                data_preview(settings)
         return False
     return True
+
+
+def lesson(visit: Visit, tools: Callable[[], None] | None = None) -> None:
+    """A lesson's controls are in the sidebar. `tools` adds to the toolbar."""
+    page, view = visit.page, visit.view
+    # On a phone the sidebar starts closed.
+    st.container(key="on-phones").markdown(say(t"**{page.title}.** {view.watch} Things to try are under »."))
+    with row():
+        _chooser(visit) if len(page.views) > 1 else st.markdown(f"**{say(view.title)}**")
+        if tools:
+            st.space("stretch")
+            tools()
+    picture(visit)
+    with st.sidebar:
+        st.header(say(page.title), anchor=False)
+        st.markdown(say(view.watch))
+        st.header(say(t"Try this"), anchor=False)
+        try_buttons(view.tries, width="stretch")
+        st.header(say(t"Set up"), anchor=False)
+        controls(visit.settings, view.controls(visit.settings))
+    show_refusal()

@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Hashable, Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,43 +11,34 @@ import streamlit as st
 from core import InputError
 from core.data.reader import read_number
 from core.families import Parameter
-from core.pacing import budgeted
 from core.text.digits import show
+from core.text.messages import Text, say
 
-from .state import current
+from ..host.session import callback, session
 
 _LADDER = [0.1, 0.12, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
 _LARGEST = 1e300
 
 
-def plain(text: str) -> str:
+def plain(text: Text) -> str:
     """Markdown that shows the text as it is: no links, images, emoji or mathematics."""
-    unlinked = re.sub(r"(?i)(www(?=\.)|:(?=[\w/+-])|@|-(?=[->])|<(?=[-=])|>(?==)|~(?==))", "\\1\u2060", text)
+    unlinked = re.sub(r"(?i)(www(?=\.)|:(?=[\w/+-])|@|-(?=[->])|<(?=[-=])|>(?==)|~(?==))", "\\1\u2060", say(text))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
 
 
-def acting(act: Callable[..., object], *arguments: Any, gesture: Hashable = None) -> Callable[[], None]:
-    """A widget's callback. A refusal is shown once, and changes nothing."""
-
-    def callback() -> None:
-        current().touched = True
-        try:
-            with budgeted():
-                current().perform(partial(act, *arguments), gesture)
-        except InputError as error:
-            st.session_state["refusal"] = str(error)
-
-    return callback
+def caption(text: Text) -> None:
+    st.caption(plain(text))
 
 
 def show_refusal() -> None:
-    if message := st.session_state.pop("refusal", None):
+    if message := session().refusal:
+        session().refusal = ""
         st.toast(plain(message), icon=":material/error:", duration="long")
 
 
 def bound(
     widget: Callable[..., Any],
-    label: str,
+    label: Text,
     key: str,
     value: Any,
     change: Callable[[Any], object],
@@ -59,9 +49,9 @@ def bound(
         st.session_state[key] = value
 
     def changed() -> None:
-        act = acting(change, st.session_state[key])
+        act = callback(change, st.session_state[key])
         if st.session_state[key] == before:
-            st.session_state.setdefault("echoes", []).append(act)
+            session().echoes.append(act)
         else:
             act()
 
@@ -70,27 +60,22 @@ def bound(
         settings["index"] = None if value is None else settings["options"].index(value)
     else:
         settings["default" if widget in (st.segmented_control, st.pills, st.multiselect) else "value"] = value
-    widget(label, key=key, on_change=changed, **settings)
-
-
-def settle_echoes() -> None:
-    """A widget that reports the value we just replaced has not yet heard of ours, unless nothing else changed."""
-    echoes = st.session_state.pop("echoes", [])
-    if len(echoes) == 1 and not current().touched:
-        echoes[0]()
+    if "placeholder" in settings:
+        settings["placeholder"] = say(settings["placeholder"])
+    widget(say(label), key=key, on_change=changed, **settings)
 
 
 def menu(
-    label: str,
+    label: Text,
     key: str,
     value: str | None,
-    titles: Mapping[str, str],
+    titles: Mapping[str, Text],
     change: Callable[[str], object],
     **settings: Any,
 ) -> None:
-    chosen = value if value in titles else None
+    chosen, said = value if value in titles else None, {name: say(title) for name, title in titles.items()}
     # The browser answers with a title, so other titles need another widget.
-    key = f"{key}/{hash((*titles.items(), chosen is None))}"
+    key = f"{key}/{hash((*said.items(), chosen is None))}"
     bound(
         st.selectbox,
         label,
@@ -98,36 +83,36 @@ def menu(
         chosen,
         change,
         options=list(titles),
-        format_func=titles.__getitem__,
+        format_func=said.__getitem__,
         filter_mode=None,
         **settings,
     )
 
 
 def switch(
-    label: str,
+    label: Text,
     key: str,
     value: str,
-    titles: Mapping[str, str],
+    titles: Mapping[str, Text],
     change: Callable[[str], object],
     **settings: Any,
 ) -> None:
     chosen = value if value in titles else next(iter(titles))
     settings = {
         "options": list(titles),
-        "format_func": titles.__getitem__,
+        "format_func": {name: say(title) for name, title in titles.items()}.__getitem__,
         "required": True,
         "label_visibility": "collapsed",
     } | settings
     bound(st.segmented_control, label, key, chosen, change, **settings)
 
 
-def button(label: str, act: Callable[..., object], *arguments: Any, **settings: Any) -> None:
-    st.button(label, on_click=acting(act, *arguments), **settings)
+def button(label: Text, act: Callable[..., object], *arguments: Any, **settings: Any) -> None:
+    st.button(say(label), on_click=callback(act, *arguments), **settings)
 
 
 def number(
-    label: str, key: str, value: float, change: Callable[[float], object], step: int = 0, **settings: Any
+    label: Text, key: str, value: float, change: Callable[[float], object], step: int = 0, **settings: Any
 ) -> None:
     """Takes 1/3, 70% and 1,5 too. What cannot be read stays in the field, with the reason under it.
 
@@ -163,7 +148,7 @@ def number(
     with st.container(width=settings.pop("width", "stretch"), gap="xxsmall"):
         bound(st.text_input, label, key, text, typed, autocomplete="off", **settings)
         if fault:
-            st.caption(":red[Not a number]", help=plain(fault))
+            st.caption(f":red[{say(t'Not a number')}]", help=plain(fault))
 
 
 def _shown(stop: float) -> str:
@@ -193,13 +178,13 @@ def _stops(parameter: Parameter, key: str, value: float) -> list[float]:
 
 
 def slider_with_entry(
-    parameter: Parameter, key: str, value: float, change: Callable[[float], object], label: str = ""
+    parameter: Parameter, key: str, value: float, change: Callable[[float], object], label: Text = ""
 ) -> None:
     label = label or (
-        parameter.name if parameter.meaning == parameter.name else f"{parameter.name}: {parameter.meaning}"
+        parameter.name if say(parameter.meaning) == parameter.name else t"{parameter.name}: {parameter.meaning}"
     )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        stops = _stops(parameter, f"{key}/{parameter.range.words}", value)
+        stops = _stops(parameter, f"{key}/{id(parameter.range)}", value)
         bound(
             st.select_slider,
             label,
@@ -210,7 +195,7 @@ def slider_with_entry(
             format_func=_shown,
         )
         number(
-            f"{label}, exactly",
+            t"{label}, exactly",
             key,
             value,
             change,

@@ -17,15 +17,15 @@ from core.families.family import POSITIVE, REAL
 from core.inference.starting_points import offered, starting_form, starting_prior
 from core.notation import Call, Node, as_call, statements, write
 
-from .inputs import button, menu, switch
+from .inputs import button, caption, menu, switch
 from .prior_editor import EXPLAINED, Editor, edit_prior, form_of, sliders
 
 _JOINT_TITLES = {
-    "normal_inverse_gamma": "Normal-inverse-gamma",
-    "normal_gamma": "Normal-gamma",
-    "reference": "1/variance (improper)",
-    "jeffreys": "Jeffreys (improper)",
-    "": "One for each parameter",
+    "normal_inverse_gamma": t"Normal-inverse-gamma",
+    "normal_gamma": t"Normal-gamma",
+    "reference": t"1/variance (improper)",
+    "jeffreys": t"Jeffreys (improper)",
+    "": t"One for each parameter",
 }
 
 
@@ -45,7 +45,7 @@ def _each_parameter(
 
     def put(index: int, name: str | None, node: Node) -> None:
         changed = [*written[:index], (name, node), *written[index + 1 :]]
-        change("; ".join(f"{own} ~ " * bool(own) + write(term) for own, term in changed))
+        change("; ".join(f"{about} ~ {write(term)}" if about else write(term) for about, term in changed))
 
     for index, (name, node) in enumerate(written[: len(likelihood.open)]):
         scale = likelihood.scale_named(name) if name else likelihood.scales[index]
@@ -66,10 +66,10 @@ def _each_parameter(
 
         if len(scales) > 1 and not forms:
             switch(
-                "Scale of the prior",
+                t"Scale of the prior",
                 f"{editor.key}/scale",
                 scale.parameter.name,
-                {own: own for own in scales},
+                {name: name for name in scales},
                 rescale,
             )
         elif len(likelihood.open) > 1:
@@ -82,9 +82,9 @@ def _joint(likelihood: Likelihood, text: str, key: str, change: Callable[[str], 
     form = "" if name else form_of(node)
     conjugate = "variance" in likelihood.family.spellings
     titles = {
-        own: title
-        for own, title in _JOINT_TITLES.items()
-        if conjugate or not own or (own == "jeffreys" and likelihood.open in likelihood.family.jeffreys)
+        joint: title
+        for joint, title in _JOINT_TITLES.items()
+        if conjugate or not joint or (joint == "jeffreys" and likelihood.open in likelihood.family.jeffreys)
     }
 
     def choose(chosen: str) -> None:
@@ -102,24 +102,24 @@ def _joint(likelihood: Likelihood, text: str, key: str, change: Callable[[str], 
         change(chosen or "; ".join(starts))
 
     if len(titles) > 1 or form:
-        menu("Prior", f"{key}/joint", form, titles, choose, label_visibility="collapsed")
+        menu(t"Prior", f"{key}/joint", form, titles, choose, label_visibility="collapsed")
     if not form:
         _each_parameter(likelihood, text, key, change)
         return
     if form in JOINT_FORMS:
         names, call = JOINT_FORMS[form][0], as_call(node, "prior")
-        parameters = [Parameter(own, own, own, REAL if own == "mean" else POSITIVE, 1) for own in names]
+        parameters = [Parameter(name, name, name, REAL if name == "mean" else POSITIVE, 1) for name in names]
         given = joint_arguments(call)
-        sliders(call, parameters, [given[own] for own in names], key, lambda new: change(write(new)))
-    st.caption(EXPLAINED.get(form, ""))
+        sliders(call, parameters, [given[name] for name in names], key, lambda new: change(write(new)))
+    caption(EXPLAINED.get(form, ""))
 
 
 def _categories(likelihood: Likelihood, text: str, key: str, change: Callable[[str], None]) -> None:
     call, size = as_call(statements(text, "prior")[0][1], "prior"), len(likelihood.names)
     values = call.arguments * size if len(call.arguments) == 1 else call.arguments
     if call.name != DIRICHLET or len(values) != size:
-        raise InputError("These controls need one number for each label.")
-    st.caption(f"Dirichlet. {EXPLAINED[DIRICHLET]}")
+        raise InputError(t"These controls need one number for each label.")
+    caption(EXPLAINED[DIRICHLET])
     sliders(
         call,
         [replace(parameter, range=POSITIVE) for parameter in likelihood.parameters],
@@ -137,8 +137,8 @@ def prior_controls(
     controls = _categories if likelihood.has_labels else _joint if len(likelihood.open) == 2 else single
     try:
         if not text.strip("; "):
-            raise InputError("There is no prior.")
+            raise InputError(t"There is no prior.")
         controls(likelihood, text, key, change)
     except InputError:
         # The page explains what is wrong, and the text can be mended under Notation.
-        button("Start from a simple prior", change, starting_prior(likelihood), key=f"{key}/restart")
+        button(t"Start from a simple prior", change, starting_prior(likelihood), key=f"{key}/restart")

@@ -16,20 +16,21 @@ from core.errors import quoted
 from core.families import FAMILIES, Alias, Parameter
 from core.inference.starting_points import offered, plausible, round_within, starting_form
 from core.notation import Call, Node, WeightedSum, as_call, bind, numbers, write
+from core.text.messages import Text
 
 from .belief_form import belief_form
-from .inputs import bound, button, menu, number, plain, slider_with_entry
+from .inputs import bound, button, caption, menu, number, plain, slider_with_entry
 
 type Change = Callable[[Node], None]
 EXPLAINED = {
-    "flat": "The same density everywhere: improper unless the range is finite.",
-    "jeffreys": "The root of Fisher's information: the same belief on every scale. Often improper.",
-    "haldane": "Beta(0, 0). Improper until a success and a failure have both been seen.",
-    "reference": "Flat on the logarithm of the spread. Improper until the data vary.",
-    "drawn": "Draw on the chart with the mouse or a finger. Where you draw zero, no data can bring belief back.",
-    "normal_gamma": "The precision is gamma(shape, rate); given it, the mean is normal and worth kappa observations.",
-    "normal_inverse_gamma": "The variance is inverse gamma; given it, the mean is normal, worth kappa observations.",
-    DIRICHLET: "Each number acts as a count of its label, seen before the data.",
+    "flat": t"The same density everywhere: improper unless the range is finite.",
+    "jeffreys": t"The root of Fisher's information: the same belief on every scale. Often improper.",
+    "haldane": t"Beta(0, 0). Improper until a success and a failure have both been seen.",
+    "reference": t"Flat on the logarithm of the spread. Improper until the data vary.",
+    "drawn": t"Draw on the chart with the mouse or a finger. Where you draw zero, no data can bring belief back.",
+    "normal_gamma": t"The precision is gamma(shape, rate); given it, the mean is normal and worth kappa observations.",
+    "normal_inverse_gamma": t"The variance is inverse gamma; given it, the mean is normal, worth kappa observations.",
+    DIRICHLET: t"Dirichlet. Each number acts as a count of its label, seen before the data.",
 }
 
 
@@ -69,7 +70,7 @@ def sliders(
 ) -> None:
     def move(index: int, value: float) -> None:
         moved = (*values[:index], value, *values[index + 1 :])
-        named = {parameter.name: own for parameter, own in zip(parameters, moved, strict=True)}
+        named = {parameter.name: node for parameter, node in zip(parameters, moved, strict=True)}
         change(Call(call.name, (), named) if by_name else Call(call.name, moved))
 
     for index, (parameter, value) in enumerate(zip(parameters, values, strict=True)):
@@ -86,11 +87,11 @@ def family_sliders(call: Call, key: str, change: Change) -> None:
     sliders(call, [alias.parameter for alias, _ in pairs], [node for _, node in pairs], key, change, by_name)
 
 
-def _list_entry(label: str, key: str, node: Node, change: Change) -> None:
+def _list_entry(label: Text, key: str, node: Node, change: Change) -> None:
     def typed(text: str) -> None:
         column = read_typed(text).table.columns[0]
         if column.doubt or not len(column.numbers) or np.isnan(column.numbers).any():
-            raise InputError(f"{quoted(text)} must be numbers with spaces between them.")
+            raise InputError(t"{quoted(text)} must be numbers with spaces between them.")
         change(tuple(column.numbers.tolist()))
 
     bound(st.text_input, label, key, " ".join(map(write, node)) if isinstance(node, tuple) else "", typed)
@@ -109,8 +110,8 @@ def _listed(call: Call, key: str, change: Change) -> None:
             )
         )
 
-    _list_entry("Values", f"{key}/values", values, change_values)
-    _list_entry("Weights", f"{key}/weights", weights, lambda new: change(Call(call.name, (values, new))))
+    _list_entry(t"Values", f"{key}/values", values, change_values)
+    _list_entry(t"Weights", f"{key}/weights", weights, lambda new: change(Call(call.name, (values, new))))
 
 
 def _drawn_range(call: Call, key: str, change: Change) -> None:
@@ -118,7 +119,7 @@ def _drawn_range(call: Call, key: str, change: Change) -> None:
 
     def stretch(low: float, high: float) -> None:
         if low >= high:
-            raise InputError("A drawing must start below where it ends.")
+            raise InputError(t"A drawing must start below where it ends.")
         change(
             Call(
                 call.name,
@@ -127,7 +128,7 @@ def _drawn_range(call: Call, key: str, change: Change) -> None:
         )
 
     with st.container(horizontal=True, wrap=False):
-        number("Draw from", f"{key}/drawn/from", xs[0], lambda low: stretch(low, xs[-1]))
+        number(t"Draw from", f"{key}/drawn/from", xs[0], lambda low: stretch(low, xs[-1]))
         number("up to", f"{key}/drawn/to", xs[-1], partial(stretch, xs[0]))
 
 
@@ -140,19 +141,19 @@ def _mixture(editor: Editor, node: WeightedSum, change: Change) -> None:
     for index, (weight, term) in enumerate(terms[: limits.MIXTURE_PARTS]):
         key = f"{editor.key}/part{index}"
         with st.container(border=True):
-            number(f"Weight of part {index + 1}", f"{key}/weight", weight, partial(put, index, term=term))
+            number(t"Weight of part {index + 1}", f"{key}/weight", weight, partial(put, index, term=term))
             edit_prior(replace(editor, key=key), term, partial(put, index, weight), part=True)
     with st.container(horizontal=True):
         extra = (0.5, editor.start(next(iter(offered(editor.likelihood, editor.scale)))))
         button(
-            "Add a part",
+            t"Add a part",
             change,
             WeightedSum((*terms, extra)),
             key=f"{editor.key}/more",
             disabled=len(terms) >= 6,
         )
         button(
-            "Drop the last",
+            t"Drop the last",
             change,
             WeightedSum(terms[:-1]) if len(terms) > 2 else terms[0][1],
             key=f"{editor.key}/fewer",
@@ -164,17 +165,17 @@ def _truncation(editor: Editor, inner: Node, ends: Sequence[Node], change: Chang
         low, high = editor.quartiles() or plausible(editor.likelihood, editor.scale)
         change(Call("truncated", (inner, *(round_within(end, high - low) for end in (low, high)))) if on else inner)
 
-    bound(st.toggle, "Truncate", f"{editor.key}/truncate", bool(ends), toggle)
+    bound(st.toggle, t"Truncate", f"{editor.key}/truncate", bool(ends), toggle)
     if len(ends) == 2 and isinstance(ends[0], float) and isinstance(ends[1], float):
         with st.container(horizontal=True, wrap=False):
             number(
-                "From",
+                t"From",
                 f"{editor.key}/from",
                 ends[0],
                 lambda low: change(Call("truncated", (inner, low, ends[1]))),
             )
             number(
-                "To",
+                t"To",
                 f"{editor.key}/to",
                 ends[1],
                 lambda high: change(Call("truncated", (inner, ends[0], high))),
@@ -187,17 +188,14 @@ def edit_prior(editor: Editor, node: Node, change: Change, part: bool = False) -
     if part:
         titles = {name: title for name, title in titles.items() if name in FAMILIES}
     if form not in titles and (form in FAMILIES or form == "point"):
-        titles[form] = FAMILIES[form].title if form in FAMILIES else "Point mass"
-
-    def choose(chosen: str) -> None:
-        change(editor.start(chosen))
+        titles[form] = FAMILIES[form].title if form in FAMILIES else t"Point mass"
 
     menu(
-        f"Prior for {editor.scale.parameter.name}",
+        t"Prior for {editor.scale.parameter.name}",
         f"{editor.key}/form",
         form,
         titles,
-        choose,
+        lambda chosen: change(editor.start(chosen)),
         label_visibility="collapsed",
     )
     if isinstance(node, WeightedSum):
@@ -212,7 +210,7 @@ def edit_prior(editor: Editor, node: Node, change: Change, part: bool = False) -
             change(replace(outer, arguments=(new, *ends)))
 
     if form in EXPLAINED:
-        st.caption(EXPLAINED[form])
+        caption(EXPLAINED[form])
         if form == "drawn" and len(call.arguments) == 2:
             _drawn_range(call, editor.key, change_inner)
     elif call.name == "discrete":
@@ -228,7 +226,7 @@ def edit_prior(editor: Editor, node: Node, change: Change, part: bool = False) -
     elif call.name in FAMILIES:
         family_sliders(call, editor.key, change_inner)
         if not part:
-            st.caption(plain(FAMILIES[call.name].convention))
+            caption(FAMILIES[call.name].convention)
             with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 belief_form(editor.likelihood, editor.scale, FAMILIES[call.name], editor.key, change_inner)
                 _truncation(editor, call, ends, change)

@@ -9,54 +9,57 @@ import pages
 from core import InputError
 from core.data.arrangement import AddedError
 from core.errors import AmbiguousInputError, UnusableRowsError
-from core.text.digits import counted
+from core.state import analysis, links
+from core.state.settings import Settings
+from core.text.messages import Plural, say
 
-from ..host import address
-from . import analysis
+from ..host.session import sets
 from .inputs import button, plain
-from .state import State
 
 _MOST_BUTTONS = 20
+_TOO_LARGE = t"These data are too large for a link: the address keeps everything else, and asks for them again."
 
 
-def explain(state: State, error: InputError) -> None:
+def explain(settings: Settings, error: InputError) -> None:
     asks = isinstance(error, AmbiguousInputError)
-    (st.info if asks else st.error)(plain(str(error)), icon=":material/help:" if asks else ":material/error:")
+    (st.info if asks else st.error)(plain(error.message), icon=":material/help:" if asks else ":material/error:")
     with st.container(horizontal=True):
         if isinstance(error, AmbiguousInputError):
             for index, (value, label) in enumerate(list(error.choices.items())[:_MOST_BUTTONS]):
-                button(plain(label[:80]), state.setter(error.option), value, key=f"answer/{index}")
+                button(plain(say(label)[:80]), sets(error.option), value, key=f"answer/{index}")
         elif isinstance(error, analysis.WrongPageError):
-            link = state.pick("likelihood", "prior", "column") | {"data": address.linked_data(state) or ""}
+            link = settings.pick("likelihood", "prior", "column") | {"data": links.linked_data(settings) or ""}
             st.page_link(
-                pages.page(error.page), label="Open it there", icon=":material/arrow_forward:", query_params=link
+                pages.page(error.page), label=say(t"Open it there"), icon=":material/arrow_forward:", query_params=link
             )
-        elif isinstance(error, UnusableRowsError) and not state["skip"]:
-            button(f"Skip {counted(len(error.rows), 'unusable row')}", state.setter("skip"), "yes", key="skip")
+        elif isinstance(error, UnusableRowsError) and not settings.skip:
+            count = len(error.rows)
+            label = Plural(count, t"Skip {count:,} unusable row", t"Skip {count:,} unusable rows")
+            button(label, sets("skip"), True, key="skip")
         elif isinstance(error, AddedError):
-            button("Drop the added observations", state.setter("added"), "", key="drop")
+            button(t"Drop the added observations", sets("added"), "", key="drop")
 
 
 @contextlib.contextmanager
-def explained(state: State) -> Generator[None]:
+def explained(settings: Settings) -> Generator[None]:
     try:
         yield
     except InputError as error:
-        explain(state, error)
+        explain(settings, error)
 
 
-def is_about_data(state: State) -> bool:
+def is_about_data(settings: Settings) -> bool:
     try:
-        analysis.observations(state)
+        analysis.observations(settings)
     except InputError:
         return True
     return False
 
 
-def data_notes(state: State) -> None:
+def data_notes(settings: Settings) -> None:
     """What was left out of the data, and whether the address could hold them."""
-    notes = list(analysis.observations(state)[1].notes)
-    if address.linked_data(state) is None:
-        notes.append("These data are too large for a link: the address keeps everything else, and asks for them again.")
+    notes = list(analysis.observations(settings)[1].notes)
+    if links.linked_data(settings) is None:
+        notes.append(say(_TOO_LARGE))
     if notes:
         st.info(plain(" ".join(notes)), icon=":material/info:")

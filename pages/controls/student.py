@@ -10,10 +10,10 @@ from core.classroom.rooms import Rooms, Seat
 from core.data.reader import read_number
 from core.data.selection import allowed_values
 from core.families.discrete import BERNOULLI
+from core.text.messages import say
 
 from ..host.storage import keep, kept
 from .inputs import plain
-from .state import switch_to
 
 # Slowly, because a whole hall of phones is asking.
 _POLL_SECONDS = 5
@@ -34,9 +34,11 @@ def _send(rooms: Rooms, code: str, student: str, round_: int, value: float | Non
 
 def _ask(rooms: Rooms, code: str, student: str, seat: Seat) -> None:
     model, sending = seat.model, (rooms, code, student, seat.rules.round)
-    labels = model.names if model.has_labels else ("Tails, or no", "Heads, or yes") * (model.family is BERNOULLI)
+    labels = (
+        model.names if model.has_labels else (t"Tails, or no", t"Heads, or yes") if model.family is BERNOULLI else ()
+    )
     if seat.rules.round and labels:
-        st.subheader("What did you get?", anchor=False)
+        st.subheader(say(t"What did you get?"), anchor=False)
         for index, label in list(enumerate(labels))[:: 1 if model.has_labels else -1]:
             st.button(
                 plain(label),
@@ -48,14 +50,15 @@ def _ask(rooms: Rooms, code: str, student: str, seat: Seat) -> None:
             )
         return
     parameter = model.parameters[0]
-    st.subheader("What did you get?" if seat.rules.round else f"Guess the {parameter.meaning}", anchor=False)
+    st.subheader(say(t"What did you get?" if seat.rules.round else t"Your guess: {parameter.meaning}"), anchor=False)
+    allowed = allowed_values(model) if seat.rules.round else parameter.range.words
     with st.form(f"entry/{seat.rules.round}/form", border=False):
         st.text_input(
-            plain((allowed_values(model) if seat.rules.round else parameter.range.words).capitalize()),
+            plain(t"It must be {allowed}."),
             key=f"entry/{seat.rules.round}",
             autocomplete="off",
         )
-        st.form_submit_button("Send", on_click=_send, args=sending, width="stretch", type="primary")
+        st.form_submit_button(say(t"Send"), on_click=_send, args=sending, width="stretch", type="primary")
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -69,7 +72,6 @@ def _watch(rooms: Rooms, code: str, student: str, shown: Seat | None) -> None:
 
 
 def student_page(rooms: Rooms, code: str) -> None:
-    switch_to("student", {})
     st.html(_STYLE)
     known = kept("student")
     student = (
@@ -86,15 +88,15 @@ def student_page(rooms: Rooms, code: str) -> None:
         seat = rooms.seat(code, student)
     except InputError as error:
         st.warning(plain(str(error)))
-        st.button("Try again", width="stretch")
-        st.button("Enter another code", on_click=st.query_params.clear, width="stretch")
+        st.button(say(t"Try again"), width="stretch")
+        st.button(say(t"Enter another code"), on_click=st.query_params.clear, width="stretch")
         _watch(rooms, code, student, None)
         return
     if seat.sent:
-        st.success("Sent. Watch the screen." if seat.allowance == 1 else f"Sent {seat.sent} of {seat.allowance}.")
+        st.success(say(t"Sent. Watch the screen." if seat.allowance == 1 else t"Sent {seat.sent} of {seat.allowance}."))
     if seat.sent < seat.allowance:
         _ask(rooms, code, student, seat)
     else:
-        st.caption("The next question will appear here.")
-        st.button("Check now", width="stretch")
+        st.caption(say(t"The next question will appear here."))
+        st.button(say(t"Check now"), width="stretch")
     _watch(rooms, code, student, seat)

@@ -5,7 +5,6 @@ import hashlib
 import itertools
 import time
 from collections.abc import Callable, Hashable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,12 +16,13 @@ import streamlit.components.v2
 from core.scene.scene import Scene
 from core.scene.standalone import PLAYER_FOLDER
 from core.scene.wire import encode, with_settings
-from core.state.events import Inbox
+from core.state.settings import Settings
+from core.text.messages import say
+from core.text.player_words import player_words
+from core.views.view import Button, layers
+from core.views.visit import GESTURES, Visit
 
-from ..controls.inputs import acting
-from ..controls.state import State
-
-type Handlers = Mapping[str, Callable[[Any], object]]
+from .session import callback, session
 
 _FOLDERS = {
     "player": PLAYER_FOLDER,
@@ -47,77 +47,64 @@ def _component() -> Callable[..., Any]:
     return streamlit.components.v2.component("player", js=_HOST, isolate_styles=False)
 
 
-def _inbox() -> Inbox:
-    inbox: Inbox = st.session_state.setdefault("inbox", Inbox())
-    return inbox
-
-
-def _handle_events(state: State, handlers: Handlers) -> None:
-    state.touched = True
-    for action, value in _inbox().take(st.session_state["player"].get("log") or {}):
-        if action in handlers:
-            state.dragging = action in ("drag", "draw", "move")
-            acting(handlers[action], value, gesture=action if state.dragging else None)()
-    if not state.dragging:
+def _handle_events() -> None:
+    tab = session()
+    tab.touched = True
+    for event, value in tab.inbox.take(st.session_state["player"].get("log") or {}):
+        tab.dragging = event in GESTURES
+        callback(tab.visit.handle, event, value)()
+        if event == "share":
+            st.session_state["sharing"] = tab.page, int(value)
+        elif event == "resume":
+            st.session_state["resumed"] = True
+    if not tab.dragging:
         st.rerun()
 
 
-def encoded(state: State, name: str, key: Hashable, build: Callable[[], Scene]) -> Encoded:
+def encoded(settings: Settings, name: str, key: Hashable, build: Callable[[], Scene]) -> Encoded:
     def compute() -> Encoded:
         start = time.monotonic()
-        with contextlib.nullcontext() if state.dragging else st.spinner("Updating…", show_time=True):
+        with contextlib.nullcontext() if session().dragging else st.spinner(say(t"Updating…"), show_time=True):
             content = encode(build())
         return Encoded(content, hashlib.blake2b(content, digest_size=8).hexdigest(), time.monotonic() - start)
 
-    return state.memo(name, key, compute)
+    return settings.memo(name, key, compute)
+
+
+def scene_of(visit: Visit) -> Encoded:
+    settings, view = visit.settings, visit.view
+    return encoded(settings, "scene", view.key(settings), lambda: view.scene(settings))
 
 
 def _mount(key: str, scene: Encoded, settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:
-    data = with_settings(scene.content, scene=scene.digest, cost=1000 * scene.seconds, **settings)
+    data = with_settings(scene.content, scene=scene.digest, cost=1000 * scene.seconds, words=player_words(), **settings)
     _component()(key=key, data=data, on_log_change=on_events)
 
 
 def still(scene: Encoded, key: str) -> None:
-    _mount(key, scene, {}, acting(bool))
+    _mount(key, scene, {}, callback())
 
 
-def layers(state: State) -> dict[str, Any]:
-    return {"hidden": list(filter(None, state["hide"].split(","))), "guessing": bool(state["guess"])}
+def _button(button: Button) -> dict[str, Any]:
+    optional = {"value": button.value, "hint": button.hint or None}
+    described = {"label": say(button.label), "title": say(button.title), "action": button.event}
+    return described | {name: value for name, value in optional.items() if value is not None}
 
 
-def play(
-    state: State, scene: Encoded, position: str = "step", handlers: Handlers | None = None, **settings: Any
-) -> None:
-    """`position` names the setting that holds the player's place."""
-    # The place travels only when the page moves it, so that an unchanged message is not sent again.
-    fresh = state.memo("place", (state.moves, position), lambda: (next(_TOKENS), state.place(position), state.motion))
-    state.motion, st.session_state["on show"] = "", scene.content
+def play(visit: Visit) -> None:
+    settings, view, scene, tab = visit.settings, visit.view, scene_of(visit), session()
 
-    def rest_at(row: float) -> None:
-        state.set(**{position: str(int(row) or "")})
+    def place() -> dict[str, Any]:
+        return {"token": next(_TOKENS), "row": view.place(settings), "motion": settings.move.motion}
 
-    def share(row: float) -> None:
-        rest_at(row)
-        st.session_state["sharing"] = st.session_state["page"], int(row)
-
-    def show_layers(shown: Mapping[str, Any]) -> None:
-        state.set(hide=",".join(map(str, shown["hidden"]))[:300], guess="yes" if shown["guessing"] else "")
-
-    def resume(_: None) -> None:
-        st.session_state["resumed"] = True
-
-    known: Handlers = {
-        "step": rest_at,
-        "share": share,
-        "layers": show_layers,
-        "resume": resume,
-        "settle": bool,
-        **(handlers or {}),
+    controls, tab.on_show = view.player(settings), scene.content
+    told = {
+        # The place travels only when the page moves it, so that an unchanged message is not sent again.
+        **settings.memo("place", (settings.move, view.position), place),
+        **({"actions": list(map(_button, controls.buttons))} if controls.buttons else {}),
+        **controls.extras,
+        **layers(settings),
+        **vars(tab.inbox),
+        "alone": settings.player == "only",
     }
-    place = dict(zip(("token", "row", "motion"), fresh, strict=True))
-    _mount(
-        "player",
-        scene,
-        place | settings | layers(state) | vars(_inbox()) | {"alone": state["player"] == "only"},
-        partial(_handle_events, state, known),
-    )
+    _mount("player", scene, told, _handle_events)

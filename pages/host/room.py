@@ -19,7 +19,7 @@ def rooms() -> Rooms:
     return Rooms()
 
 
-def own_room() -> Room | None:
+def held_room() -> Room | None:
     """The room that this session holds, or that its browser kept. One that has expired is opened again."""
     if "room" not in st.session_state and (text := kept("room")) is not None:
         st.session_state["room"] = None
@@ -38,10 +38,10 @@ def keep_record(room: Room | None) -> None:
 
 @st.fragment(run_every=POLL_SECONDS)
 def _keep_up() -> None:
-    keep_record(own_room())
+    keep_record(held_room())
 
 
 def mind_the_room() -> None:
     """For the other pages: entries keep arriving while the lecturer is there."""
     with contextlib.suppress(InputError):
-        _keep_up() if own_room() else keep_record(None)
+        _keep_up() if held_room() else keep_record(None)

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..controls.inputs import acting
+from .session import callback
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
@@ -32,14 +32,14 @@ def keep(item: str, text: str | None) -> None:
     """Asks the browser, and once it has answered, has it hold `text`. Call it once in every run."""
     write = {} if kept(item) is None or text is None else {"write": text}
     data = {"item": f"nextprior {item}", "lasting": True, "question": st.session_state[f"question/{item}"], **write}
-    _component()(key=f"storage-{item}", data=data, on_reply_change=acting(bool))
+    _component()(key=f"storage-{item}", data=data, on_reply_change=callback())
 
 
 def keep_in_tab(item: str, text: str | None) -> None:
     """Has this tab hold `text` until it is closed, or with None asks what it holds."""
     kept(item)
     task = {"question": st.session_state[f"question/{item}"]} if text is None else {"write": text}
-    _component()(key=f"storage-{item}", data={"item": f"nextprior {item}", **task}, on_reply_change=acting(bool))
+    _component()(key=f"storage-{item}", data={"item": f"nextprior {item}", **task}, on_reply_change=callback())
 
 
 def forget_answer(item: str) -> None:

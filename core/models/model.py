@@ -1,0 +1,59 @@
+"""What the code above asks of any model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..assumptions import Likelihood, parse_prior
+from ..data.observations import Observations
+from ..data.reader import ReadOptions
+from ..data.selection import Selection, observe
+from ..data.sources import Source, as_form, example_of, table_of_source, tally
+from ..inference.trajectory import Trajectory
+from ..notation import Call
+
+
+@dataclass(frozen=True)
+class Model[L: Likelihood = Likelihood](ABC):
+    likelihood: L
+    """Names what is learnt, and the columns that it needs."""
+    page: ClassVar[str]
+    """The page that plays it."""
+    trajectory_type: ClassVar[type[Trajectory]]
+
+    @abstractmethod
+    def simulate(self, call: Call) -> Observations:
+        """The data of `simulate(…)`."""
+
+    @abstractmethod
+    def summarise(self, call: Call) -> Observations:
+        """The data of `summary(…)`."""
+
+    @abstractmethod
+    def starting_prior(self, typical: tuple[float, ...] = ()) -> str:
+        """`typical` holds rough values of the parameters."""
+
+    @abstractmethod
+    def starting_simulation(self, n: float, seed: float, kept: Mapping[str, float] | None = None) -> str:
+        """`kept` holds true values that are to stay as they were."""
+
+    def load(
+        self, source: Source, selection: Selection, options: ReadOptions | None = None
+    ) -> tuple[Likelihood, Observations]:
+        """The likelihood comes back too, since it may take its labels from the data."""
+        match as_form(source) if isinstance(source, str) else None:
+            case Call("simulate") as call:
+                return self.likelihood, self.simulate(call)
+            case Call("summary") as call:
+                return self.likelihood, self.summarise(call)
+            case Call("example") as call:
+                example = example_of(call)
+                return self.load(example.data, example.selection(selection))
+        table = table_of_source(source, options or ReadOptions())
+        if counts := tally(table, self.likelihood):
+            return self.likelihood, counts
+        return observe(table, self.likelihood, selection)
+
+    def trajectory(self, prior: str, data: Observations, steps: Sequence[int] | None = None) -> Trajectory:
+        return self.trajectory_type(self.likelihood, parse_prior(prior, self.likelihood), data, steps)

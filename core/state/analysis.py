@@ -1,0 +1,134 @@
+"""Settings as the core's objects, each worked out again only when what it rests on changes."""
+
+import contextlib
+from collections.abc import Hashable
+from dataclasses import replace
+
+from ..assumptions import Likelihood, parse_likelihood
+from ..data.arrangement import arranged
+from ..data.observations import Observations
+from ..data.reader import Reading, ReadOptions, read_file, read_typed
+from ..data.selection import CHOICES, Selection, used_columns
+from ..data.sources import as_form, example_of, table_of_form
+from ..data.table import Column, Table
+from ..errors import InputError, listed
+from ..inference.regression.trajectory import RegressionTrajectory
+from ..inference.trajectory import Trajectory
+from ..models import model_of
+from .settings import ARRANGEMENT, READING, SELECTION, Settings
+
+
+class WrongPageError(InputError):
+    def __init__(self, page: str) -> None:
+        super().__init__(
+            t"This likelihood belongs on the Update page."
+            if page == "update"
+            else t"This likelihood belongs on the Regression page."
+        )
+        self.page = page
+
+
+def source_key(settings: Settings) -> Hashable:
+    return settings.upload if settings.source == "Upload" else settings.data, *map(settings.text, READING)
+
+
+def reading(settings: Settings) -> Reading | None:
+    """The cells behind the data, unless they are simulated or summarised."""
+
+    def read() -> Reading | None:
+        options, upload = ReadOptions(**settings.pick(*READING)), settings.upload
+        if settings.source != "Upload":
+            form = as_form(settings.data)
+            if form is None:
+                return read_typed(settings.data, options)
+            table = table_of_form(form)
+            return Reading(table, ReadOptions()) if table else None
+        if upload is None:
+            return read_typed("")
+        return Reading(upload.table, ReadOptions()) if upload.table else read_file(upload.content, options)
+
+    return settings.memo("reading", source_key(settings), read)
+
+
+def table(settings: Settings) -> Table | None:
+    """None too if the cells cannot be read; `observations` then says why."""
+    try:
+        found = reading(settings)
+    except InputError:
+        return None
+    return found.table if found else None
+
+
+def data_key(settings: Settings) -> Hashable:
+    return settings.likelihood, source_key(settings), settings.anchor, *map(settings.text, (*SELECTION, *ARRANGEMENT))
+
+
+def selection(settings: Settings) -> Selection:
+    chosen = Selection(**settings.pick(*CHOICES), skip=settings.skip)
+    form = as_form(settings.data) if settings.source == "Example" else None
+    return example_of(form).selection(chosen) if form else chosen
+
+
+def observations(settings: Settings) -> tuple[Likelihood, Observations]:
+    if lacking := [name for name in settings.lacks if name != "other"]:
+        names = listed(lacking, "and")
+        raise InputError(
+            t"This link could not hold its data. Upload or paste them again; everything else was kept."
+            if "data" in lacking
+            else t"This link could not hold its {names}. Enter that again; everything else was kept."
+        )
+
+    def observe() -> tuple[Likelihood, Observations]:
+        model, found = model_of(parse_likelihood(settings.likelihood)), reading(settings)
+        written = settings.source != "Upload" and as_form(settings.data)
+        likelihood, data = model.load(found.table if found and not written else settings.data, selection(settings))
+        return likelihood, replace(arranged(likelihood, data, **settings.pick(*ARRANGEMENT)), anchor=settings.anchor)
+
+    return settings.memo("observations", data_key(settings), observe)
+
+
+def likelihood(settings: Settings) -> Likelihood | None:
+    """The likelihood as far as it can be known, even while the data are at fault."""
+    with contextlib.suppress(InputError):
+        return observations(settings)[0]
+    with contextlib.suppress(InputError):
+        return parse_likelihood(settings.likelihood)
+    return None
+
+
+def key(settings: Settings, *names: str) -> Hashable:
+    """Changes whenever the analysis or one of the named settings does."""
+    return data_key(settings), settings.source, *settings.pick("prior", "omitted", *names).items()
+
+
+def trajectory(settings: Settings, prior: str | None = None) -> Trajectory:
+    likelihood, data = observations(settings)
+    if (model := model_of(likelihood)).page != settings.home:
+        raise WrongPageError(model.page)
+    return model.trajectory(settings.prior if prior is None else prior, data, [0])
+
+
+def regression(settings: Settings) -> RegressionTrajectory:
+    found = trajectory(settings)
+    assert isinstance(found, RegressionTrajectory)
+    return found
+
+
+def parameter_names(settings: Settings) -> tuple[str, ...]:
+    with contextlib.suppress(InputError):
+        return trajectory(settings).names
+    return ()
+
+
+def observed_name(settings: Settings) -> str:
+    with contextlib.suppress(InputError):
+        return observations(settings)[1].name
+    return settings.column or "y"
+
+
+def columns_in_use(settings: Settings) -> list[Column]:
+    """Only these go into a link or a saved analysis, which so give away nothing else from a file."""
+    if (found := table(settings)) is None:
+        return []
+    used = used_columns(found, parse_likelihood(settings.likelihood), selection(settings))
+    return used + [column for column in found.columns if column.name == settings.group and column not in used]

@@ -1,0 +1,93 @@
+"""The view of the Regression page."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from ...assumptions.regression import Regression
+from ...errors import InputError
+from ...inference.regression.degrees import degree_of, degree_probabilities
+from ...inference.trajectory import animation_steps
+from ...notation import as_call, number, parse
+from ...scene.scene import Scene
+from ...state import analysis
+from ...state.actions import observing, points
+from ...state.actions.regression import regression_of, suit_the_table
+from ...state.kinds import Setting, Words
+from ...state.settings import Settings
+from ..shared import SHUFFLE, UNDO, display
+from ..view import Button, PlayerControls, View
+from .scene import Framing, regression_scene
+
+OPENING = frozendict(likelihood="linear(x)", prior="auto", data="simulate(1 + 0.8*x,sd=1,n=30,seed=1)")
+_SHOW = Words("show", t"What to show", titles={"": t"Coefficients", "degree": t"Choose the degree"}, side_by_side=True)
+_ACROSS = Words("across", t"Predictor on the axis")
+_FIRST = Words("first", t"The first coefficient of the pair")
+_SECOND = Words("second", t"The second coefficient of the pair")
+_AT = Words("at", t"Forecast at")
+
+
+def _forecast_place(settings: Settings, model: Regression) -> dict[str, float]:
+    """One value for each predictor, in their order, with semicolons or spaces between them."""
+    words, predictors = settings[_AT].replace(";", " ").replace(", ", " ").split(), ", ".join(model.predictors)
+    if words and len(words) != len(model.predictors):
+        raise InputError(t"A forecast needs one value for each of: {predictors}.")
+    return {name: number(parse(word, "at"), name) for name, word in zip(model.predictors, words, strict=False)}
+
+
+def _is_polynomial(model: Regression) -> bool:
+    return model.linear and degree_of(model) is not None
+
+
+def _scene(settings: Settings) -> Scene:
+    trajectory, degrees = analysis.regression(settings), None
+    model, data = trajectory.likelihood, trajectory.data
+    if settings[_SHOW] == "degree" and _is_polynomial(model):
+        call = as_call(parse(settings.likelihood, "likelihood"), "likelihood")
+        compare = partial(degree_probabilities, call, settings.prior, data, animation_steps(data.rows))
+        degrees = settings.memo("degrees", analysis.key(settings), compare)
+    pair = [settings[_FIRST] or model.names[0], settings[_SECOND]]
+    framing = Framing(settings[_ACROSS], pair, _forecast_place(settings, model), degrees)
+    return regression_scene(trajectory, display(settings), framing)
+
+
+def _offer(settings: Settings) -> Iterator[Setting]:
+    if model := regression_of(settings):
+        if _is_polynomial(model):
+            yield _SHOW
+        if len(model.predictors) > 1:
+            yield replace(
+                _ACROSS, titles={name if i else "": t"Along {name}" for i, name in enumerate(model.predictors)}
+            )
+        names = model.names[: len(model.terms)]
+        if len(names) > 2 and not (settings[_SHOW] == "degree" and _is_polynomial(model)):
+            for setting, usual in zip((_FIRST, _SECOND), names, strict=False):
+                yield replace(setting, titles={"" if name == usual else name: name for name in names})
+        predictors = " ".join(model.predictors)
+        yield replace(_AT, hint=t"Forecast at {predictors}")
+    yield Settings.level
+
+
+def _player(settings: Settings) -> PlayerControls:
+    actions = {
+        "plot": points.plot,
+        "type": points.add_typed,
+        "move": points.move,
+        "clear": lambda settings, _: points.clear(settings),
+        "shuffle": lambda settings, _: observing.shuffle(settings),
+    }
+    if not points.editable(settings):
+        return PlayerControls([UNDO, SHUFFLE], actions, extras={"plotting": False})
+    add = Button(t"+ add", t"Add a point", "add", hint="x y")
+    clear = Button(t"Clear", t"Start with no points, and click to add them", "clear")
+    return PlayerControls([add, UNDO, SHUFFLE, clear], actions, extras={"plotting": True})
+
+
+REGRESSION = View(
+    t"Regression",
+    _scene,
+    (_SHOW, _ACROSS, _FIRST, _SECOND, _AT, Settings.level),
+    offer=_offer,
+    player=_player,
+    follow=suit_the_table,
+)

@@ -1,0 +1,67 @@
+"""What the server holds for one tab."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from core import InputError
+from core.pacing import budgeted
+from core.state.events import Inbox
+from core.state.kinds import Setting
+from core.state.settings import Settings
+from core.text.messages import Text
+from core.views.visit import Visit
+
+
+@dataclass
+class Session:
+    visits: dict[str, Visit] = field(default_factory=dict)
+    addresses: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The last one written. Both are by the pages' scope."""
+    scope: str = ""
+    page: str = ""
+    touched: bool = False
+    """Whether a widget caused this run."""
+    dragging: bool = False
+    refusal: Text = ""
+    inbox: Inbox = field(default_factory=Inbox)
+    echoes: list[Callable[[], None]] = field(default_factory=list)
+    on_show: bytes = b""
+    """The encoded scene."""
+
+    @property
+    def visit(self) -> Visit:
+        return self.visits[self.scope]
+
+
+def session() -> Session:
+    if (found := st.session_state.get("session")) is None:
+        found = st.session_state["session"] = Session()
+    return found
+
+
+def callback(act: Callable[..., object] = bool, *arguments: Any) -> Callable[[], None]:
+    """For a widget. A refusal is shown once, and changes nothing."""
+
+    def run() -> None:
+        session().touched = True
+        try:
+            with budgeted():
+                act(*arguments)
+        except InputError as error:
+            session().refusal = error.message
+
+    return run
+
+
+def sends(action: Callable[..., Settings], *first: Any) -> Callable[..., None]:
+    """Performs an action on the page's settings, with these arguments and then the widget's."""
+    return lambda *rest: session().visit.perform(lambda settings: action(settings, *first, *rest))
+
+
+def sets(setting: Setting | str) -> Callable[[Any], None]:
+    if isinstance(setting, str):
+        return sends(lambda settings, value: settings.but(**{setting: value}))
+    return sends(setting.changed)
