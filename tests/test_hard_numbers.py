@@ -256,3 +256,24 @@ def test_the_automatic_prior_holds_still_while_a_point_is_dragged():
     for name in before.names:
         assert during[name].eti(0.9)[0] == approx(before[name].eti(0.9)[0])
     assert during.mle["x"][-1] == approx(np.polyfit(moved.columns["column x"], moved.y, 2)[1])
+
+
+@pytest.mark.parametrize(
+    ("known", "data"),
+    [
+        ({"population": 200}, [5, 6, 8]),
+        ({"population": 60}, [3, 3, 4, 3]),
+        ({"draws": 10}, [3, 3, 4, 3, 2, 3]),
+        ({"marked": 12}, [5, 6, 5, 5, 6]),
+    ],
+)
+def test_the_mle_of_two_whole_numbers_is_the_best_pair(known, data):
+    names = [name for name in ("population", "marked", "draws") if name not in known]
+    pairs = dict(zip(names, np.mgrid[1:201, 1:201], strict=True))
+    given = [(known | pairs)[name] for name in ("population", "marked", "draws")]
+    heights = np.nan_to_num(sum(stats.hypergeom.logpmf(y, *given) for y in data), nan=-np.inf)
+    best = np.argwhere(heights > heights.max() - 1e-9) + 1
+    (name, value), priors = *known.items(), "; ".join(f"{name} ~ discrete_uniform(1,200)" for name in names)
+    found = summary(update(f"hypergeometric({name}={value})", priors, data))["parameters"]
+    for estimate in ("mle", "map"):
+        assert [found[name][estimate] for name in names] == (best[0].tolist() if len(best) == 1 else [None, None])

@@ -134,8 +134,6 @@ def test_every_likelihood_with_every_prior_that_the_page_offers(name, names):
     data = simulation(likelihood, 2.0 if name == "triangular" and len(names) > 1 else 3.0, 1.0)
     trajectory = update(text, starting_prior(likelihood), data)
     check(scene := update_scene(trajectory))
-    if (name, names) == ("hypergeometric", ("marked", "draws")):
-        pytest.xfail("The search for the MLE stops short on a ridge of whole numbers.")
     assert_mle_is_on_top(scene, trajectory)
     if len(names) > 1:
         return

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -6,10 +8,12 @@ from core import InputError, limits, update
 from core.inference.rivals import Rival
 from core.lessons.bayes_rule import Hypothesis
 from core.state import links
+from core.state.actions.data import receive
 from core.state.events import Inbox
 from core.state.saved import Saved
 from core.state.settings import Upload
-from pages.controls.state import State
+from core.views.registry import open_link
+from core.views.visit import Visit
 
 
 @settings(derandomize=True, max_examples=50)
@@ -21,45 +25,23 @@ def test_events_count_once_however_often_they_arrive(sent):
     assert not [event for report in reports for event in Inbox().take(report)]
 
 
-def refuse(state):
-    state.set(prior="half done")
-    raise InputError("No.")
-
-
-ACTIONS = {
-    "prior": lambda state: state.set(prior=state["prior"] + "1"),
-    "swap": lambda state: state.swap(state["data"], state["data"] + "H", {"data": state["data"] + "H"}),
-    "upload": lambda state: setattr(state, "upload", Upload.of("a", repr(state.upload).encode(), table=object())),
-    "play": lambda state: state.set(step="3"),
-}
-
-
-@settings(derandomize=True, max_examples=50)
-@given(st.lists(st.sampled_from(list(ACTIONS)), max_size=12))
-def test_undo_restores_the_settings_exactly(names):
-    state, seen = State({"prior": "flat"}), []
-    for name in names:
-        before = state.settings
-        with pytest.raises(InputError):
-            state.perform(lambda: refuse(state))
-        assert state.settings == before
-        seen += [] if name == "play" else [before]
-        state.perform(lambda name=name: ACTIONS[name](state))
-    for before in reversed(seen):
-        state.perform(state.undo)
-        assert (state.settings.substance, state.settings.set_aside) == (before.substance, before.set_aside)
-    with pytest.raises(InputError, match="nothing to undo"):
-        state.undo()
-
-
 def test_a_drag_is_undone_at_once_and_old_files_are_let_go():
-    state = State({"prior": "flat"})
+    visit = Visit(*open_link("/?likelihood=bernoulli&prior=flat"))
     for gesture in ("drag", "drag", "drag", None, "drag"):
-        state.perform(lambda gesture=gesture: gesture and ACTIONS["prior"](state), gesture)
-    assert [own.values["prior"] for own in state.history.past] == ["flat", "flat111"]
+        visit.perform(lambda now, gesture=gesture: now.but(prior=now.prior + "1") if gesture else now, gesture)
+    assert [settings.prior for settings in visit.history.past] == ["flat", "flat111"]
     for content in (b"1", b"2", b"3", b"4"):
-        state.perform(lambda content=content: setattr(state, "upload", Upload.of("a", content)))
-    assert [own.upload.content for own in state.history.past] == [b"3"]
+        visit.perform(partial(receive, upload=Upload.of("a", content)))
+    assert [settings.upload.content for settings in visit.history.past] == [b"3"]
+
+
+def test_a_link_has_no_history_but_its_added_observations_can_be_taken_back():
+    visit = Visit(*open_link("/?likelihood=bernoulli&data=HH&added=1+0"))
+    for left in ("1", ""):
+        visit.undo()
+        assert (visit.settings.data, visit.settings.added) == ("HH", left)
+    with pytest.raises(InputError, match="nothing to undo"):
+        visit.undo()
 
 
 def test_every_long_setting_is_left_out_of_a_link_and_comes_back_from_the_tab():

@@ -1,11 +1,11 @@
 """Ready analyses, each one entry of gallery.toml."""
 
 import functools
-import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import quoted, unknown
+from ..text.messages import Text, worded_entries
 from .doubts import NONE
 from .selection import Selection
 
@@ -13,9 +13,9 @@ from .selection import Selection
 @dataclass(frozen=True)
 class Example:
     name: str
-    title: str
-    question: str
-    story: str
+    title: Text
+    question: Text
+    story: Text
     credit: str
     likelihood: str
     prior: str
@@ -40,7 +40,7 @@ class Example:
 
 @functools.cache
 def examples() -> dict[str, Example]:
-    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    entries = worded_entries(Path(__file__).with_suffix(".toml"))
     return {name: Example(name, **entry) for name, entry in entries.items()}
 
 

@@ -213,7 +213,9 @@ DISCRETE_UNIFORM = Family(
 
 
 def _hypergeometric_logpdf(x: Values, population: Values, marked: Values, draws: Values) -> Values:
-    return log_choose(marked, x) + log_choose(population - marked, draws - x) - log_choose(population, draws)
+    # The two can change places. Choosing the fewer keeps the terms small, and so their difference exact.
+    more, fewer = np.maximum(marked, draws), np.minimum(marked, draws)
+    return log_choose(more, x) + log_choose(population - more, fewer - x) - log_choose(population, fewer)
 
 
 def _hypergeometric_bounds(population: Values, marked: Values, draws: Values) -> tuple[Values, Values]:

@@ -1,7 +1,6 @@
 """One-parameter exponential families: their formulas, and the conjugate prior that follows from them."""
 
 import functools
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +13,7 @@ from ..errors import quoted, unknown
 from ..families import FAMILIES
 from ..inference.exact.closed_form import ClosedForm
 from ..notation.expressions import evaluate, latex
-from ..text.messages import Text, say
+from ..text.messages import Text, say, worded_entries
 
 _SYMBOLS = {
     **{name: f"\\{name}" for name in ("alpha", "beta", "eta", "pi")},
@@ -31,7 +30,7 @@ def _typeset(formula: str) -> str:
 class ExponentialFamily:
     """The fields are explained in exponential.toml."""
 
-    title: str
+    title: Text
     likelihood: str
     parameter: str
     usual: float
@@ -50,7 +49,7 @@ class ExponentialFamily:
     mgf: str = ""
     mgf_within: str = ""
     remark: Text = t"So β counts the pseudo-observations, and α is their total of T(y)."
-    moments_need: str = ""
+    moments_need: Text = ""
 
     @property
     def model(self) -> Likelihood:
@@ -115,7 +114,7 @@ class ExponentialFamily:
 
 @functools.cache
 def exponential_families() -> dict[str, ExponentialFamily]:
-    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    entries = worded_entries(Path(__file__).with_suffix(".toml"))
     return {name: ExponentialFamily(**entry) for name, entry in entries.items()}
 
 

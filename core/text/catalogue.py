@@ -4,11 +4,12 @@ import ast
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from string.templatelib import Template
 
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
-from .messages import key_of, place_names
+from .messages import key_of, kind_of, place_names, worded_entries
 from .player_words import player_messages
 
 _ROOT = Path(__file__).parents[2]
@@ -47,11 +48,14 @@ def _keys(node: ast.AST) -> Iterator[Key]:
 def messages() -> list[Key]:
     sources = (path for folder in ("core", "pages") for path in sorted((_ROOT / folder).rglob("*.py")))
     keys = (key for path in sources for key in _keys(ast.parse(path.read_bytes())))
-    return list(dict.fromkeys((*keys, *player_messages())))
+    entries = (entry for path in (_ROOT / "core").rglob("*.toml") for entry in worded_entries(path).values())
+    stored = (kind_of(value) for entry in entries for value in entry.values() if isinstance(value, Template))
+    return list(dict.fromkeys((*keys, *stored, *player_messages())))
 
 
 if __name__ == "__main__":
     catalogue = Catalog()
     for key in messages():
-        catalogue.add(key)
+        # A percent sign is no place here.
+        catalogue.add(key).flags.discard("python-format")
     write_po(sys.stdout.buffer, catalogue, width=120, omit_header=True, sort_output=True)

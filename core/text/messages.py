@@ -9,10 +9,13 @@ import contextlib
 import functools
 import gettext
 import re
+import tomllib
 from collections.abc import Generator, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
+from pathlib import Path
 from string.templatelib import Template
+from typing import Any
 
 ENGLISH = gettext.NullTranslations()
 LANGUAGE = ContextVar("language", default=ENGLISH)
@@ -35,6 +38,16 @@ type Text = Message | str
 def speaking(language: gettext.NullTranslations) -> Generator[None]:
     with LANGUAGE.set(language):
         yield
+
+
+def worded_entries(path: Path) -> dict[str, dict[str, Any]]:
+    """A TOML file's tables. The fields that its `messages` lists come as messages."""
+    entries = tomllib.loads(path.read_text(encoding="utf-8"))
+    worded = entries.pop("messages")
+    return {
+        name: {field: Template(value) if field in worded else value for field, value in entry.items()}
+        for name, entry in entries.items()
+    }
 
 
 def place_names(expressions: Iterable[str]) -> dict[str, str]:
