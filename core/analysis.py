@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .assumptions import parse_likelihood
+from .assumptions import parse_likelihood, parse_prior
 from .data.arrangement import arranged
 from .data.reader import ReadOptions
 from .data.selection import Selection
@@ -40,4 +40,5 @@ def update(
     selection = Selection(column, counts, str(success), str(failure), str(missing), case, skip)
     given = model_of(parse_likelihood(likelihood))
     completed, observations = given.load(data, selection, ReadOptions(**reading))
-    return model_of(completed).trajectory(prior, arranged(completed, observations, added, str(shuffle)), steps)
+    observations = arranged(completed, observations, added, str(shuffle))
+    return model_of(completed).trajectory(parse_prior(prior, completed), observations, steps)

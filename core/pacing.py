@@ -1,6 +1,7 @@
 """What one picture on a shared server may take. The command and Python set no budget."""
 
 import contextlib
+import math
 import sys
 import threading
 import time
@@ -39,10 +40,14 @@ class _Watch:
 
     _TOOL = 4
     _EVENTS = (sys.monitoring.events.PY_START, sys.monitoring.events.JUMP)
+    _SECONDS = 0.1
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._overdue: set[threading.Event] = set()
+        self._deadlines: dict[object, float] = {}
+        self._monitoring = False
+        # One thread for all runs, since starting a timer for each costs about a millisecond.
+        self._patrol = threading.Thread(target=self._keep_reviewing, daemon=True)
 
     @staticmethod
     def _passing(code: CodeType, *_: int) -> object:
@@ -51,17 +56,36 @@ class _Watch:
         checkpoint()
         return None
 
-    def review(self, finished: threading.Event) -> None:
+    def _review(self) -> None:
+        overdue = time.monotonic() > min(self._deadlines.values(), default=math.inf)
+        if overdue and not self._monitoring:
+            sys.monitoring.use_tool_id(self._TOOL, "nextprior")
+            for event in self._EVENTS:
+                sys.monitoring.register_callback(self._TOOL, event, self._passing)
+            sys.monitoring.set_events(self._TOOL, sum(self._EVENTS))
+        elif self._monitoring and not overdue:
+            sys.monitoring.free_tool_id(self._TOOL)
+        self._monitoring = overdue
+
+    def _keep_reviewing(self) -> None:
+        while True:
+            time.sleep(self._SECONDS)
+            with self._lock:
+                self._review()
+
+    @contextlib.contextmanager
+    def over(self, seconds: float) -> Generator[None]:
+        run = object()
         with self._lock:
-            before = bool(self._overdue)
-            self._overdue = {run for run in (*self._overdue, finished) if not run.is_set()}
-            if self._overdue and not before:
-                sys.monitoring.use_tool_id(self._TOOL, "nextprior")
-                for event in self._EVENTS:
-                    sys.monitoring.register_callback(self._TOOL, event, self._passing)
-                sys.monitoring.set_events(self._TOOL, sum(self._EVENTS))
-            elif before and not self._overdue:
-                sys.monitoring.free_tool_id(self._TOOL)
+            self._deadlines[run] = time.monotonic() + seconds
+            if not self._patrol.ident:
+                self._patrol.start()
+        try:
+            yield
+        finally:
+            with self._lock:
+                del self._deadlines[run]
+                self._review()
 
 
 _WATCH = _Watch()
@@ -74,7 +98,7 @@ def is_budgeted() -> bool:
 @contextlib.contextmanager
 def budgeted(pause: Callable[[float], object] = bool) -> Generator[None]:
     """Holds the work within to a page's time and memory. At checkpoints, `pause` hears the seconds spent."""
-    started, allowed, finished = time.thread_time(), float(limits.PAGE_SECONDS), threading.Event()
+    started, allowed = time.thread_time(), float(limits.PAGE_SECONDS)
 
     def pace() -> None:
         nonlocal allowed
@@ -87,13 +111,5 @@ def budgeted(pause: Callable[[float], object] = bool) -> Generator[None]:
             )
         pause(spent)
 
-    timer, token = threading.Timer(allowed, _WATCH.review, [finished]), _PACER.set(pace)
-    timer.daemon = True
-    timer.start()
-    try:
+    with _PACER.set(pace), _WATCH.over(allowed):
         yield
-    finally:
-        _PACER.reset(token)
-        finished.set()
-        timer.cancel()
-        _WATCH.review(finished)

@@ -40,7 +40,7 @@ JUNK = (
 
 def scene(viewer):
     players = [
-        own.bidi_component for own in viewer.elements("bidi_component") if own.bidi_component.id.endswith("-player")
+        each.bidi_component for each in viewer.elements("bidi_component") if each.bidi_component.id.endswith("-player")
     ]
     # The page's own settings come first, after their length.
     return players[0].bytes[8 + int.from_bytes(players[0].bytes[:8], "little") :] if players else None
@@ -58,40 +58,47 @@ def gestures(viewer, rng):
         "text_area",
     ):
         for element in viewer.elements(kind):
-            own = getattr(element, kind)
+            widget = getattr(element, kind)
             match kind:
-                case _ if own.disabled:
+                case _ if widget.disabled:
                     continue
                 case "button":
                     value = {"trigger_value": True}
                 case "checkbox":
-                    value = {"bool_value": not own.default}
+                    value = {"bool_value": not widget.default}
                 case "selectbox":
-                    value = {"string_value": rng.choice(own.options or [""])}
+                    value = {"string_value": rng.choice(widget.options or [""])}
                 case "number_input":
                     value = {"double_value": rng.choice([-1, 0, 0.3, 1, 2, 7, 40, 1e-9, 1e12])}
-                case "slider" if own.options:
-                    value = {"string_array_value": {"data": [rng.choice(own.options)]}}
+                case "slider" if widget.options:
+                    value = {"string_array_value": {"data": [rng.choice(widget.options)]}}
                 case "slider":
-                    value = {"double_array_value": {"data": [rng.randint(int(own.min), int(own.max))]}}
+                    value = {"double_array_value": {"data": [rng.randint(int(widget.min), int(widget.max))]}}
                 case "button_group":
-                    value = {"string_array_value": {"data": [rng.choice(own.options).content]}}
+                    value = {"string_array_value": {"data": [rng.choice(widget.options).content]}}
                 case _:
                     # Bad text is rare, or the walk would spend its time on error messages.
                     value = {"string_value": rng.choice(JUNK)} if rng.random() < 0.2 else None
             if value:
-                yield WidgetState(id=own.id, **value)
+                yield WidgetState(id=widget.id, **value)
 
 
-async def picture_at(server, path, query):
-    with contextlib.suppress(RefusalError):
+def shown(viewer):
+    """The picture, or else the messages in its place."""
+    return scene(viewer) or [element.alert.body for element in viewer.elements("alert")]
+
+
+async def shown_at(server, path, query):
+    try:
         async with viewing(server, path, query) as viewer:
-            return scene(viewer)
+            return shown(viewer)
+    except RefusalError as refusal:
+        return list(refusal.args)
 
 
 @pytest.mark.parametrize("page", [name for name in PAGES if name not in ("examples", "classroom")])
 def test_the_picture_is_always_that_of_the_address(page, server):
-    rng = random.Random(f"{page} {SEED}")
+    rng, pictures = random.Random(f"{page} {SEED}"), []
 
     async def walk():
         for _ in range(3):
@@ -99,10 +106,13 @@ def test_the_picture_is_always_that_of_the_address(page, server):
                 for _ in range(7):
                     with contextlib.suppress(RefusalError):
                         await viewer.rerun(rng.choice(list(gestures(viewer, rng))))
-                    fresh = await picture_at(server, page, viewer.query)
-                    assert (scene(viewer) == fresh) is True, viewer.query
+                    here, fresh = shown(viewer), await shown_at(server, page, viewer.query)
+                    same = here == fresh if scene(viewer) else isinstance(fresh, list) and fresh[-1] in here
+                    assert same, viewer.query
+                    pictures.append(bool(scene(viewer)))
 
     asyncio.run(walk())
+    assert sum(pictures) >= 5
 
 
 @pytest.mark.parametrize("page", PAGES)

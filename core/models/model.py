@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..assumptions import Likelihood, parse_prior
+from ..assumptions import Likelihood, Prior
 from ..data.observations import Observations
 from ..data.reader import ReadOptions
 from ..data.selection import Selection, observe
@@ -55,5 +55,5 @@ class Model[L: Likelihood = Likelihood](ABC):
             return self.likelihood, counts
         return observe(table, self.likelihood, selection)
 
-    def trajectory(self, prior: str, data: Observations, steps: Sequence[int] | None = None) -> Trajectory:
-        return self.trajectory_type(self.likelihood, parse_prior(prior, self.likelihood), data, steps)
+    def trajectory(self, prior: Prior, data: Observations, steps: Sequence[int] | None = None) -> Trajectory:
+        return self.trajectory_type(self.likelihood, prior, data, steps)

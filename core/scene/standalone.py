@@ -5,7 +5,7 @@ import html
 import json
 from pathlib import Path
 
-from plotly.offline import get_plotlyjs
+lazy from plotly.offline import get_plotlyjs
 
 from ..text.messages import LANGUAGE
 from ..text.player_words import player_words

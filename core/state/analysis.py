@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Hashable
 from dataclasses import replace
 
-from ..assumptions import Likelihood, parse_likelihood
+from ..assumptions import Likelihood, parse_likelihood, parse_prior
 from ..data.arrangement import arranged
 from ..data.observations import Observations
 from ..data.reader import Reading, ReadOptions, read_file, read_typed
@@ -105,7 +105,10 @@ def trajectory(settings: Settings, prior: str | None = None) -> Trajectory:
     likelihood, data = observations(settings)
     if (model := model_of(likelihood)).page != settings.home:
         raise WrongPageError(model.page)
-    return model.trajectory(settings.prior if prior is None else prior, data, [0])
+    text = settings.prior if prior is None else prior
+    return model.trajectory(
+        settings.memo("prior", (likelihood, text), lambda: parse_prior(text, likelihood)), data, [0]
+    )
 
 
 def regression(settings: Settings) -> RegressionTrajectory:

@@ -9,8 +9,9 @@ import contextlib
 import functools
 import gettext
 import re
+import string
 import tomllib
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Hashable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,7 @@ class Plural:
 
 type Message = Template | Plural
 type Text = Message | str
+_MESSAGES = (Template, Plural)
 
 
 @contextlib.contextmanager
@@ -64,38 +66,48 @@ def key_of(strings: Sequence[str], names: Iterable[str]) -> str:
     return "".join(f"{text}{{{name}}}" for text, name in zip(literal, names, strict=False)) + literal[-1]
 
 
-@functools.cache
-def _key(strings: tuple[str, ...], expressions: tuple[str, ...], beside: tuple[str, ...] = ()) -> tuple[str, list[str]]:
-    names = place_names((*beside, *expressions))
-    places = [names[expression] for expression in expressions]
-    return key_of(strings, places), places
-
-
-def _expressions(template: Template) -> tuple[str, ...]:
-    return tuple([place.expression for place in template.interpolations])
+def _key(template: Template, beside: Template) -> tuple[str, list[str]]:
+    """With the name of each place. The two forms of a plural name theirs alike."""
+    names = place_names(place.expression for place in (*beside.interpolations, *template.interpolations))
+    places = [names[place.expression] for place in template.interpolations]
+    return key_of(template.strings, places), places
 
 
 def kind_of(message: Message) -> str:
     """Its key in the catalogue, which is the same whatever the facts and the language."""
     template = message.many if isinstance(message, Plural) else message
-    return _key(template.strings, _expressions(template))[0]
+    return _key(template, template)[0]
+
+
+@functools.cache
+def _numbered(translation: str, places: tuple[tuple[str, str], ...]) -> str:
+    """For `str.format`, from each place's name and format."""
+    fields = {name: f"{{{index}:{spec}}}" for index, (name, spec) in enumerate(places)}
+    return "".join(
+        text.replace("{", "{{").replace("}", "}}") + (fields[name] if name else "")
+        for text, name, _, _ in string.Formatter().parse(translation)
+    )
+
+
+# A scene says the same few messages at each of 200 steps, so their keys are worked out once.
+_KEYS: dict[Hashable, tuple[str, str, tuple[tuple[str, str], ...]]] = {}
 
 
 def say(text: Text) -> str:
     """In the reader's language. A place may hold another message."""
     if isinstance(text, str):
         return text
-    template = text.many if isinstance(text, Plural) else text
-    expressions = _expressions(template)
-    key, names = _key(template.strings, expressions)
+    one, many = (text.one, text.many) if isinstance(text, Plural) else (text, text)
+    source = one.strings, many.strings, *[(place.expression, place.format_spec) for place in many.interpolations]
+    if not (known := _KEYS.get(source)):
+        key, names = _key(many, many)
+        places = tuple(zip(names, (place.format_spec for place in many.interpolations), strict=True))
+        known = _KEYS[source] = _key(one, many)[0], key, places
+    singular, key, places = known
     if isinstance(text, Plural):
-        one = _key(text.one.strings, _expressions(text.one), expressions)[0]
         # gettext counts in whole numbers, and "1.5 flips" is worded like "2 flips".
-        pattern = LANGUAGE.get().ngettext(one, key, int(text.count) if text.count % 1 == 0 else 2)
+        translation = LANGUAGE.get().ngettext(singular, key, int(text.count) if text.count % 1 == 0 else 2)
     else:
-        pattern = LANGUAGE.get().gettext(key)
-    facts = {
-        name: format(say(value) if isinstance(value := place.value, Template | Plural) else value, place.format_spec)
-        for name, place in zip(names, template.interpolations, strict=True)
-    }
-    return pattern.format_map(facts)
+        translation = LANGUAGE.get().gettext(key)
+    values = [say(value) if isinstance(value, _MESSAGES) else value for value in many.values]
+    return _numbered(translation, places).format(*values)

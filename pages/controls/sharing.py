@@ -5,8 +5,8 @@ import io
 from functools import partial
 from urllib.parse import urlencode, urlsplit
 
-import segno
 import streamlit as st
+lazy import segno
 
 from core import InputError, limits
 from core.pacing import budgeted

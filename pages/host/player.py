@@ -16,6 +16,7 @@ import streamlit.components.v2
 from core.scene.scene import Scene
 from core.scene.standalone import PLAYER_FOLDER
 from core.scene.wire import encode, with_settings
+from core.state import analysis
 from core.state.settings import Settings
 from core.text.messages import say
 from core.text.player_words import player_words
@@ -28,6 +29,7 @@ _FOLDERS = {
     "player": PLAYER_FOLDER,
     "plotly": Path(plotly.__file__).parent / "package_data",
 }
+_QUICK_SECONDS = 0.2
 _TOKENS = itertools.count(1)
 _HOST = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
@@ -61,10 +63,10 @@ def _handle_events() -> None:
         st.rerun()
 
 
-def encoded(settings: Settings, name: str, key: Hashable, build: Callable[[], Scene]) -> Encoded:
+def encoded(settings: Settings, name: str, key: Hashable, build: Callable[[], Scene], quick: bool = False) -> Encoded:
     def compute() -> Encoded:
         start = time.monotonic()
-        with contextlib.nullcontext() if session().dragging else st.spinner(say(t"Updating…"), show_time=True):
+        with contextlib.nullcontext() if quick else st.spinner(say(t"Updating…"), show_time=True):
             content = encode(build())
         return Encoded(content, hashlib.blake2b(content, digest_size=8).hexdigest(), time.monotonic() - start)
 
@@ -72,8 +74,13 @@ def encoded(settings: Settings, name: str, key: Hashable, build: Callable[[], Sc
 
 
 def scene_of(visit: Visit) -> Encoded:
-    settings, view = visit.settings, visit.view
-    return encoded(settings, "scene", view.key(settings), lambda: view.scene(settings))
+    """A spinner takes a thread, so there is none where only a number has changed in a scene that was quick."""
+    settings, view, tab = visit.settings, visit.view, session()
+    alike = view, analysis.data_key(settings), settings.prior.partition("(")[0]
+    quick = tab.dragging or alike == tab.quick
+    scene = encoded(settings, "scene", view.key(settings), lambda: view.scene(settings), quick)
+    tab.quick = alike if scene.seconds < _QUICK_SECONDS else None
+    return scene
 
 
 def _mount(key: str, scene: Encoded, settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:

@@ -1,6 +1,6 @@
 """What the server holds for one tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +30,8 @@ class Session:
     echoes: list[Callable[[], None]] = field(default_factory=list)
     on_show: bytes = b""
     """The encoded scene."""
+    quick: Hashable = None
+    """What that scene was of, if it took little time."""
 
     @property
     def visit(self) -> Visit:

@@ -7,7 +7,8 @@ from playwright.sync_api import sync_playwright
 from benchmarks.harness import chromium_path, launch
 
 
-@pytest.fixture(scope="session")
+# Not for the whole session: while Playwright runs, other tests cannot start an event loop.
+@pytest.fixture(scope="module")
 def browser():
     if chromium_path() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium or Chrome on the PATH.")
