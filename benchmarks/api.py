@@ -70,8 +70,8 @@ def _against_lstsq(effort: Effort) -> Iterator[Row]:
     def ours(rows: Floats) -> None:
         columns = dict(zip([*names, "y"], rows.T[1:], strict=True))
         trajectory = update(f"linear({','.join(names)})", "auto", columns, steps=animation_steps(len(rows)).tolist())
-        estimates = (np.c_[trajectory.mle[own], trajectory.map[own], trajectory[own].eti(0.95)] for own in names)
-        if not all(np.isfinite(own[20:]).all() for own in estimates):
+        estimates = (np.c_[trajectory.mle[name], trajectory.map[name], trajectory[name].eti(0.95)] for name in names)
+        if not all(np.isfinite(table[20:]).all() for table in estimates):
             raise RuntimeError("Some steps have no estimates, so their time means nothing.")
 
     mine, theirs = side_by_side(effort, table, ours, lambda rows: np.linalg.lstsq(rows[:, :-1], rows[:, -1]))

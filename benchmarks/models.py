@@ -37,7 +37,7 @@ class Model:
     def columns(self, rows: int) -> dict[str, NDArray[Any]]:
         """A fresh sample as a user would hold it: categories are labels, not their codes."""
         data = update(self.likelihood, self.prior, self.query(rows)["data"]).data
-        predictors = {name.removeprefix("column "): own for name, own in data.columns.items()}
+        predictors = {name.removeprefix("column "): values for name, values in data.columns.items()}
         return {**predictors, "y": np.array(data.labels)[data.y.astype(int)] if len(data.labels) > 2 else data.y}
 
     def values(self, rows: int) -> NDArray[Any]:

@@ -49,7 +49,7 @@ class Student:
     def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
         fields = (element.text_input for element in viewer.elements("text_input"))
-        self._field = next(own for own in fields if "prior/" in own.id)
+        self._field = next(entry for entry in fields if "prior/" in entry.id)
         self._values = fresh_values(float(self._field.value if self._field.set_value else self._field.default))
 
     def _picture(self) -> list[bytes]:
