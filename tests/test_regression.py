@@ -9,6 +9,9 @@ from test_scenes import check, mark
 
 from core import InputError, summary, update
 from core.inference.regression.degrees import degree_probabilities
+from core.inference.regression.design import Design
+from core.inference.regression.expansion import expanded
+from core.inference.regression.logistic import log_likelihoods, maximise, no_penalty
 from core.notation import parse
 from core.views.panels.display import Display
 from core.views.regression.scene import Framing, regression_scene
@@ -249,3 +252,18 @@ def test_scenes(likelihood, prior, rows):
     check(scene)
     lines = mark(scene, "lines", "posterior")
     assert (np.isfinite(lines.y[-1]) == np.isfinite(lines.x[0])).all()
+
+
+@pytest.mark.parametrize(("terms", "trials"), [("x", 1), ("x, z, z**2", 4)])
+def test_the_likelihood_of_many_rows_is_their_sum_near_the_peak_and_far_from_it(terms, trials):
+    random = np.random.RandomState(3)
+    x, z = 50 + random.standard_t(5, 6_000), random.uniform(-1, 1, 6_000)
+    y = random.binomial(trials, special.expit(x - 50))
+    trajectory = update(f"logistic({terms}, trials={trials})", "auto", {"x": x, "z": z, "y": y}, steps=[0])
+    design, ends = Design.of(trajectory.likelihood, trajectory.data), np.array([4_000, 4_000, 6_000])
+    peak = maximise(design, 6_000, no_penalty, np.zeros(design.size))
+    points = peak.place + random.standard_t(2, (200, design.size)) @ peak.root.T
+    expected = stats.binom.logpmf(y[:, None], trials, special.expit(design.centred @ points.T)).cumsum(0)[ends - 1]
+    assert log_likelihoods(design, points, ends) == approx(expected, abs=1e-4, rel=1e-9)
+    found, bounds = expanded(design, points, ends)
+    assert (np.abs(found - expected) <= bounds + 1e-7).all() and 0.3 < np.mean(bounds < 1e-4) < 1

@@ -24,12 +24,15 @@ from ..marginal import Marginal
 from ..posterior import Posterior
 from ..quadrature.posterior import prior_alone
 from .design import Design, triangle
+from .expansion import MOST_COEFFICIENTS, expanded
 from .linear import AUTO_WIDTH
 
 # Centred coefficients → a prior's log density there, and the rows [slopes, target] of a quadratic that touches it.
 type Penalty = Callable[[Floats], tuple[float, Floats]]
 _CELLS_AT_ONCE = 100_000
 _ROWS_AT_ONCE = 20_000
+_EXPAND_FROM = 3_000
+_EXPANSION_ERROR = 1e-4
 
 
 def _separable(design: Design, rows: int, among: Bools) -> bool:
@@ -146,7 +149,16 @@ def centred_mle(design: Design, ends: Ints) -> Floats:
 
 @allowing_nan
 def log_likelihoods(design: Design, points: Floats, ends: Ints) -> Floats:
-    """An array (steps, points) for centred coefficients, going through the rows once."""
+    """An array (steps, points) for centred coefficients."""
+    if ends[-1] < _EXPAND_FROM or design.size > MOST_COEFFICIENTS or not np.isfinite(points).all():
+        return _row_by_row(design, points, ends)
+    found, errors = expanded(design, points, ends)
+    if (far := ~(errors < _EXPANSION_ERROR)).any():
+        found[:, far] = _row_by_row(design, points[far], ends)
+    return found
+
+
+def _row_by_row(design: Design, points: Floats, ends: Ints) -> Floats:
     centred, trials = points.T, np.broadcast_to(design.constant, design.y.shape)
     found, total, done = np.empty((len(ends), len(points))), np.zeros(len(points)), 0
     for step, end in enumerate(ends.tolist()):
