@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from playwright.sync_api import Browser, sync_playwright
 
 from .harness import launch, serve
-from .models import COIN, MILLION
+from .models import COIN, COUNTS, MILLION, NORMAL_GAMMA, ONE_NUMERIC
 from .results import Row, Target, Yardstick, attempt
 from .scenarios import Scenario, scenarios
 from .tab import Tab, visit
@@ -83,6 +83,15 @@ def _dragging(bench: Bench) -> Iterator[Row]:
     yield Row("Update, coin: dragging the prior's median", rate, "redraws/s", target=Target("at least", 10))
 
 
+def _sliding(bench: Bench) -> Iterator[Row]:
+    for model in (COIN, COUNTS, NORMAL_GAMMA, ONE_NUMERIC):
+        with visit(bench.browser, bench.app, model.query() | {"step": "30"}) as tab:
+            followed = tab.slide(2 * bench.effort.motion)
+        yield Row(
+            f"Update, {model.name}: slider moves with their own picture", followed, "%", target=Target("at least", 90)
+        )
+
+
 def measure(effort: Effort) -> Iterator[Row]:
     # Both servers start in the checkout's root, so both read its .streamlit/config.toml.
     with serve("app.py") as app, serve("benchmarks/yardsticks.py") as yardsticks, sync_playwright() as playwright:
@@ -93,5 +102,6 @@ def measure(effort: Effort) -> Iterator[Row]:
         # By now both servers are warm.
         yield from attempt("First visit", _first_visit(bench))
         yield from attempt("Dragging", _dragging(bench))
+        yield from attempt("Sliding", _sliding(bench))
         yield from attempt("Against Plotly frames", _against_frames(bench))
         yield from attempt("Against a server loop", _against_loop(bench))

@@ -124,6 +124,19 @@
       };
     },
 
+    /** The share of a slider's new labels whose picture is ready for the next frame. @param {Element} slider @param {string} selector */
+    countFollowed(slider, selector) {
+      let [moves, followed] = [0, 0];
+      const observer = new MutationObserver(async () => {
+        const label = slider.getAttribute("aria-valuetext");
+        moves++;
+        await Promise.resolve();
+        if (shown(selector)?.endsWith(` ${label}`)) followed++;
+      });
+      observer.observe(slider, { attributeFilter: ["aria-valuetext"] });
+      finish = () => (100 * followed) / moves;
+    },
+
     /** Waits out the script and any morphing, which would take time from the next measurement. */
     async rest() {
       const deadline = performance.now() + PATIENCE_MS;

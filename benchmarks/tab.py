@@ -1,6 +1,7 @@
 """One visitor's browser tab, and the gestures that are timed in it. The clocks are in probe.js."""
 
 import contextlib
+import math
 import time
 from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ PLAYER = "[data-testid=player][data-scene]"
 _PROBE = Path(__file__).with_name("probe.js")
 _PATIENCE_MS = 90_000
 _DRAG_PIXELS = 200
+_SLIDE_PIXELS = 50
 
 
 class Tab:
@@ -82,6 +84,22 @@ class Tab:
         mouse.up()
         self.rest()
         return rate
+
+    def slide(self, seconds: float) -> float:
+        """The percentage of a slider's moves that bring their own picture, from half a second after it is reached."""
+        slider = self.page.locator(".st-key-prior input[type=range]").first
+        thumb, mouse = slider.locator("../.."), self.page.mouse
+        thumb.hover()
+        self.page.wait_for_timeout(500)
+        assert (box := thumb.bounding_box())
+        mouse.down()
+        slider.evaluate("(slider, picture) => probe.countFollowed(slider, picture)", self.picture)
+        start = time.perf_counter()
+        while (share := (time.perf_counter() - start) / seconds) < 1:
+            mouse.move(box["x"] + box["width"] / 2 + _SLIDE_PIXELS * math.sin(2 * math.pi * share), box["y"])
+        followed = float(self.page.evaluate("probe.result()"))
+        mouse.up()
+        return followed
 
     def pictures_after(self, button: str, seconds: float) -> float:
         """Redraws a second, from the first one that the button causes."""

@@ -180,7 +180,9 @@ def _update(arguments: Sequence[str]) -> None:
     if saved and saved.page not in ("update", "regression") and not (given.json or given.csv):
         page, settings = _as_settings(given, saved, final)
         row = given.step if page.view(settings).position == "step" else None
-        output = "\n".join([output, "", *transcript(page.scene(settings), row)])
+        # A view that splits the data has nothing to do with their pooled posterior.
+        above = [output, ""] if page.view(settings).about_data(settings) else []
+        output = "\n".join([*above, *transcript(page.scene(settings), row)])
     if given.html:
         _write_html(*_as_settings(given, saved, final), given.html)
     for note in final.data.notes:

@@ -12,6 +12,7 @@ from core.text.messages import say
 from core.views.registry import PAGES
 
 from .controls.inputs import plain
+from .host import address, sweeps
 from .host.turns import TURNS
 
 # Each page's file is named like its address, which a cold server looks for first.
@@ -42,8 +43,9 @@ def page(name: str) -> st.Page:
 
 
 @st.fragment(run_every=3600)
-def _wake_on_reconnection() -> None:
-    """An idle page is run again after a lost connection only if it has a timed fragment."""
+def _serve_sweeps() -> None:
+    """It is timed because an idle page is run again after a lost connection only if it has such a fragment."""
+    sweeps.serve()
 
 
 def _show() -> None:
@@ -53,7 +55,8 @@ def _show() -> None:
     if target := st.session_state.pop("switch to", None):
         st.switch_page(page(target))
     chosen.run()
-    _wake_on_reconnection()
+    _serve_sweeps()
+    address.keep_what_was_left()
     if chosen.url_path != "classroom" and (st.session_state.get("room") or st.session_state.get("resumed")):
         importlib.import_module(f"{__name__}.host.room").mind_the_room()
     if "sharing" in st.session_state:

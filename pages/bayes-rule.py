@@ -22,8 +22,7 @@ _MOST_SHOWN = 20
 
 def _with_rows(settings: Settings, rows: Rows) -> Settings:
     lines = []
-    for count, row in enumerate(rows, 1):
-        cells = {"0": say(t"Another {count}"), "1": "0.1"} | row
+    for cells in rows:
         # A comma in a cell is a decimal mark; in the address it parts the chances.
         name, prior, *chances = (
             str(cells.get(str(i)) or "0").replace("\n", " ").replace(",", "." if i else ",")
@@ -35,7 +34,8 @@ def _with_rows(settings: Settings, rows: Rows) -> Settings:
 
 def _editor(settings: Settings) -> None:
     titles = [say(t"Hypothesis"), say(t"Prior"), *outcomes(settings)[:MOST_OUTCOMES][:-1]]
-    columns = {str(index): title for index, title in enumerate(titles)}
+    fresh = [say(t"Another"), "0.1", *["0"] * len(titles)]
+    columns = {str(i): st.column_config.TextColumn(title, default=fresh[i]) for i, title in enumerate(titles)}
 
     def cells() -> pd.DataFrame:
         rows = [(row.name, row.prior, *row.chances) for row in hypotheses(settings)[:_MOST_SHOWN]]

@@ -18,7 +18,7 @@ from core.state.kinds import Words
 from core.state.settings import Settings
 from core.text.messages import say
 from core.views.update.view import GUESSES, UPDATE
-from core.views.view import OPENING, Page, View
+from core.views.view import OPENING, Page, PlayerControls, View
 from core.views.visit import Visit
 from pages.controls import frame, lecturer, sharing
 from pages.controls.inputs import button, plain, show_refusal
@@ -38,7 +38,7 @@ def _scene(settings: Settings) -> Scene:
 
 
 _CODE = Words("code")
-_VIEW = View(t"Classroom", _scene, (Settings.level, GUESSES, _CODE))
+_VIEW = View(t"Classroom", _scene, (Settings.level, GUESSES, _CODE), player=lambda _: PlayerControls())
 _PAGE = Page("classroom", t"Classroom", {"": _VIEW}, opening=OPENING | {"data": ""}, scope="classroom")
 
 

@@ -13,6 +13,7 @@ import pytest
 from pytest import approx
 from scipy import integrate, stats
 from streamlit.proto.WidgetStates_pb2 import WidgetState
+from test_random_walk import scene
 
 from benchmarks.harness import serve
 from benchmarks.viewer_client import viewing
@@ -63,7 +64,7 @@ async def choose_gumbel(address):
     async with viewing(address, "", {"likelihood": "normal(sd=1)", "data": "simulate(mean=2,n=5)"}) as viewer:
         menu = next(each.selectbox for each in viewer.elements("selectbox") if each.selectbox.label == "Family")
         await viewer.rerun(WidgetState(id=menu.id, string_value="Gumbel"))
-        return dict(viewer.query)["likelihood"], len(viewer.elements("bidi_component"))
+        return dict(viewer.query)["likelihood"], bool(scene(viewer))
 
 
 async def choose_the_new_view(address):
@@ -72,7 +73,7 @@ async def choose_the_new_view(address):
         await viewer.rerun(WidgetState(id=group.id, string_array_value={"data": ["What the prior expects"]}))
         menu = next(each.selectbox for each in viewer.elements("selectbox") if each.selectbox.label == "Share covered")
         await viewer.rerun(WidgetState(id=menu.id, string_value="50%"))
-        return dict(viewer.query)["show"], dict(viewer.query)["share"], len(viewer.elements("bidi_component"))
+        return dict(viewer.query)["show"], dict(viewer.query)["share"], bool(scene(viewer))
 
 
 def test_a_family_takes_one_declaration_and_a_view_one_file(tmp_path):
@@ -89,5 +90,5 @@ def test_a_family_takes_one_declaration_and_a_view_one_file(tmp_path):
     evidence = integrate.quad(lambda m: stats.gumbel_r.pdf([2, 7], m, 2).prod() * stats.gumbel_r.pdf(m, 1, 3), -30, 30)
     assert math.exp(float(found)) == approx(evidence[0], rel=1e-6)
     with serve(shutil.copy(ROOT / "app.py", tmp_path)) as server:
-        assert asyncio.run(choose_gumbel(server.address)) == ("gumbel(scale=1)", 1)
-        assert asyncio.run(choose_the_new_view(server.address)) == ("expected", "0.5", 1)
+        assert asyncio.run(choose_gumbel(server.address)) == ("gumbel(scale=1)", True)
+        assert asyncio.run(choose_the_new_view(server.address)) == ("expected", "0.5", True)

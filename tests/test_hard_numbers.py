@@ -252,7 +252,7 @@ def test_the_automatic_prior_gives_way_to_thirty_points(noise):
 def test_the_automatic_prior_holds_still_while_a_point_is_dragged():
     before = update("linear(x,x**2)", "auto", {"x": X, "y": Y})
     moved = Observations(np.r_[90, Y[1:]], columns={"column x": np.r_[3, X[1:]]}, anchor=before.data)
-    during = model_of(before.likelihood).trajectory("auto", moved)
+    during = model_of(before.likelihood).trajectory(before.prior, moved)
     for name in before.names:
         assert during[name].eti(0.9)[0] == approx(before[name].eti(0.9)[0])
     assert during.mle["x"][-1] == approx(np.polyfit(moved.columns["column x"], moved.y, 2)[1])
@@ -277,3 +277,19 @@ def test_the_mle_of_two_whole_numbers_is_the_best_pair(known, data):
     found = summary(update(f"hypergeometric({name}={value})", priors, data))["parameters"]
     for estimate in ("mle", "map"):
         assert [found[name][estimate] for name in names] == (best[0].tolist() if len(best) == 1 else [None, None])
+
+
+@pytest.mark.parametrize(("draws", "data"), [(656, [253, 257, 261]), (258, [107, 94]), (22, [14, 12, 9, 12, 10, 7])])
+@np.errstate(invalid="ignore")
+def test_the_mle_on_a_long_ridge_of_whole_numbers_is_right_or_left_out(draws, data):
+    population, marked = np.mgrid[draws:1500, 1:600]
+    heights = sum(
+        special.gammaln([marked + 1, population - marked + 1, population - draws + 1]).sum(0)
+        - special.gammaln([marked - y + 1, population - marked - draws + y + 1, population + 1]).sum(0)
+        for y in data
+    )
+    best = np.nan_to_num(heights, nan=-np.inf).argmax()
+    found = summary(update(f"hypergeometric(draws={draws})", "population ~ poisson(700); marked ~ poisson(300)", data))
+    pair = [found["parameters"][name]["mle"] for name in ("population", "marked")]
+    assert pair in ([population.flat[best], marked.flat[best]], [None, None])
+    assert draws != 656 or pair == [702, 275]

@@ -61,7 +61,10 @@ def _usual_reason(trajectory: Trajectory, what: str, step: int) -> Text:
             return t"the tails are so heavy that it is infinite"
         case "map" | "mode":
             mixed = any(len(m.atoms()[0]) and not isinstance(m, Atoms) for m in trajectory.posterior.marginals)
-            return t"a point mass and a density cannot be compared" if mixed else t"there is no single highest point"
+            if mixed:
+                return t"a point mass and a density cannot be compared"
+            searched = trajectory.method != "exact" and len(trajectory.names) > 1
+            return t"a search found no single highest point" if searched else t"there is no single highest point"
         case "hdi":
             return t"equally probable values leave it open which to include"
         case "eti" | "median":

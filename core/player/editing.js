@@ -9,6 +9,7 @@ import { at, clamp, element, mix } from "./util.js";
 /** @import {Stage} from "./stage.js" */
 
 const QUICKEST_MS = 70;
+const HANDLE_STOPS = 81;
 
 /** @type {Record<string, () => [string, string]>} The accessible name and the tooltip, by the keys of Python's HANDLES. */
 const HANDLE_WORDS = {
@@ -17,8 +18,9 @@ const HANDLE_WORDS = {
 };
 
 export class Editor {
-  /** @param {Send} send @param {() => void} wake */
-  constructor(send, wake) {
+  /** @param {Send} send @param {() => void} wake @param {import("./sweeps.js").Sweeps} sweeps */
+  constructor(send, wake, sweeps) {
+    this.sweeps = sweeps;
     this.send = send;
     this.wake = wake;
     this.root = element("div", { class: "np-editor" });
@@ -104,6 +106,11 @@ export class Editor {
     this.flush();
   }
 
+  /** @param {Scene} scene One of a sweep's. */
+  follow({ handles }) {
+    if (handles.length === this.knobs.length) this.knobs = this.knobs.map(([knob], i) => [knob, handles[i]]);
+  }
+
   /** @param {PointerEvent} event */
   pointAt(event) {
     const stage = /** @type {Stage} */ (this.stage);
@@ -116,8 +123,23 @@ export class Editor {
     const knob = element("div", { class: "np-knob", role: "slider", tabindex: "0" });
     /** @type {Stage["held"]} */
     let held = [];
+    /** @type {number[]} The axis that a sweep of this handle spans. */
+    let range = [];
+    /** @type {Editor["dragged"]} Where the picture on show has it, if that came from a sweep. */
+    let swept = null;
+    /** @type {(x: number) => string} */
+    const stopAt = (x) =>
+      String(clamp(Math.round(((x - range[0]) / (range[1] - range[0])) * (HANDLE_STOPS - 1)), 0, HANDLE_STOPS - 1));
+    const approach = () => {
+      if (!this.stage || this.dragged) return;
+      const { name, x } = this.knobs[index][1];
+      range = this.stage.frame.xRange;
+      this.sweeps.approach(name, stopAt(x), range);
+    };
+    knob.onpointerenter = approach;
     knob.onpointerdown = (event) => {
       if (!this.stage?.ranges) return;
+      approach();
       knob.setPointerCapture(event.pointerId);
       // The axes must not move under the pointer.
       [held, this.stage.held] = [this.stage.held, [this.stage.ranges[0], this.stage.held[1]]];
@@ -125,11 +147,15 @@ export class Editor {
     knob.onpointermove = (event) => {
       if (!knob.hasPointerCapture(event.pointerId)) return;
       this.dragged = { name: this.knobs[index][1].name, x: this.pointAt(event)[0] };
-      this.propose("drag", this.dragged);
+      if (!this.sweeps.available) return this.propose("drag", this.dragged);
+      const picture = this.sweeps.move(this.dragged.name, stopAt(this.dragged.x), range);
+      swept = { name: this.dragged.name, x: picture?.value ?? this.dragged.x };
+      this.wake();
     };
     knob.onlostpointercapture = () => {
       if (this.stage) this.stage.held = held;
-      this.dragged = null;
+      if (swept) this.waiting = ["drag", swept];
+      [this.dragged, swept] = [null, null];
       this.settle();
     };
     knob.onkeyup = () => this.settle();

@@ -7,6 +7,7 @@ import { Guess } from "./guessing.js";
 import { Layers } from "./layers.js";
 import { say, setWords } from "./messages.js";
 import { Stage } from "./stage.js";
+import { Sweeps } from "./sweeps.js";
 import { Texts } from "./texts.js";
 import { Theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
@@ -27,7 +28,8 @@ export class Player {
     this.timeline = new Timeline();
     this.texts = new Texts();
     this.controls = new Controls(this.timeline, this.wake, () => this.lock(!this.locked));
-    this.editor = new Editor(send, this.wake);
+    this.sweeps = new Sweeps(this);
+    this.editor = new Editor(send, this.wake, this.sweeps);
     this.layers = new Layers(() => this.reportLayers());
     this.guess = new Guess(this.timeline, this.wake);
     const { header, readout, strip, caption, notes, spoken } = this.texts;
@@ -54,6 +56,8 @@ export class Player {
     this.stages = [];
     /** @type {Scene | undefined} */
     this.scene = undefined;
+    /** @type {{scene: Scene, step: number} | undefined} The whole scene, while one step of another is on show. */
+    this.behind = undefined;
     this.sceneId = "";
     this.token = -1;
     this.reported = 0;
@@ -102,6 +106,9 @@ export class Player {
       this.reported = row;
     }
     const fresh = settings.token !== this.token;
+    const swept = Boolean(this.behind);
+    this.behind = undefined;
+    this.sweeps.offered = Boolean(settings.sweeps);
     [this.scene, this.sceneId, this.token] = [scene, settings.scene, settings.token];
     this.arrange(scene, new Theme(palette, this.root));
     this.texts.load(scene);
@@ -111,9 +118,36 @@ export class Player {
     this.layers.load(scene, fresh ? settings.hidden : undefined);
     this.tools.load(settings, fresh);
     this.root.classList.toggle("np-still", !settings.token && !settings.alone);
+    if (swept) for (const stage of this.stages) stage.morph = null;
     this.draw(performance.now());
     this.root.dataset.scene = this.sceneId;
     return settings;
+  }
+
+  get resting() {
+    return !this.timeline.moving && !this.timeline.guessing && Number.isInteger(this.timeline.position);
+  }
+
+  /** @param {Scene} scene Only the step on screen is whole. @param {string} name */
+  preview(scene, name) {
+    if (!this.scene || !this.resting || String(scene.rows) !== String(this.scene.rows)) return;
+    if (scene.panels.length !== this.stages.length) return;
+    this.behind ??= { scene: this.scene, step: this.timeline.position };
+    this.swap(scene);
+    this.root.dataset.scene = `${this.sceneId} ${name}`;
+    this.wake();
+  }
+
+  /** @param {Scene} scene With the same steps and panels. */
+  swap(scene) {
+    this.scene = scene;
+    for (const [i, stage] of this.stages.entries()) {
+      stage.load(scene.panels[i], stage.theme);
+      // Halfway between two pictures is the picture of no value.
+      stage.morph = null;
+    }
+    this.texts.load(scene);
+    this.editor.follow(scene);
   }
 
   /** @param {boolean} offline */
@@ -177,11 +211,17 @@ export class Player {
 
   /** @param {number} now */
   draw(now) {
-    const { scene, timeline, editor } = this;
+    const { timeline, editor } = this;
     cancelAnimationFrame(this.request);
     this.request = 0;
-    if (!scene) return;
+    if (!this.scene) return;
     timeline.advance(now);
+    if (this.behind && timeline.position !== this.behind.step) {
+      this.swap(this.behind.scene);
+      this.behind = undefined;
+      this.root.dataset.scene = this.sceneId;
+    }
+    const { scene } = this;
     if (timeline.playing && editor.drawing) editor.setDrawing(false);
     const moment = momentAt(timeline.position, timeline.merged || !scene.beats.length);
     const { step } = timeline;

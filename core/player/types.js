@@ -18,7 +18,7 @@
  * @typedef {{scene: string, token: number, row: number, motion: string, actions: Action[],
  *   hidden?: string[], guessing?: boolean, session?: string, confirmed?: Record<string, number>,
  *   words?: Record<string, string>,
- *   plotting?: boolean, alone?: boolean, cost?: number, sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
+ *   plotting?: boolean, alone?: boolean, sweeps?: boolean, cost?: number, sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
  * @typedef {(action: string, value?: unknown) => void} Send
  *
  * @typedef {{step: number, before: number, handover: number, land: number, flow: number, whole: boolean,

@@ -13,10 +13,10 @@ export function splitHeader(bytes) {
 
 /**
  * @param {ArrayBuffer} buffer
- * @param {{$array: number, rows: number, width: number, packed: boolean}} reference
+ * @param {{$array: number, rows: number, width: number, packed: boolean, kept?: number[]}} reference
  * @returns {import("./types.js").Rows}
  */
-function readRows(buffer, { $array: start, rows, width, packed }) {
+function readRows(buffer, { $array: start, rows, width, packed, kept }) {
   const values = packed ? new Float64Array(rows * width) : new Float64Array(buffer, start, rows * width);
   if (packed) {
     const ranges = new Float64Array(buffer, start, 2 * rows);
@@ -26,7 +26,9 @@ function readRows(buffer, { $array: start, rows, width, packed }) {
       values[i] = places[i] === MISSING ? NaN : ranges[row] + (ranges[row + 1] * places[i]) / (MISSING - 1);
     }
   }
-  return Array.from({ length: rows }, (_, row) => values.subarray(row * width, (row + 1) * width));
+  const read = Array.from({ length: rows }, (_, row) => values.subarray(row * width, (row + 1) * width));
+  // A row that was left out is never drawn, so any other can stand in for it.
+  return kept ? Array.from({ length: kept[rows - 1] + 1 }, (_, step) => read[Math.max(kept.indexOf(step), 0)]) : read;
 }
 
 /**

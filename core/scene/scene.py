@@ -61,6 +61,10 @@ class Scene:
     handles: Sequence[Handle] = ()
     notes: Sequence[str] = ()
 
+    def step_of(self, row: int) -> int:
+        """The last step that has taken in no more than so many rows."""
+        return max(int(np.searchsorted(self.rows, row, "right")) - 1, 0)
+
 
 def axis(title: Text, **settings: Any) -> dict[str, Any]:
     """The player writes the title itself: to place one, Plotly measures every tick label in every frame."""

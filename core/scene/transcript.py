@@ -1,13 +1,11 @@
 """A scene's words at one step, for a reader who has no picture."""
 
-import numpy as np
-
 from .scene import Scene
 
 
 def transcript(scene: Scene, row: int | None = None) -> list[str]:
     """At the last step, or at the one that has taken in `row` rows."""
-    step = len(scene.rows) - 1 if row is None else max(int(np.searchsorted(scene.rows, row, "right")) - 1, 0)
+    step = len(scene.rows) - 1 if row is None else scene.step_of(row)
     table = [
         *([["", *scene.columns]] if scene.columns else []),
         *([line.label, *(cells[min(step, len(cells) - 1)] for cells in line.texts)] for line in scene.readout),

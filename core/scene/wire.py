@@ -14,6 +14,9 @@ from .scene import Scene
 
 _MISSING = 65535
 _QUANTISED_FROM = 9
+# How many earlier rows stay on show, as in player/cues.js.
+_TRAIL, _PILE = 7, 30
+_FOR_EACH_STEP = ("headlines", "captions", "texts", "values")
 # The player reads these of every mark, whatever its kind.
 _USUAL = {"cue": "slide", "label": "", "values": (), "relative": False, "base": 0, "faint": False, "opens_as": ""}
 
@@ -28,12 +31,28 @@ def _quantised(values: Floats) -> bytes:
     return b"".join([np.c_[least, extent].astype("<f8").tobytes(), np.fmin(places, _MISSING).astype("<u2").tobytes()])
 
 
-def encode(scene: Scene) -> bytes:
-    arrays = bytearray()
+def _in_sight(scene: Scene, step: int) -> list[int]:
+    """The rows that the player draws or measures while it rests at a step."""
+    piles = any(getattr(mark, "cue", "") == "pile" for panel in scene.panels for mark in panel.marks)
+    return sorted({0, *range(max(step - (_PILE if piles else _TRAIL) - 1, 0), step + 1), len(scene.rows) - 1})
+
+
+def encode(scene: Scene, only_step: int | None = None) -> bytes:
+    """With `only_step`, the rows and words that are out of sight at that step are left out."""
+    arrays, steps = bytearray(), len(scene.rows)
+    kept = None if only_step is None or steps <= _TRAIL else _in_sight(scene, only_step)
+
+    def words(texts: Any) -> Any:
+        if kept is None or not isinstance(texts, list | tuple) or not texts:
+            return texts
+        if isinstance(texts[0], str) and len(texts) == steps:
+            return [text if step in kept else "" for step, text in enumerate(texts)]
+        return list(map(words, texts)) if isinstance(texts[0], list | tuple) else texts
 
     def plain(value: Any) -> Any:
         if dataclasses.is_dataclass(value):
             given = {name: item for name, item in vars(value).items() if item is not None}
+            given |= {name: words(given[name]) for name in _FOR_EACH_STEP if name in given}
             return {"kind": value.kind, **_USUAL, **given} if isinstance(value, Mark) else given
         if isinstance(value, np.generic) or value.dtype.kind != "f":
             return value.tolist()
@@ -41,19 +60,21 @@ def encode(scene: Scene) -> bytes:
         # A path's one row spans all steps, and needs its digits when the axis closes in.
         packed = len(table) > 2 and table.shape[1] >= _QUANTISED_FROM
         reference = {"$array": len(arrays), "rows": len(table), "width": table.shape[1], "packed": packed}
+        if kept and len(table) == steps:
+            table, reference = table[kept], reference | {"rows": len(kept), "kept": kept}
         arrays.extend(_quantised(table) if packed else table.astype("<f8").tobytes())
         arrays.extend(bytes(-len(arrays) % 8))
         return reference
 
-    return _with_header({"scene": scene, "palette": PALETTE}, plain) + bytes(arrays)
+    return with_header({"scene": scene, "palette": PALETTE}, plain) + bytes(arrays)
 
 
 def with_settings(content: bytes, **settings: Any) -> bytes:
     """An encoded scene, and what its page adds: `Settings` in player/types.js."""
-    return _with_header({"scene": "ready", "token": 0, "row": 0, "motion": "", "actions": []} | settings) + content
+    return with_header({"scene": "ready", "token": 0, "row": 0, "motion": "", "actions": []} | settings) + content
 
 
-def _with_header(header: Mapping[str, Any], plain: Any = None) -> bytes:
+def with_header(header: Mapping[str, Any], plain: Any = None) -> bytes:
     text = json.dumps(header, default=plain, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     text += b" " * (-len(text) % 8)
     return len(text).to_bytes(8, "little") + text

@@ -10,10 +10,9 @@ from ..state.kinds import Words
 from ..state.settings import Settings
 from .panels.display import Display
 from .panels.narration import spoken
-from .view import Button, PlayerControls
+from .view import UNDO, Button, PlayerControls
 
 PARAMETER = Words("parameter", t"Parameter")
-UNDO = Button(t"Undo", t"Take back the last change", "undo")
 SHUFFLE = Button(t"Shuffle", t"Shuffle the order: the path changes, the end does not", "shuffle")
 _MOST_BUTTONS = 6
 

@@ -29,6 +29,9 @@ class Button:
     hint: str = ""
 
 
+UNDO = Button(t"Undo", t"Take back the last change", "undo")
+
+
 @dataclass(frozen=True)
 class PlayerControls:
     buttons: Sequence[Button] = ()
@@ -49,7 +52,7 @@ class View:
     _: KW_ONLY
     offer: Callable[[Settings], Iterable[Setting]] | None = None
     """The controls, if they depend on the settings. Otherwise each setting with a label has one."""
-    player: Callable[[Settings], PlayerControls] = lambda _: PlayerControls()
+    player: Callable[[Settings], PlayerControls] = lambda _: PlayerControls([UNDO])
     position: Literal["step", "frame"] = "step"
     """The setting that holds the player's place: `step` counts rows of data."""
     about_data: Callable[[Settings], bool] = lambda _: True

@@ -30,6 +30,11 @@ class Visit:
         after = view.prepare(after if gesture else view.follow(before, after))
         self.settings, self.history = after, self.history.after(before, after, gesture)
 
+    def opening(self, settings: Settings) -> Visit:
+        """A link or a file that takes the place of the settings can be undone too."""
+        settings = replace(settings, memo=self.settings.memo)
+        return Visit(self.page, settings, self.history.after(self.settings, settings))
+
     def undo(self) -> None:
         if self.history.past:
             earlier, self.history = self.history.undone()

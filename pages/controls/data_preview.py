@@ -161,7 +161,7 @@ def data_preview(settings: Settings) -> None:
     }
     titles |= {
         "place": st.column_config.NumberColumn(say(_PLACES[table.place]), format="%d"),
-        "skipped": say(t"left out"),
+        "skipped": st.column_config.TextColumn(say(t"left out"), width=140),
     }
     count, first = len(table.lines), min(EDITABLE_ROWS, len(table.lines))
     if editable:

@@ -22,6 +22,8 @@ class _Shown:
     content: Hashable
     """What the table stands for, with the edits so far."""
     marks: Hashable
+    layout: dict[str, Any]
+    """Kept too, since other headings would make a new table."""
 
 
 def editor(
@@ -40,7 +42,8 @@ def editor(
     shown: _Shown | None = st.session_state.get(f"{name}/shown")
     present = content(session().visit.settings)
     if not shown or (shown.content, shown.marks) != (present, marks) or shown.key not in st.session_state:
-        shown = st.session_state[f"{name}/shown"] = _Shown(f"{name}/{secrets.token_hex(4)}", frame(), present, marks)
+        key, layout = f"{name}/{secrets.token_hex(4)}", layout | {"column_config": columns}
+        shown = st.session_state[f"{name}/shown"] = _Shown(key, frame(), present, marks, layout)
 
     def apply() -> None:
         edits = st.session_state[shown.key]
@@ -54,10 +57,9 @@ def editor(
 
     st.data_editor(
         shown.frame,
-        column_config=columns,
         num_rows="dynamic",
         hide_index=True,
         key=shown.key,
         on_change=callback(apply),
-        **layout,
+        **shown.layout,
     )

@@ -69,7 +69,7 @@ def picture(visit: Visit) -> bool:
             _play(visit)
     except InputError as error:
         with notes:
-            problems.explain(settings, error)
+            problems.explain(settings, error, visit.undo if visit.history.past else None)
             if about_data and settings.source in ("Type", "Upload") and problems.is_about_data(settings):
                 data_preview(settings)
         return False

@@ -14,7 +14,8 @@ from core.families import Parameter
 from core.text.digits import show
 from core.text.messages import Text, say
 
-from ..host.session import callback, session
+from ..host import sweeps
+from ..host.session import Slider, callback, session
 
 _LADDER = [0.1, 0.12, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
 _LARGEST = 1e300
@@ -174,7 +175,7 @@ def _stops(parameter: Parameter, key: str, value: float) -> list[float]:
         if allowed.whole:
             stops = [float(round(stop)) for stop in stops]
         st.session_state[f"{key}/stops"] = stops = sorted({stop for stop in stops if allowed.holds(stop)})
-    return sorted([value, *(stop for stop in stops if stop != value and _shown(stop) != _shown(value))])
+    return stops if value in stops else sorted([value, *(stop for stop in stops if _shown(stop) != _shown(value))])
 
 
 def slider_with_entry(
@@ -185,6 +186,8 @@ def slider_with_entry(
     )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         stops = _stops(parameter, f"{key}/{id(parameter.range)}", value)
+        labels = {stop: _shown(stop) for stop in stops}
+        sweeps.offer(f"{key}/slider", Slider({text: stop for stop, text in labels.items()}, change))
         bound(
             st.select_slider,
             label,
@@ -192,7 +195,7 @@ def slider_with_entry(
             value,
             change,
             options=stops,
-            format_func=_shown,
+            format_func=labels.__getitem__,
         )
         number(
             t"{label}, exactly",

@@ -1,7 +1,7 @@
 """What is wrong with the input, said where the picture would be, with the ways out as buttons."""
 
 import contextlib
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 
 import streamlit as st
 
@@ -20,7 +20,7 @@ _MOST_BUTTONS = 20
 _TOO_LARGE = t"These data are too large for a link: the address keeps everything else, and asks for them again."
 
 
-def explain(settings: Settings, error: InputError) -> None:
+def explain(settings: Settings, error: InputError, undo: Callable[[], None] | None = None) -> None:
     asks = isinstance(error, AmbiguousInputError)
     (st.info if asks else st.error)(plain(error.message), icon=":material/help:" if asks else ":material/error:")
     with st.container(horizontal=True):
@@ -38,6 +38,8 @@ def explain(settings: Settings, error: InputError) -> None:
             button(label, sets("skip"), True, key="skip")
         elif isinstance(error, AddedError):
             button(t"Drop the added observations", sets("added"), "", key="drop")
+        if undo:
+            button(t"Undo", undo, key="undo", icon=":material/undo:")
 
 
 @contextlib.contextmanager

@@ -1,14 +1,15 @@
 """The address holds the settings, so that reloading and sharing lose nothing."""
 
 import contextlib
+import json
 from dataclasses import replace
 
 import streamlit as st
 
 from core import InputError
 from core.state import analysis, links
-from core.state.history import History
 from core.text.messages import say
+from core.views.registry import PAGES
 from core.views.view import Page
 from core.views.visit import Visit
 
@@ -31,7 +32,24 @@ def _settle_echoes() -> None:
 
 def leave_for(name: str) -> None:
     """For a page without settings."""
-    session().page, session().touched = name, False
+    tab = session()
+    tab.page, tab.touched, tab.quick, tab.left = name, False, None, tab.scope
+
+
+def keep_what_was_left() -> None:
+    """The address holds only the page on show, so the tab keeps the link of the one before it."""
+    if address := session().addresses.get(scope := session().left):
+        keep_in_tab(f"link-{scope}", json.dumps(address))
+
+
+def _left_behind(scope: str) -> dict[str, str]:
+    """That link, from before a reload or a restart. The run ends here until the tab has answered."""
+    if (text := kept(f"link-{scope}")) is None:
+        keep_in_tab(f"link-{scope}", None)
+        st.stop()
+    with contextlib.suppress(ValueError, AttributeError):
+        return {name: str(value) for name, value in json.loads(text).items()}
+    return {}
 
 
 def enter(page: Page) -> Visit:
@@ -40,13 +58,18 @@ def enter(page: Page) -> Visit:
     tab, item = session(), f"data-{page.scope}"
     given = links.from_query((name, text) for name, texts in _query().items() for text in texts)
     visit, opened = tab.visits.get(page.scope), st.session_state.pop("opening", None)
+    if not (visit or opened or given) and tab.page and page.name in PAGES:
+        given = _left_behind(page.scope)
     # A widget's message can carry an address older than the one just written.
     if opened or not visit or (given and given != tab.addresses.get(page.scope) and not tab.touched):
-        visit = Visit(page, opened or page.opened(given, over=visit.settings if visit else None), History())
+        settings = opened or page.opened(given, over=visit.settings if visit else None)
+        visit = visit.opening(settings) if visit else Visit(page, settings)
         forget_answer(item)
     elif page.name != tab.page:
         moved = visit.settings.at(visit.settings.step)
         visit.settings = moved if visit.page is page else moved.without("frame")
+    if tab.scope != page.scope:
+        tab.left = tab.scope
     visit.page, tab.visits[page.scope], tab.scope = page, visit, page.scope
     settings = replace(visit.settings, anchor=None)
     if settings.lacks:
@@ -56,6 +79,7 @@ def enter(page: Page) -> Visit:
             analysis.reading(settings)
     visit.settings = page.view(settings).prepare(settings)
     tab.dragging, tab.touched, tab.page = False, False, page.name
+    tab.sliders, tab.wish = {}, None
     return visit
 
 

@@ -41,6 +41,11 @@ function create(classes) {
   });
   /** @type {Mounted} */
   const mounted = { player, outbox, report: () => {} };
+  const hearSweeps = () =>
+    page.nextpriorSweeps && player.sweeps.hear(page.nextpriorSweeps.data, page.nextpriorSweeps.ask);
+  addEventListener("nextprior-sweeps", hearSweeps);
+  player.sweeps.watchSliders();
+  hearSweeps();
   let wasOnline = true;
   const check = () => {
     player.showOffline(!online());

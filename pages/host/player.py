@@ -24,6 +24,7 @@ from core.views.view import Button, layers
 from core.views.visit import GESTURES, Visit
 
 from .session import callback, session
+from .sweeps import has_sweeps
 
 _FOLDERS = {
     "player": PLAYER_FOLDER,
@@ -38,7 +39,7 @@ class Encoded(NamedTuple):
     content: bytes
     digest: str
     seconds: float
-    """How long it took to make, which paces a drag."""
+    """The processor time that it took to make, which paces a drag."""
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
@@ -65,10 +66,10 @@ def _handle_events() -> None:
 
 def encoded(settings: Settings, name: str, key: Hashable, build: Callable[[], Scene], quick: bool = False) -> Encoded:
     def compute() -> Encoded:
-        start = time.monotonic()
+        start = time.thread_time()
         with contextlib.nullcontext() if quick else st.spinner(say(t"Updating…"), show_time=True):
             content = encode(build())
-        return Encoded(content, hashlib.blake2b(content, digest_size=8).hexdigest(), time.monotonic() - start)
+        return Encoded(content, hashlib.blake2b(content, digest_size=8).hexdigest(), time.thread_time() - start)
 
     return settings.memo(name, key, compute)
 
@@ -78,6 +79,7 @@ def scene_of(visit: Visit) -> Encoded:
     settings, view, tab = visit.settings, visit.view, session()
     alike = view, analysis.data_key(settings), settings.prior.partition("(")[0]
     quick = tab.dragging or alike == tab.quick
+    tab.quick = None
     scene = encoded(settings, "scene", view.key(settings), lambda: view.scene(settings), quick)
     tab.quick = alike if scene.seconds < _QUICK_SECONDS else None
     return scene
@@ -112,6 +114,7 @@ def play(visit: Visit) -> None:
         **controls.extras,
         **layers(settings),
         **vars(tab.inbox),
+        "sweeps": has_sweeps(),
         "alone": settings.player == "only",
     }
     _mount("player", scene, told, _handle_events)

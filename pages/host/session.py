@@ -1,8 +1,8 @@
 """What the server holds for one tab."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -15,12 +15,20 @@ from core.text.messages import Text
 from core.views.visit import Visit
 
 
+class Slider(NamedTuple):
+    values: Mapping[str, float]
+    """By their labels."""
+    change: Callable[[float], object]
+
+
 @dataclass
 class Session:
     visits: dict[str, Visit] = field(default_factory=dict)
     addresses: dict[str, dict[str, str]] = field(default_factory=dict)
     """The last one written. Both are by the pages' scope."""
     scope: str = ""
+    left: str = ""
+    """The scope before it."""
     page: str = ""
     touched: bool = False
     """Whether a widget caused this run."""
@@ -32,6 +40,9 @@ class Session:
     """The encoded scene."""
     quick: Hashable = None
     """What that scene was of, if it took little time."""
+    sliders: dict[str, Slider] = field(default_factory=dict)
+    wish: Mapping[str, Any] | None = None
+    """The player's request for a sweep, until it is answered."""
 
     @property
     def visit(self) -> Visit:

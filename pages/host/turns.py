@@ -25,9 +25,14 @@ class Turns:
             self._finished, self._deadline = threading.Event(), time.monotonic() + _TURN_SECONDS
             return self._finished, self._deadline
 
+    @property
+    def busy(self) -> bool:
+        """Whether anyone is waiting."""
+        return self._queue.locked()
+
     def _give_way(self) -> None:
         until = time.monotonic() + _LONGEST_PAUSE
-        while self._queue.locked() and time.monotonic() < until:
+        while self.busy and time.monotonic() < until:
             time.sleep(0.02)
 
     @contextlib.contextmanager
@@ -40,7 +45,7 @@ class Turns:
 
         def pause(spent: float) -> None:
             nonlocal finished, deadline
-            if spent > _HEAVY_SECONDS and time.monotonic() > deadline - _TURN_SECONDS / 2 and self._queue.locked():
+            if spent > _HEAVY_SECONDS and time.monotonic() > deadline - _TURN_SECONDS / 2 and self.busy:
                 finished.set()
                 self._give_way()
                 finished, deadline = self._wait()

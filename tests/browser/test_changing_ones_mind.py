@@ -101,3 +101,37 @@ def test_sharing_from_full_screen_under_a_base_path_that_holds_the_pages_name(op
         app.player.get_by_label("Share or save").dispatch_event("click")
         expect(app.page.get_by_role("dialog")).to_contain_text(f"{server.address}regression?")
         expect(app.player).not_to_have_class(re.compile("np-presenting"))
+
+
+def test_the_other_pages_outlive_a_reload_and_an_error_or_an_example_can_be_undone(open_app):
+    app = open_app(likelihood="bernoulli", prior="beta(3,2)", data="HHT")
+    app.go_to("Regression")
+    expect(app.player).to_be_visible()
+    app.page.reload()
+    expect(app.player).to_be_visible()
+    app.go_to("Update")
+    expect(app.page).to_have_url(re.compile("data=HHT"))
+    app.settle()
+    app.choose("The data are", "Counts")
+    expect(app.page.get_by_test_id("stAlert")).to_be_visible()
+    app.page.get_by_role("button", name="Undo").click()
+    expect(app.page).to_have_url(re.compile("likelihood=bernoulli"))
+    app.go_to("Examples")
+    app.page.get_by_role("link", name="Prussian horse kicks").click()
+    expect(app.page).to_have_url(re.compile("horse"))
+    app.settle().press("Undo")
+    expect(app.page).to_have_url(re.compile("data=HHT"))
+
+
+def test_the_data_tab_by_keyboard_alone(open_app):
+    app = open_app(likelihood="poisson", prior="gamma(1,1)", data="1 2 3 4", step=4)
+    app.page.get_by_role("tab", name="Data").click()
+    app.page.locator("[data-testid=stDataFrame] canvas[tabindex]").focus()
+    app.page.keyboard.press("ArrowRight")
+    for digit in "765":
+        app.page.wait_for_timeout(300)
+        app.page.keyboard.press(digit)
+        app.page.wait_for_timeout(300)
+        with app.redrawing():
+            app.page.keyboard.press("Enter")
+    assert app.query["data"] == "table(y=[7,6,5,4])" and "hide" not in app.query

@@ -1,6 +1,5 @@
 """The highest point of a function of two parameters."""
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,12 +10,12 @@ from ...arrays import Floats, Ints, Values, allowing_nan
 from ..peaks import best_maximums, unique_best
 from ..search import climb
 from .assessment import Assessment
+from .lattice import best_pairs
 from .meshes import Blocks, Mesh, Points
 from .refinement import LogDensity
 from .ridge import along_ridge, on_ridge
 
 _MOST_RIVALS = 12
-_LATTICE = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,26 +73,6 @@ def _natural(meshes: Sequence[Mesh], u: Floats) -> list[Values]:
     return [(np.positive, np.exp, expit)[_kind(mesh)](u[..., i]) for i, mesh in enumerate(meshes)]
 
 
-def _on_the_lattice(
-    f: LogDensity, steps: Ints, peaks: Floats, lower: Floats, upper: Floats
-) -> tuple[Ints, Floats, Floats]:
-    """More rivals for a peak in two whole numbers, with their steps and heights.
-
-    Among small numbers a ridge passes between the pairs, so all of them are tried. So is each peak's mirror image.
-    """
-    first, second = (np.arange(low, min(high + 1, low + _LATTICE)) for low, high in zip(lower, upper, strict=True))
-    found_steps, places = [steps], [peaks[:, ::-1]]
-    for batch in itertools.batched(np.unique(steps), 16, strict=False):
-        at = np.array(batch)
-        heights = np.fmax(f([first[None, :, None], second[None, None, :]], at[:, None, None]), -np.inf)
-        best = np.argpartition(-heights.reshape(len(at), -1), min(1, heights[0].size - 1), 1)[:, :2]
-        found_steps.append(np.repeat(at, best.shape[1]))
-        places.append(np.c_[first[best.ravel() // len(second)], second[best.ravel() % len(second)]])
-    at, pairs = np.concatenate(found_steps), np.vstack(places)
-    inside = ((pairs >= lower) & (pairs <= upper)).all(1)
-    return at[inside], pairs[inside], np.fmax(f(list(pairs[inside].T), at[inside]), -np.inf)
-
-
 @allowing_nan
 def joint_peak(f: LogDensity, meshes: Sequence[Mesh], starts: Starts, size: int) -> Floats:
     """An array (steps, 2): at a finite end where the function rises to it, NaN where there is no single peak."""
@@ -144,8 +123,6 @@ def joint_peak(f: LogDensity, meshes: Sequence[Mesh], starts: Starts, size: int)
     natural = np.stack(_natural(meshes, places), 1)
     apart = 0.05 * np.resize(starts.gaps, natural.shape)
     natural[~settled | ~np.isfinite(natural).all(1)] = np.nan
-    if whole.all():
-        found = _on_the_lattice(f, steps, natural, lower, upper)
-        steps, natural, heights = (np.r_[old, new] for old, new in zip((steps, natural, heights), found, strict=True))
-        apart = np.full(natural.shape, 0.5)
+    if all(isinstance(mesh, Blocks | Points) for mesh in meshes):
+        return best_pairs(f, meshes, size, steps, natural, heights)
     return unique_best(size, steps, natural, heights, apart, 1e-7)

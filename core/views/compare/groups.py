@@ -4,8 +4,11 @@ import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from ...assumptions import Likelihood, parse_likelihood, parse_prior
 from ...data.observations import Observations
+from ...data.outcomes import sorted_labels
 from ...data.selection import Selection
 from ...data.sides import UNSEEN_FAILURE
 from ...data.splitting import split
@@ -22,6 +25,7 @@ from ..shared import PARAMETER, chosen_parameter, display, never, parameter_menu
 from ..view import View
 from .groups_scene import groups_scene
 
+_ROWS_LOOKED_AT = 2_000
 _OTHER = Words("other", t"Group B (the data above are group A)", many_lines=True)
 
 type Grouped = tuple[Likelihood, Mapping[str, Observations], list[str]]
@@ -58,10 +62,20 @@ def _column_names(settings: Settings) -> list[str]:
     return [column.name for column in table.columns] if table and len(table.columns) > 1 else []
 
 
+def _group_columns(settings: Settings) -> list[str]:
+    """Those whose first rows hold no more than two labels."""
+    table = analysis.table(settings)
+    return [
+        column.name
+        for column in (table.columns if table and len(table.columns) > 1 else ())
+        if len(sorted_labels(column, np.flatnonzero(~column.missing)[:_ROWS_LOOKED_AT], "ignore")) <= 2
+    ]
+
+
 def _one_after_the_other(settings: Settings) -> Grouped:
     likelihood, first = analysis.observations(settings)
     if not (other := _second_group(settings)).strip():
-        names = {name: name for name in _column_names(settings) if name != first.name}
+        names = {name: name for name in _group_columns(settings) if name != first.name}
         raise AmbiguousInputError(
             t"Which column tells the groups apart? Or type group B beside the data, in the sidebar."
             if names

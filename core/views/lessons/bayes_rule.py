@@ -11,8 +11,7 @@ from ...lessons.bayes_rule import MOST_OUTCOMES, Hypothesis, Problem, split_name
 from ...scene.scene import Scene, short
 from ...state.kinds import Number, Setting, Words
 from ...state.settings import Settings
-from ..shared import UNDO
-from ..view import Button, PlayerControls
+from ..view import UNDO, Button, PlayerControls
 from .bayes_rule_scenes import bayes_rule_scene
 from .lesson import lesson_view
 

@@ -28,7 +28,7 @@ _MODEL = Words(
     t"What is estimated",
     titles={"proportion": t"A proportion", "mean": t"A mean, sd 1"},
     side_by_side=True,
-    action=lambda settings, name: settings.but(**_MODELS[name]),
+    action=lambda settings, name: settings.swapped(settings.text("model"), name, _MODELS[name]),
 )
 _DRAWN = Flag("drawn", t"Draw the truth from the prior")
 _TRUTH = Number("truth", t"The truth", default=0.5)

@@ -50,7 +50,9 @@ _BELIEF = Words(
     t"The two scales",
     titles={"p": t"p, log-odds", "variance": t"Variance, precision"},
     side_by_side=True,
-    action=lambda settings, name: settings.but(**_BELIEFS[name]),
+    action=lambda settings, name: settings.swapped(
+        ("belief", settings.text("belief")), ("belief", name), _BELIEFS[name]
+    ),
 )
 
 

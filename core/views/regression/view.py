@@ -15,8 +15,8 @@ from ...state.actions import observing, points
 from ...state.actions.regression import regression_of, suit_the_table
 from ...state.kinds import Setting, Words
 from ...state.settings import Settings
-from ..shared import SHUFFLE, UNDO, display
-from ..view import Button, PlayerControls, View
+from ..shared import SHUFFLE, display
+from ..view import UNDO, Button, PlayerControls, View
 from .scene import Framing, regression_scene
 
 OPENING = frozendict(likelihood="linear(x)", prior="auto", data="simulate(1 + 0.8*x,sd=1,n=30,seed=1)")

@@ -1,0 +1,40 @@
+"""A control's pictures at one step, one for each of its values, so that the browser can follow the hand.
+
+Each is the view's own scene for the settings that the control would make, so its numbers are those seen on release.
+"""
+
+import contextlib
+import time
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..errors import InputError
+from ..scene.wire import encode
+from ..state.settings import Settings
+from .view import Page
+
+
+def identity(page: Page, settings: Settings) -> str:
+    """Within one process, the same for settings that give the same scene."""
+    return str(hash((page.name, settings.substance)))
+
+
+def sweep(
+    page: Page, values: Mapping[str, float], changed: Callable[[float], Settings], row: int, seconds: float
+) -> tuple[list[dict[str, Any]], bytes]:
+    """What is known of each picture, and the pictures one after another, compressed.
+
+    It takes the labelled `values` in order until the time is up. One that has no scene gets a picture of size 0.
+    """
+    facts, pictures, deadline = [], [], time.monotonic() + seconds
+    for label, value in values.items():
+        picture, made = b"", ""
+        with contextlib.suppress(InputError):
+            scene = page.scene(settings := changed(value))
+            picture, made = encode(scene, scene.step_of(row)), identity(page, settings)
+        facts.append({"label": label, "value": value, "identity": made, "size": len(picture)})
+        pictures.append(picture)
+        if time.monotonic() > deadline:
+            break
+    return facts, zlib.compress(b"".join(pictures), 1)

@@ -1,0 +1,65 @@
+"""The picture follows a control that has not yet been let go."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def drag(app, control, pixels):
+    """Holds it down, and waits for the picture at its new place."""
+    control.hover()
+    box, mouse = control.bounding_box(), app.page.mouse
+    mouse.down()
+    mouse.move(box["x"] + box["width"] / 2 + pixels, box["y"] + box["height"] / 2, steps=4)
+    app.page.wait_for_timeout(1500)
+    expect(app.player).to_have_attribute("data-scene", re.compile(" "))
+
+
+def thumb(app, within=".st-key-prior"):
+    return app.page.locator(f"{within} div:has(> [data-testid=stSliderThumbValue])").first
+
+
+def words(app):
+    return [app.player.locator(part).inner_text() for part in (".np-header", ".np-readout table", ".np-caption")]
+
+
+def test_a_held_slider_shows_the_exact_posterior_and_playing_goes_back_to_the_whole_scene(open_app):
+    app = open_app(likelihood="bernoulli", prior="beta(2,2)", data="HHTH" * 5, step=12)
+    drag(app, thumb(app), 45)
+    a = float(app.page.locator(".st-key-prior input[type=range]").first.get_attribute("aria-valuetext"))
+    assert a > 2 and app.query["prior"] == "beta(2,2)"
+    app.reads("Mean", f"{(a + 9) / (a + 14):.3g}")
+    app.reads("MAP", f"{(a + 8) / (a + 12):.3g}")
+    held = words(app)
+    with app.redrawing():
+        app.page.mouse.up()
+    assert app.query["prior"] == f"beta({a:g},2)" and words(app) == held
+    app.press("Undo")
+    app.reads("Mean", f"{11 / 16:.3g}")
+
+
+@pytest.mark.parametrize(
+    ("path", "within", "query"),
+    [("", ".st-key-data", {"step": 40}), ("frequentist", "[data-testid=stSidebar]", {"show": "error", "frame": 5})],
+)
+def test_what_is_shown_while_held_is_what_comes_on_release(open_app, path, within, query):
+    app = open_app(path, **query)
+    before = words(app)
+    drag(app, thumb(app, within), -40)
+    held = words(app)
+    with app.redrawing():
+        app.page.mouse.up()
+    assert words(app) == held != before
+
+
+def test_a_held_dot(open_app):
+    app = open_app(likelihood="bernoulli", prior="beta(2,2)", data="HHTH")
+    drag(app, app.page.get_by_role("slider", name="The first prior's median"), -90)
+    app.page.mouse.move(
+        app.page.evaluate("() => document.querySelector('.np-knob').getBoundingClientRect().x + 9"), 300
+    )
+    held = words(app)
+    with app.redrawing():
+        app.page.mouse.up()
+    assert words(app) == held and app.query["prior"] != "beta(2,2)"
