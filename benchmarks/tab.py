@@ -91,7 +91,8 @@ class Tab:
         thumb, mouse = slider.locator("../.."), self.page.mouse
         thumb.hover()
         self.page.wait_for_timeout(500)
-        assert (box := thumb.bounding_box())
+        box = thumb.bounding_box()
+        assert box
         mouse.down()
         slider.evaluate("(slider, picture) => probe.countFollowed(slider, picture)", self.picture)
         start = time.perf_counter()

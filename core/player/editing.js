@@ -9,7 +9,8 @@ import { at, clamp, element, mix } from "./util.js";
 /** @import {Stage} from "./stage.js" */
 
 const QUICKEST_MS = 70;
-const HANDLE_STOPS = 81;
+/** As in pages/host/sweeps.py. */
+const HANDLE_STOPS = 161;
 
 /** @type {Record<string, () => [string, string]>} The accessible name and the tooltip, by the keys of Python's HANDLES. */
 const HANDLE_WORDS = {

@@ -150,6 +150,14 @@ export class Player {
     this.editor.follow(scene);
   }
 
+  /** @param {any} plotly It may arrive after the first picture. */
+  usePlotly(plotly) {
+    if (plotly === this.plotly) return;
+    this.plotly = plotly;
+    for (const stage of this.stages) [stage.plotly, stage.layout] = [plotly, ""];
+    this.wake();
+  }
+
   /** @param {boolean} offline */
   showOffline(offline) {
     setText(

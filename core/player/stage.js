@@ -110,7 +110,7 @@ export class Stage {
     const layout = `${size} ${theme.size}`;
     if (!x || !y) return;
     if (layout === this.layout) {
-      if (moved) this.plotly.relayout(this.axes, { "xaxis.range": [...x], "yaxis.range": [...y] });
+      if (moved) this.plotly?.relayout(this.axes, { "xaxis.range": [...x], "yaxis.range": [...y] });
       return;
     }
     const numbers = { exponentformat: "e", minexponent: 5, separatethousands: true };
@@ -127,7 +127,7 @@ export class Stage {
       panel.stage.yaxis,
     ]);
     const isNew = !this.axes.on;
-    this.plotly.react(
+    this.plotly?.react(
       this.axes,
       [],
       {
@@ -164,7 +164,7 @@ export class Stage {
       },
       CONFIG,
     );
-    if (isNew) this.axes.on("plotly_relayout", (/** @type {object} */ change) => this.zoomed(change));
+    if (isNew) this.axes.on?.("plotly_relayout", (/** @type {object} */ change) => this.zoomed(change));
     this.layout = layout;
     this.paper = theme.paper;
     this.painter.prepare(this.frame, theme);
@@ -237,7 +237,7 @@ export class Stage {
   }
 
   remove() {
-    this.plotly.purge(this.axes);
+    this.plotly?.purge(this.axes);
     this.root.remove();
   }
 }

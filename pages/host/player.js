@@ -18,16 +18,34 @@ const attach = (tag, settings) =>
     document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })),
   );
 
-/** @type {(data: Uint8Array) => Record<string, string>} For when wire.js and messages.js could not be fetched. */
-function wordsIn(data) {
+/**
+ * Streamlit serves it with no lifetime, so the browser would fetch it on every visit.
+ * @param {string} version
+ */
+async function fetchPlotly(version) {
+  const address = `${served(PLOTLY)}?${version}`;
+  const cache = await globalThis.caches?.open("nextprior").catch(() => undefined);
+  const known = await cache?.match(address);
+  const response = known ?? (await fetch(address));
+  if (!response.ok) throw new Error(response.statusText);
+  if (!known && cache) {
+    for (const older of await cache.keys()) cache.delete(older);
+    cache.put(address, response.clone()).catch(() => {});
+  }
+  return URL.createObjectURL(await response.blob());
+}
+
+/** @type {(data: Uint8Array) => {plotly: string, words?: Record<string, string>}} Before wire.js has been fetched. */
+function settingsIn(data) {
   const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
-  return JSON.parse(new TextDecoder().decode(data.subarray(8, 8 + length))).words ?? {};
+  return JSON.parse(new TextDecoder().decode(data.subarray(8, 8 + length)));
 }
 
 /** @type {any} */
 const page = window;
 page.nextprior ??= { mounted: new Map() };
-/** @type {{loading?: Promise<any[]>, mounted: Map<string, Mounted>}} Outlives this module, which may be loaded again. */
+/** @type {{loading?: Promise<any[]>, script?: Promise<string>, axes?: Promise<unknown>,
+ * mounted: Map<string, Mounted>}} Outlives this module, which may be loaded again. */
 const shared = page.nextprior;
 
 /** @type {(classes: {Player: typeof Player, Outbox: typeof Outbox}) => Mounted} */
@@ -62,23 +80,30 @@ export default function ({ key, data, parentElement, setStateValue }) {
   shared.loading ??= Promise.all([
     import(served(`${PLAYER}player.js`)),
     import(served(`${PLAYER}outbox.js`)),
-    attach("script", { src: served(PLOTLY) }),
     attach("link", { rel: "stylesheet", href: served(`${PLAYER}player.css`) }),
   ]);
-  shared.loading.then(
-    ([players, outboxes]) => {
+  shared.script ??= fetchPlotly(settingsIn(data).plotly);
+  const { script } = shared;
+  shared.loading
+    .then(async ([players, outboxes]) => {
       const mounted = shared.mounted.get(key) ?? create({ ...players, ...outboxes });
       shared.mounted.set(key, mounted);
       mounted.report = setStateValue;
       if (mounted.player.root.parentNode !== parentElement) parentElement.replaceChildren(mounted.player.root);
       mounted.outbox.hear(mounted.player.load(data));
-    },
-    () => {
-      shared.loading = undefined;
-      const words = wordsIn(data);
+      // Plotly takes most of a second to start, so the curves are painted first, and the axes follow.
+      shared.axes ??= script.then(async (src) => {
+        await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(painted))));
+        await attach("script", { src });
+      });
+      await shared.axes;
+      mounted.player.usePlotly(page.Plotly);
+    })
+    .catch(() => {
+      shared.loading = shared.script = shared.axes = undefined;
+      const { words = {} } = settingsIn(data);
       const say = (/** @type {string} */ message) => words[message] || message;
       parentElement.textContent = say("The player could not be loaded. Check the connection, then reload the page.");
-    },
-  );
+    });
   return () => shared.mounted.get(key)?.player.rest();
 }

@@ -31,6 +31,7 @@ _FOLDERS = {
     "plotly": Path(plotly.__file__).parent / "package_data",
 }
 _QUICK_SECONDS = 0.2
+_PLOTLY_VERSION = plotly.__version__
 _TOKENS = itertools.count(1)
 _HOST = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
@@ -86,7 +87,8 @@ def scene_of(visit: Visit) -> Encoded:
 
 
 def _mount(key: str, scene: Encoded, settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:
-    data = with_settings(scene.content, scene=scene.digest, cost=1000 * scene.seconds, words=player_words(), **settings)
+    about = {"scene": scene.digest, "cost": 1000 * scene.seconds, "words": player_words(), "plotly": _PLOTLY_VERSION}
+    data = with_settings(scene.content, **about, **settings)
     _component()(key=key, data=data, on_log_change=on_events)
 
 

@@ -23,7 +23,7 @@ from .turns import TURNS
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 # The first answer is short, so that the picture starts to follow soon.
 _FIRST_SECONDS, _LATER_SECONDS = 0.08, 0.2
-_HANDLE_STOPS = 81
+_HANDLE_STOPS = 161
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)

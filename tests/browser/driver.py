@@ -20,6 +20,8 @@ class App:
         self.page.wait_for_selector(
             "[data-scene], [data-testid=stAlert], [data-testid=stPageLink], [data-testid=stForm]"
         )
+        if self.player.count():
+            self.page.wait_for_selector(".np-axes svg", state="attached")
         return self.settle()
 
     def settle(self):

@@ -76,3 +76,11 @@ def test_a_tab_keeps_data_that_are_too_large_for_a_link(open_app):
     elsewhere = open_app(**app.query)
     expect(elsewhere.page.get_by_test_id("stAlert")).to_contain_text("Upload or paste them again")
     expect(elsewhere.player).to_have_count(0)
+
+
+def test_a_second_visit_does_not_fetch_plotly_again(open_app):
+    app, fetched = open_app(), []
+    app.page.on("request", lambda request: fetched.append(request.url))
+    app.visit()
+    expect(app.player.locator(".xtick text").first).to_be_visible()
+    assert fetched and not [address for address in fetched if "plotly" in address]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Floats, Ints, allowing_nan
+from ...arrays import Floats, Ints, Values, allowing_nan
 from ..peaks import unique_best
 from .meshes import Mesh, Points
 from .refinement import LogDensity
@@ -52,7 +52,7 @@ def best_pairs(
         middle = guesses[waiting[-1]].copy()
         (first, second), rims = zip(*map(_side, meshes, middle, strict=True), strict=True)
         for batch in map(np.array, itertools.batched(waiting, 64, strict=False)):
-            boxes = np.fmax(f([first[None, :, None], second[None, None, :]], batch[:, None, None]), -np.inf)
+            boxes: Values = np.fmax(f([first[None, :, None], second[None, None, :]], batch[:, None, None]), -np.inf)
             for step, box in zip(batch, boxes, strict=True):
                 top = np.argpartition(-box.ravel(), min(1, box.size - 1))[:2]
                 pairs = np.c_[first[top // len(second)], second[top % len(second)]]
