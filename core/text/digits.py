@@ -23,7 +23,7 @@ def show(value: float, digits: int = 3) -> str:
 
 def show_within(value: float, width: float, digits: int = 3) -> str:
     """With the digits needed to place the value within an interval this wide."""
-    if value and math.isfinite(value) and 0 < width < math.inf:
+    if 0 < width < abs(value) * 10.0 ** (2 - digits) and math.isfinite(value):
         digits = min(max(digits, math.floor(math.log10(abs(value))) - math.floor(math.log10(width)) + 2), 15)
     return show(value, digits)
 
