@@ -149,8 +149,9 @@ export class Editor {
       if (!knob.hasPointerCapture(event.pointerId)) return;
       this.dragged = { name: this.knobs[index][1].name, x: this.pointAt(event)[0] };
       if (!this.sweeps.available) return this.propose("drag", this.dragged);
-      const picture = this.sweeps.move(this.dragged.name, stopAt(this.dragged.x), range);
-      swept = { name: this.dragged.name, x: picture?.value ?? this.dragged.x };
+      const stop = stopAt(this.dragged.x);
+      this.sweeps.move(this.dragged.name, stop, range);
+      swept = { name: this.dragged.name, x: mix(range[0], range[1], Number(stop) / (HANDLE_STOPS - 1)) };
       this.wake();
     };
     knob.onlostpointercapture = () => {

@@ -3,7 +3,7 @@
 import { decode, splitHeader } from "./wire.js";
 
 /**
- * @typedef {{label: string, value: number, identity: string, size: number}} Facts
+ * @typedef {{label: string, identity: string, size: number}} Facts
  * @typedef {Facts & {bytes: Uint8Array}} Picture
  * @typedef {{control: string, row: number, range?: number[], token: number, identities: Set<string>,
  *   pictures: Map<string, Picture>, done: boolean}} Sweep
@@ -98,20 +98,19 @@ export class Sweeps {
     this.request();
   }
 
-  /** @type {(control: string, label: string, range?: number[]) => Picture | undefined} Nothing if it has not arrived. */
+  /** @type {(control: string, label: string, range?: number[]) => void} */
   move(control, label, range) {
-    if (!this.available) return undefined;
+    if (!this.available) return;
     this.approach(control, label, range);
     this.hand.moved = true;
-    return this.sweep?.control === control ? this.show() : undefined;
+    this.show();
   }
 
   show() {
     const { sweep, screen } = this;
     const picture = sweep?.pictures.get(this.hand.label);
-    if (!picture?.size || !sweep?.identities.has(this.identity) || sweep.row !== screen.row) return undefined;
+    if (!picture?.size || !sweep?.identities.has(this.identity) || sweep.row !== screen.row) return;
     screen.preview(decode(picture.bytes).scene, `${sweep.token} ${picture.label}`);
-    return picture;
   }
 
   /** The page's sliders tell the server nothing until they are let go, so their labels are watched instead. */

@@ -33,7 +33,7 @@ def sweep(
         with contextlib.suppress(InputError):
             scene = page.scene(settings := changed(value))
             picture, made = encode(scene, scene.step_of(row)), identity(page, settings)
-        facts.append({"label": label, "value": value, "identity": made, "size": len(picture)})
+        facts.append({"label": label, "identity": made, "size": len(picture)})
         pictures.append(picture)
         if time.monotonic() > deadline:
             break

@@ -45,15 +45,17 @@ def bound(
     change: Callable[[Any], object],
     **settings: Any,
 ) -> None:
-    before = st.session_state.get(key, value)
-    if before != value or key not in st.session_state:
-        st.session_state[key] = value
+    before, pushed = st.session_state.get(key, value), session().pushed
+    # What the browser reported may be older than the value that was last pushed to it.
+    if before != value or pushed.get(key, value) != value or key not in st.session_state:
+        st.session_state[key] = pushed[key] = value
 
     def changed() -> None:
         act = callback(change, st.session_state[key])
         if st.session_state[key] == before:
             session().echoes.append(act)
         else:
+            pushed.pop(key, None)
             act()
 
     # A browser that missed an interrupted run mounts the widget with its default, so that must be the value too.

@@ -20,7 +20,8 @@ from core.state.actions.regression import (
 )
 from core.state.settings import Settings
 
-from ..host.session import sends, sets
+from ..host import sweeps
+from ..host.session import Slider, sends, sets
 from .inputs import bound, caption, menu, number, switch
 from .prior_editor import sliders
 
@@ -109,12 +110,18 @@ def model_controls(settings: Settings) -> None:
         rewrite,
     )
     if model and (degree := degree_of(model)):
+
+        def change_degree(new: float) -> None:
+            sends(change_regression)(polynomial(call, model.predictors[0], int(new)))
+
+        degrees = {str(each): each for each in range(1, HIGHEST_DEGREE + 1)}
+        sweeps.offer("regression/degree", Slider(degrees, change_degree))
         bound(
             st.slider,
             t"Degree of the polynomial",
             "regression/degree",
             degree,
-            lambda new: sends(change_regression)(polynomial(call, model.predictors[0], new)),
+            change_degree,
             min_value=1,
             max_value=HIGHEST_DEGREE,
         )

@@ -61,7 +61,8 @@ def enter(page: Page) -> Visit:
     if not (visit or opened or given) and tab.page and page.name in PAGES:
         given = _left_behind(page.scope)
     # A widget's message can carry an address older than the one just written.
-    if opened or not visit or (given and given != tab.addresses.get(page.scope) and not tab.touched):
+    navigated = given and given != tab.addresses.get(page.scope) and not (tab.touched or tab.wish)
+    if opened or not visit or navigated:
         settings = opened or page.opened(given, over=visit.settings if visit else None)
         visit = visit.opening(settings) if visit else Visit(page, settings)
         forget_answer(item)
@@ -87,6 +88,7 @@ def write(visit: Visit) -> None:
     address, for_the_tab = visit.page.link(visit.settings)
     if "omitted" in address:
         keep_in_tab(f"data-{visit.page.scope}", None if visit.settings.lacks else for_the_tab)
-    session().addresses[visit.page.scope] = address
-    if (wanted := links.as_query(address)) != _query():
+    written, session().addresses[visit.page.scope] = session().addresses.get(visit.page.scope, address), address
+    # The address that came with this run may be older than the one that the browser now shows.
+    if (wanted := links.as_query(address)) != _query() or address != written:
         st.query_params.from_dict(wanted)

@@ -36,6 +36,8 @@ class Session:
     refusal: Text = ""
     inbox: Inbox = field(default_factory=Inbox)
     echoes: list[Callable[[], None]] = field(default_factory=list)
+    pushed: dict[str, Any] = field(default_factory=dict)
+    """What the page last set each widget to, until the user changes it."""
     on_show: bytes = b""
     """The encoded scene."""
     quick: Hashable = None

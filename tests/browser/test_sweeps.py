@@ -24,7 +24,7 @@ def words(app):
     return [app.player.locator(part).inner_text() for part in (".np-header", ".np-readout table", ".np-caption")]
 
 
-def test_a_held_slider_shows_the_exact_posterior_and_playing_goes_back_to_the_whole_scene(open_app):
+def test_a_held_slider_shows_the_exact_posterior(open_app):
     app = open_app(likelihood="bernoulli", prior="beta(2,2)", data="HHTH" * 5, step=12)
     drag(app, thumb(app), 45)
     a = float(app.page.locator(".st-key-prior input[type=range]").first.get_attribute("aria-valuetext"))
@@ -41,7 +41,15 @@ def test_a_held_slider_shows_the_exact_posterior_and_playing_goes_back_to_the_wh
 
 @pytest.mark.parametrize(
     ("path", "within", "query"),
-    [("", ".st-key-data", {"step": 40}), ("frequentist", "[data-testid=stSidebar]", {"show": "error", "frame": 5})],
+    [
+        (
+            "regression",
+            ".st-key-regression-degree",
+            {"likelihood": "linear(x,x**2)", "data": "simulate(1+x,n=9)", "step": 9},
+        ),
+        ("", ".st-key-data", {"step": 40}),
+        ("frequentist", "[data-testid=stSidebar]", {"show": "error", "frame": 5}),
+    ],
 )
 def test_what_is_shown_while_held_is_what_comes_on_release(open_app, path, within, query):
     app = open_app(path, **query)
@@ -63,3 +71,15 @@ def test_a_held_dot(open_app):
     with app.redrawing():
         app.page.mouse.up()
     assert words(app) == held and app.query["prior"] != "beta(2,2)"
+
+
+def test_there_and_back_before_the_server_answers(open_app):
+    app = open_app(likelihood="bernoulli", prior="beta(2,2)", data="HHTH")
+    app.page.locator(".st-key-prior input[type=range]").first.focus()
+    for gap in (10, 30, 60):
+        app.page.keyboard.press("ArrowRight")
+        app.page.wait_for_timeout(gap)
+        app.page.keyboard.press("ArrowLeft")
+        app.page.wait_for_timeout(600)
+        expect(app.settle().page).to_have_url(re.compile("beta%282%2C2%29"))
+        expect(app.page.get_by_label("a: weight towards 1, exactly")).to_have_value("2")
