@@ -46,16 +46,21 @@ def _against_emcee(effort: Effort) -> Iterator[Row]:
     yield Row(what, ours, "s", Yardstick("one emcee fit", theirs), Target("faster", 10))
 
 
-def _against_pandas(model: Model, effort: Effort) -> Iterator[Row]:
+def _with_ids(model: Model) -> bytes:
+    table = pd.DataFrame({"id": np.arange(MILLION) + 1, "y": model.values(MILLION)})
+    return table.to_csv(index=False, float_format="%.5f").encode()
+
+
+def _against_pandas(model: Model, effort: Effort, ids: bool = False) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "data.csv")
 
         def written() -> Path:
-            path.write_bytes(model.csv(MILLION))
+            path.write_bytes(_with_ids(model) if ids else model.csv(MILLION))
             return path
 
         ours, theirs = side_by_side(effort, written, partial(_last_step, model), pd.read_csv)
-    what = f"API, million-row CSV to posterior, {model.name}"
+    what = f"API, million-row CSV to posterior, {'`id,y` with five decimals' if ids else model.name}"
     yield Row(what, ours, "s", Yardstick("pandas.read_csv", theirs), Target("within", 4))
 
 
@@ -90,6 +95,7 @@ _MEASUREMENTS: dict[str, Callable[[Effort], Iterator[Row]]] = {
     "against conjugate-models": _against_conjugate_models,
     "against emcee": _against_emcee,
     "against lstsq": _against_lstsq,
+    "CSV, id and y": partial(_against_pandas, MEAN, ids=True),
     **{f"CSV, {model.name}": partial(_against_pandas, model) for model in (COIN, MEAN)},
     **{f"{model.name}, {rows:,} observations": partial(_update, model, rows) for model in MODELS for rows in SIZES},
 }

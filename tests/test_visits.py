@@ -15,6 +15,8 @@ from core import InputError
 from core.cli import main
 from core.data.arrangement import AddedError
 from core.errors import AmbiguousInputError, UnusableRowsError
+from core.inference.trajectory import ONLY_NEAR
+from core.scene.transcript import transcript
 from core.scene.wire import encode
 from core.state import analysis, links
 from core.state.actions import data, likelihood, regression, rivals
@@ -196,3 +198,25 @@ def test_the_command_opens_any_page(name, tmp_path, capsys):
     content = base64.b64decode(re.search(r'atob\("([^"]+)"\), \(c\)', html.read_text(encoding="utf-8"))[1])
     size = 8 + int.from_bytes(content[:8], "little")
     assert content[size:] == encode(scene) and json.loads(content[8:size])["hidden"] == ["MAP"]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/?likelihood=normal&prior=normal_gamma(0,1,2,2)&data=simulate(mean=2,sd=1,n=30)",
+        "/?likelihood=cauchy(scale=1)&prior=normal(0,5)&data=simulate(location=2,n=900)&view=all",
+        "/?likelihood=categorical&data=a+b+c+a+a+b+a+c",
+        "/predict?likelihood=poisson&data=simulate(rate=3,n=30)",
+        "/compare",
+        "/compare?compare=groups",
+        "/regression?show=degree&at=1",
+    ],
+)
+@pytest.mark.parametrize("row", [0, 1, 7])
+def test_a_glance_says_what_the_whole_scene_says(link, row):
+    page, settings = open_link(link)
+    with ONLY_NEAR.set(row):
+        glance = page.scene(settings)
+    assert page.view(settings).glances and len(glance.rows) == min(row + 1, 3)
+    found, expected = (transcript(replace(scene, notes=()), row) for scene in (glance, page.scene(settings)))
+    assert found == expected

@@ -59,9 +59,9 @@ def value_of(term: Term, predictors: Mapping[str, Values]) -> Values:
 
 
 def softplus(x: Values) -> Values:
-    """log(1 + e^x), several times faster than `logaddexp`."""
+    """log(1 + e^x) to within the rounding of 1, several times faster than `logaddexp`."""
     odds: Values = np.exp(np.minimum(x, 40))
-    return np.maximum(np.log1p(odds), x)
+    return np.maximum(np.log(1 + odds), x)
 
 
 def _log_density(

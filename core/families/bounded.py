@@ -7,7 +7,7 @@ lazy from scipy.stats import vonmises
 from ..arrays import Values
 from .discrete import ENDS, MLE_OF_ENDS, pooled_between
 from .family import ANGLE, NOT_NEGATIVE, POSITIVE, PROPORTION, REAL, Family, Parameter, Power
-from .special import log_beta_density, log_beta_function
+from .special import beta_sf, log_beta_density, log_beta_function
 from .totals import Totals
 
 _LOWER = Parameter("lower", "L", t"lower end", REAL, 0, unit=None)
@@ -46,7 +46,7 @@ BETA = Family(
     values=PROPORTION,
     logpdf=log_beta_density,
     cdf=lambda x, a, b: special.betainc(a, b, x),
-    sf=lambda x, a, b: special.betaincc(a, b, x),
+    sf=beta_sf,
     ppf=lambda q, a, b: special.betaincinv(a, b, q),
     mean=lambda a, b: a / (a + b),
     variance=lambda a, b: a * b / ((a + b) ** 2 * (a + b + 1)),

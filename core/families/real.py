@@ -63,7 +63,9 @@ NORMAL = Family(
 
 def _t_logpdf(x: Values, df: Values, location: Values, scale: Values) -> Values:
     constant = log_rising(df / 2, 0.5) - 0.5 * np.log(np.pi * df) - np.log(scale)
-    return constant - (df + 1) / 2 * np.log1p((x - location) ** 2 * (1 / (df * scale**2)))
+    squares = (x - location) ** 2 * (1 / (df * scale**2))
+    # log1p takes twice as long, and its extra digits show only when they are multiplied by a large df.
+    return constant - (df + 1) / 2 * (np.log1p(squares) if np.any(df > 100) else np.log(1 + squares))
 
 
 STUDENT_T = Family(

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
-from scipy.special import betaln, gammainc, gammaincc, gammaln, ndtr, xlog1py, xlogy
+from scipy.special import betainc, betaincc, betaln, gammainc, gammaincc, gammaln, ndtr, xlog1py, xlogy
 
 from ..arrays import Values
 
@@ -22,6 +22,14 @@ def _stirling_error(x: Values) -> Values:
 def log_ratio(a: Values, b: Values) -> Values:
     """log(a / b), accurate when they are close."""
     return np.where(np.abs(a - b) < b / 2, np.log1p((a - b) / b), np.log(a) - np.log(b))
+
+
+def beta_sf(x: Values, a: Values, b: Values) -> Values:
+    """SciPy's own is ten times slower than its cdf, and is needed only where 1 − x would lose digits of x."""
+    x, a, b = np.broadcast_arrays(x, a, b)
+    found, tiny = np.asarray(betainc(b, a, 1 - x)), x < 1e-3
+    found[tiny] = betaincc(a[tiny], b[tiny], x[tiny])
+    return found
 
 
 def log_rising(a: Values, k: Values) -> Values:

@@ -133,6 +133,11 @@ class Contrast(Marginal):
         ends = (a - b).mean(1, keepdims=True) + arms
         return np.asarray(np.exp(np.clip(ends, -300, 300)) if self.ratio else ends)
 
+    def _guess(self, scores: Floats, at: Ints) -> Floats:
+        low, high = self.rough_range(1)[at].T
+        share = (1 + scores / ndtri(0.9)) / 2
+        return np.asarray(low * (high / low) ** share if self.ratio else low + (high - low) * share)
+
     @allowing_nan
     def quantile(self, q: Values, at: Values) -> Floats:
         """NaN where the cdf does not bear it out, as for a ratio beyond the range of floating point."""
@@ -144,7 +149,10 @@ class Contrast(Marginal):
         lower, upper = low - b_high, high - b_low
         if self.ratio:
             lower, upper = np.fmax(low / b_high, 1 / _LARGEST_RATIO), np.fmin(high / b_low, _LARGEST_RATIO)
-        found = solve(lambda x, i: self._average(x, at[i], False, refine=False) - q[i], lower, upper, 1e-9)
+        # A guess from the middles is nearly always close. Where it is not, the check below starts again.
+        guesses = (self._guess(ndtri(q) + side, at) for side in (-0.35, 0.35))
+        near = [np.clip(np.nan_to_num(guess), lower, upper) for guess in guesses]
+        found = solve(lambda x, i: self._average(x, at[i], False, refine=False) - q[i], *near, tolerance=1e-7)
         tail = np.minimum(q, 1 - q)
         off = np.flatnonzero(np.abs(self.cdf(found, at) - q) > 1e-6 * tail)
         if len(off):

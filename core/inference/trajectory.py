@@ -2,6 +2,7 @@
 
 import bisect
 from collections.abc import Sequence
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Self
 
@@ -31,7 +32,19 @@ _SINGLE_STEPS = 50
 MOST_STEPS = 200
 
 
+ONLY_NEAR: ContextVar[int | None] = ContextVar("only near", default=None)
+"""Set to a number of rows while only the first prior and the update at that step are wanted."""
+
+
 def animation_steps(rows: int) -> Ints:
+    steps, near = _all_steps(rows), ONLY_NEAR.get()
+    if near is None:
+        return steps
+    step = int(np.searchsorted(steps, near, "right")) - 1
+    return np.unique(steps[[0, max(step - 1, 0), step]])
+
+
+def _all_steps(rows: int) -> Ints:
     """Every row up to 200; beyond that the first 50, and then growing batches."""
     if rows <= MOST_STEPS:
         return np.arange(rows + 1)

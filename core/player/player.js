@@ -56,8 +56,8 @@ export class Player {
     this.stages = [];
     /** @type {Scene | undefined} */
     this.scene = undefined;
-    /** @type {{scene: Scene, step: number} | undefined} The whole scene, while one step of another is on show. */
-    this.behind = undefined;
+    /** @type {{scene: Scene, step: number, at: number} | undefined} A sweep's picture, in the place of step `at`. */
+    this.picture = undefined;
     this.sceneId = "";
     this.token = -1;
     this.reported = 0;
@@ -106,8 +106,9 @@ export class Player {
       this.reported = row;
     }
     const fresh = settings.token !== this.token;
-    const swept = Boolean(this.behind);
-    this.behind = undefined;
+    const swept = Boolean(this.picture);
+    this.picture = undefined;
+    this.root.classList.remove("np-glance");
     this.sweeps.offered = Boolean(settings.sweeps);
     [this.scene, this.sceneId, this.token] = [scene, settings.scene, settings.token];
     this.arrange(scene, new Theme(palette, this.root));
@@ -130,24 +131,34 @@ export class Player {
 
   /** @param {Scene} scene Only the step on screen is whole. @param {string} name */
   preview(scene, name) {
-    if (!this.scene || !this.resting || String(scene.rows) !== String(this.scene.rows)) return;
-    if (scene.panels.length !== this.stages.length) return;
-    this.behind ??= { scene: this.scene, step: this.timeline.position };
-    this.swap(scene);
-    this.root.dataset.scene = `${this.sceneId} ${name}`;
+    const step = scene.rows.indexOf(this.row);
+    const upper = (/** @type {Scene | undefined} */ { panels } = scene) =>
+      panels.filter(({ slot }) => slot !== "below").length;
+    if (!this.resting || step < 0 || upper(scene) !== upper(this.scene)) return;
+    this.picture = { scene, step, at: this.timeline.position };
+    this.swap(scene, `${this.sceneId} ${name}`);
     this.wake();
   }
 
-  /** @param {Scene} scene With the same steps and panels. */
-  swap(scene) {
-    this.scene = scene;
+  /** A glance lacks the steps in between, so what shows those stays as it was, and fades. */
+  get glancing() {
+    const [shown, whole] = [this.picture?.scene ?? this.scene, this.scene];
+    return shown?.rows.length !== whole?.rows.length || shown?.panels.length !== whole?.panels.length;
+  }
+
+  /** @param {Scene} scene With the same panels. @param {string} name */
+  swap(scene, name) {
+    const { glancing } = this;
     for (const [i, stage] of this.stages.entries()) {
-      stage.load(scene.panels[i], stage.theme);
+      const from = glancing && stage.panel.slot === "below" && this.scene ? this.scene : scene;
+      stage.load(from.panels[i], stage.theme);
       // Halfway between two pictures is the picture of no value.
       stage.morph = null;
     }
-    this.texts.load(scene);
+    this.texts.load(glancing && this.scene ? { ...scene, notes: this.scene.notes } : scene);
     this.editor.follow(scene);
+    this.root.classList.toggle("np-glance", glancing);
+    this.root.dataset.scene = name;
   }
 
   /** @param {any} plotly It may arrive after the first picture. */
@@ -224,24 +235,24 @@ export class Player {
     this.request = 0;
     if (!this.scene) return;
     timeline.advance(now);
-    if (this.behind && timeline.position !== this.behind.step) {
-      this.swap(this.behind.scene);
-      this.behind = undefined;
-      this.root.dataset.scene = this.sceneId;
+    if (this.picture && timeline.position !== this.picture.at) {
+      this.picture = undefined;
+      this.swap(this.scene, this.sceneId);
     }
-    const { scene } = this;
     if (timeline.playing && editor.drawing) editor.setDrawing(false);
-    const moment = momentAt(timeline.position, timeline.merged || !scene.beats.length);
-    const { step } = timeline;
+    const { scene, step } = this.picture ?? { scene: this.scene, step: timeline.step };
+    const played = momentAt(timeline.position, timeline.merged || !scene.beats.length);
+    const moment = this.picture ? { ...played, step, before: Math.max(step - 1, 0) } : played;
     const settling = this.stages.map((stage, i) =>
-      stage.draw(moment, now, (frame, out) => {
+      stage.draw(stage.panel.slot === "below" ? played : moment, now, (frame, out) => {
         if (i) return;
-        editor.draw(frame, out, step, moment.whole);
+        editor.draw(frame, out, timeline.step, moment.whole);
         this.guess.draw(frame, out);
       }),
     );
     // Without beats, words change halfway, when the picture is nearer to the next step.
-    this.texts.show(scene, moment, moment.beat < 0 ? Math.round(timeline.position) : step);
+    const worded = !this.picture && moment.beat < 0 ? Math.round(timeline.position) : step;
+    this.texts.show(scene, moment, worded, this.glancing);
     this.texts.conceal(this.layers.hidden);
     this.controls.show(this.locked, at(scene.headlines, step));
     const { row } = this;

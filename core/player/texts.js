@@ -79,7 +79,7 @@ export class Texts {
   }
 
   /** @param {Scene} scene @param {Moment} moment @param {number} step The last whole step. */
-  show(scene, moment, step) {
+  show(scene, moment, step, keepStrip = false) {
     const landing = moment.beat === 0 || moment.beat === 1;
     const landed = landing ? moment.step : step;
     const state = `${step} ${landed} ${moment.beat}`;
@@ -89,7 +89,7 @@ export class Texts {
       for (const [node, texts] of this.cells)
         setText(node, at(texts, node.parentNode === this.equation ? landed : step));
       setText(this.caption, scene.captions.length ? at(scene.captions, step) : "");
-      this.fillStrip(scene, landed);
+      if (!keepStrip) this.fillStrip(scene, landed);
       for (const [i, beat] of [...this.beats.children].entries()) beat.classList.toggle("np-now", i === moment.beat);
       this.header.classList.toggle("np-pending", moment.beat === 0);
       for (const stale of [this.table, this.caption]) stale.classList.toggle("np-pending", landing);

@@ -1,5 +1,7 @@
-"""The one cache of what is worked out from settings."""
+"""What has been worked out from settings."""
 
+import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -24,4 +26,22 @@ class Memo:
         result = self._latest[name][1]
         if isinstance(result, InputError):
             raise result.with_traceback(None)
+        return result
+
+
+class SharedMemo:
+    """The latest few results of all visitors. Nobody waits for another's work, which may be paused or stopped."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._lock = size, threading.Lock()
+        self._latest: OrderedDict[Hashable, Any] = OrderedDict()
+
+    def __call__[T](self, key: Hashable, compute: Callable[[], T]) -> T:
+        key = key, LANGUAGE.get()
+        result = self._latest.get(key) or compute()
+        with self._lock:
+            self._latest[key] = result
+            self._latest.move_to_end(key)
+            if len(self._latest) > self._size:
+                self._latest.popitem(last=False)
         return result

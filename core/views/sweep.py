@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..errors import InputError
+from ..inference.trajectory import ONLY_NEAR
 from ..scene.wire import encode
 from ..state.settings import Settings
 from .view import Page
@@ -21,16 +22,22 @@ def identity(page: Page, settings: Settings) -> str:
 
 
 def sweep(
-    page: Page, values: Mapping[str, float], changed: Callable[[float], Settings], row: int, seconds: float
+    page: Page,
+    values: Mapping[str, float],
+    changed: Callable[[float], Settings],
+    row: int,
+    seconds: float,
+    glance: bool,
 ) -> tuple[list[dict[str, Any]], bytes]:
     """What is known of each picture, and the pictures one after another, compressed.
 
     It takes the labelled `values` in order until the time is up. One that has no scene gets a picture of size 0.
+    A `glance` is several times quicker, and leaves out the steps that lead to this one.
     """
     facts, pictures, deadline = [], [], time.monotonic() + seconds
     for label, value in values.items():
         picture, made = b"", ""
-        with contextlib.suppress(InputError):
+        with contextlib.suppress(InputError), ONLY_NEAR.set(row if glance else None):
             scene = page.scene(settings := changed(value))
             picture, made = encode(scene, scene.step_of(row)), identity(page, settings)
         facts.append({"label": label, "identity": made, "size": len(picture)})

@@ -55,6 +55,8 @@ class View:
     player: Callable[[Settings], PlayerControls] = lambda _: PlayerControls([UNDO])
     position: Literal["step", "frame"] = "step"
     """The setting that holds the player's place: `step` counts rows of data."""
+    glances: bool = False
+    """Whether a step's upper panels and words need no steps but the first and the one before."""
     about_data: Callable[[Settings], bool] = lambda _: True
     """Whether notes and questions on the analysis's data belong above it."""
     prepare: Action = lambda settings: settings

@@ -52,7 +52,7 @@ def bound(
 
     def changed() -> None:
         act = callback(change, st.session_state[key])
-        if st.session_state[key] == before:
+        if st.session_state[key] == before != value:
             session().echoes.append(act)
         else:
             pushed.pop(key, None)

@@ -20,7 +20,7 @@ from core.state.actions.likelihood import (
 from core.state.settings import Settings
 
 from ..host.session import sends
-from .inputs import bound, caption, menu, number
+from .inputs import bound, caption, menu, slider_with_entry
 
 _KINDS = {
     "yes or no": t"Yes or no",
@@ -62,21 +62,12 @@ def _constants(settings: Settings, family: Family, call: Call) -> None:
 
     for name, node in written.items():
         parameter, key = family.spellings[name].parameter, f"known/{family.name}/{name}"
-        with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
-            if columns or isinstance(node, Word):
-                chosen = node.text if isinstance(node, Word) else ""
-                titles = {"": t"The same in every row"} | columns | ({chosen: t"Column {chosen}"} if chosen else {})
-                menu(t"Known {name}", f"{key}/column", chosen, titles, partial(pick_column, name))
-            if isinstance(node, float):
-                layout = {"label_visibility": "collapsed", "width": 82} if columns else {}
-                number(
-                    t"Known {name}",
-                    key,
-                    node,
-                    partial(change, name),
-                    parameter.range.whole,
-                    **layout,
-                )
+        if columns or isinstance(node, Word):
+            chosen = node.text if isinstance(node, Word) else ""
+            titles = {"": t"The same in every row"} | columns | ({chosen: t"Column {chosen}"} if chosen else {})
+            menu(t"Where {name} comes from", f"{key}/column", chosen, titles, partial(pick_column, name))
+        if isinstance(node, float):
+            slider_with_entry(parameter, key, node, partial(change, name), t"Known {name}")
 
 
 def _labels(settings: Settings, call: Call) -> None:

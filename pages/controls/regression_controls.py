@@ -7,7 +7,9 @@ import streamlit as st
 
 from core import InputError
 from core.families import Parameter
+from core.families.discrete import BINOMIAL
 from core.families.family import POSITIVE, REAL
+from core.families.real import NORMAL
 from core.inference.regression.degrees import HIGHEST_DEGREE, degree_of, polynomial
 from core.notation import Call, Node, Word, as_call, parse, statements, write
 from core.state import analysis
@@ -22,7 +24,7 @@ from core.state.settings import Settings
 
 from ..host import sweeps
 from ..host.session import Slider, sends, sets
-from .inputs import bound, caption, menu, number, switch
+from .inputs import bound, caption, menu, slider_with_entry, switch
 from .prior_editor import sliders
 
 _KINDS = {"linear": t"Linear", "logistic": t"Logistic"}
@@ -53,24 +55,11 @@ def _constant(settings: Settings, call: Call, columns: list[str]) -> None:
     titles |= {f"column {column}": t"Column {column}" for column in columns}
     chosen = f"column {given.text}" if isinstance(given, Word) else "" if given is None else "number"
     usual = {"": None, "number": 1.0 if name == "sd" else 5.0}
-    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
-        menu(
-            t"The noise" if name == "sd" else t"Trials",
-            f"regression/{name}",
-            chosen,
-            titles,
-            lambda new: put(usual.get(new, Word(new[7:]))),
-        )
-        if isinstance(given, float):
-            number(
-                t"Known {name}",
-                f"regression/{name}/value",
-                given,
-                put,
-                name == "trials",
-                label_visibility="collapsed",
-                width=82,
-            )
+    label = t"The noise" if name == "sd" else t"Trials"
+    menu(label, f"regression/{name}", chosen, titles, lambda new: put(usual.get(new, Word(new[7:]))))
+    if isinstance(given, float):
+        parameter = (NORMAL if name == "sd" else BINOMIAL).spellings[name].parameter
+        slider_with_entry(parameter, f"regression/{name}/value", given, put, t"Known {name}")
 
 
 def model_controls(settings: Settings) -> None:
@@ -178,9 +167,8 @@ def curve_controls(settings: Settings, call: Call) -> None:
         placeholder="1 + 0.5*x",
     )
     if linear and isinstance(sd := call.keywords.get("sd", 1.0), float):
-        number(
-            t"True noise sd",
-            "regression/noise",
-            sd,
-            lambda new: sets("data")(write(replace(call, keywords={**call.keywords, "sd": new}))),
-        )
+
+        def change_noise(new: float) -> None:
+            sets("data")(write(replace(call, keywords={**call.keywords, "sd": new})))
+
+        slider_with_entry(NORMAL.spellings["sd"].parameter, "regression/noise", sd, change_noise, t"True noise sd")

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 from dataclasses import replace
 
 import streamlit as st
@@ -33,7 +34,7 @@ def _settle_echoes() -> None:
 def leave_for(name: str) -> None:
     """For a page without settings."""
     tab = session()
-    tab.page, tab.touched, tab.quick, tab.left = name, False, None, tab.scope
+    tab.page, tab.touched, tab.cost, tab.left = name, False, math.inf, tab.scope
 
 
 def keep_what_was_left() -> None:

@@ -12,30 +12,49 @@ const RESEND_MS = 2000;
 /** @type {(address: string) => string} Relative, because Community Cloud serves the app under a prefix. */
 const served = (address) => new URL(address, location.href).href;
 
-/** @type {(tag: "script" | "link", settings: object) => Promise<unknown>} */
-const attach = (tag, settings) =>
-  new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })),
-  );
-
 /**
- * Streamlit serves it with no lifetime, so the browser would fetch it on every visit.
+ * Streamlit serves files with no lifetime, so the browser would fetch them on every visit.
  * @param {string} version
+ * @returns {Promise<(address: string) => Promise<Response>>}
  */
-async function fetchPlotly(version) {
-  const address = `${served(PLOTLY)}?${version}`;
-  const cache = await globalThis.caches?.open("nextprior").catch(() => undefined);
-  const known = await cache?.match(address);
-  const response = known ?? (await fetch(address));
-  if (!response.ok) throw new Error(response.statusText);
-  if (!known && cache) {
-    for (const older of await cache.keys()) cache.delete(older);
-    cache.put(address, response.clone()).catch(() => {});
+async function cachedFetch(version) {
+  const name = `nextprior ${served(PLAYER)} ${version}`;
+  const cache = await globalThis.caches?.open(name).catch(() => undefined);
+  for (const older of cache ? await caches.keys() : []) {
+    if (older !== name && older.startsWith(name.slice(0, -version.length))) caches.delete(older);
   }
-  return URL.createObjectURL(await response.blob());
+  return async (address) => {
+    const known = await cache?.match(served(address));
+    const response = known ?? (await fetch(served(address)));
+    if (!response.ok) throw new Error(response.statusText);
+    if (!known) cache?.put(served(address), response.clone()).catch(() => {});
+    return response;
+  };
 }
 
-/** @type {(data: Uint8Array) => {plotly: string, words?: Record<string, string>}} Before wire.js has been fetched. */
+/** @param {{version: string, files: string[]}} settings All are fetched at once, not each after its importer. */
+async function load({ version, files }) {
+  const get = await cachedFetch(version);
+  const texts = new Map(
+    await Promise.all(
+      files.map(async (name) => /** @type {const} */ ([name, await (await get(PLAYER + name)).text()])),
+    ),
+  );
+  const plotly = get(PLOTLY).then(async (response) => URL.createObjectURL(await response.blob()));
+  const linked = new Map();
+  /** @type {(name: string) => string} A module in a blob cannot import by a relative path. */
+  const link = (name) => {
+    const source = () =>
+      texts.get(name)?.replace(/^(import [^;]*?from )"\.\/(.+)";/gm, (_, head, other) => `${head}"${link(other)}";`) ??
+      "";
+    if (!linked.has(name)) linked.set(name, URL.createObjectURL(new Blob([source()], { type: "text/javascript" })));
+    return linked.get(name);
+  };
+  document.head.append(Object.assign(document.createElement("style"), { textContent: texts.get("player.css") }));
+  return { ...(await import(link("player.js"))), ...(await import(link("outbox.js"))), plotly };
+}
+
+/** @type {(data: Uint8Array) => {version: string, files: string[], words?: Record<string, string>}} Before wire.js is here. */
 function settingsIn(data) {
   const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
   return JSON.parse(new TextDecoder().decode(data.subarray(8, 8 + length)));
@@ -44,7 +63,7 @@ function settingsIn(data) {
 /** @type {any} */
 const page = window;
 page.nextprior ??= { mounted: new Map() };
-/** @type {{loading?: Promise<any[]>, script?: Promise<string>, axes?: Promise<unknown>,
+/** @type {{loading?: Promise<any>, axes?: Promise<unknown>,
  * mounted: Map<string, Mounted>}} Outlives this module, which may be loaded again. */
 const shared = page.nextprior;
 
@@ -77,30 +96,26 @@ function create(classes) {
 
 /** @param {{key: string, data: Uint8Array, parentElement: HTMLElement, setStateValue: Mounted["report"]}} component */
 export default function ({ key, data, parentElement, setStateValue }) {
-  shared.loading ??= Promise.all([
-    import(served(`${PLAYER}player.js`)),
-    import(served(`${PLAYER}outbox.js`)),
-    attach("link", { rel: "stylesheet", href: served(`${PLAYER}player.css`) }),
-  ]);
-  shared.script ??= fetchPlotly(settingsIn(data).plotly);
-  const { script } = shared;
+  shared.loading ??= load(settingsIn(data));
   shared.loading
-    .then(async ([players, outboxes]) => {
-      const mounted = shared.mounted.get(key) ?? create({ ...players, ...outboxes });
+    .then(async (loaded) => {
+      const mounted = shared.mounted.get(key) ?? create(loaded);
       shared.mounted.set(key, mounted);
       mounted.report = setStateValue;
       if (mounted.player.root.parentNode !== parentElement) parentElement.replaceChildren(mounted.player.root);
       mounted.outbox.hear(mounted.player.load(data));
       // Plotly takes most of a second to start, so the curves are painted first, and the axes follow.
-      shared.axes ??= script.then(async (src) => {
+      shared.axes ??= loaded.plotly.then(async (/** @type {string} */ src) => {
         await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(painted))));
-        await attach("script", { src });
+        await new Promise((onload, onerror) =>
+          document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
+        );
       });
       await shared.axes;
       mounted.player.usePlotly(page.Plotly);
     })
     .catch(() => {
-      shared.loading = shared.script = shared.axes = undefined;
+      shared.loading = shared.axes = undefined;
       const { words = {} } = settingsIn(data);
       const say = (/** @type {string} */ message) => words[message] || message;
       parentElement.textContent = say("The player could not be loaded. Check the connection, then reload the page.");

@@ -3,8 +3,11 @@
 import contextlib
 import hashlib
 import itertools
+import math
 import time
+import zlib
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +16,12 @@ import streamlit as st
 import streamlit.components.v1 as components
 import streamlit.components.v2
 
+from core import limits
 from core.scene.scene import Scene
 from core.scene.standalone import PLAYER_FOLDER
 from core.scene.wire import encode, with_settings
 from core.state import analysis
+from core.state.memo import SharedMemo
 from core.state.settings import Settings
 from core.text.messages import say
 from core.text.player_words import player_words
@@ -31,7 +36,12 @@ _FOLDERS = {
     "plotly": Path(plotly.__file__).parent / "package_data",
 }
 _QUICK_SECONDS = 0.2
-_PLOTLY_VERSION = plotly.__version__
+_FILES = sorted(path for path in PLAYER_FOLDER.iterdir() if path.name != "types.js")
+_PLAYER = {
+    "files": [path.name for path in _FILES],
+    "version": f"{plotly.__version__} {zlib.crc32(b''.join(map(Path.read_bytes, _FILES)))}",
+}
+_SHARED = SharedMemo(16)
 _TOKENS = itertools.count(1)
 _HOST = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
@@ -65,29 +75,36 @@ def _handle_events() -> None:
         st.rerun()
 
 
-def encoded(settings: Settings, name: str, key: Hashable, build: Callable[[], Scene], quick: bool = False) -> Encoded:
-    def compute() -> Encoded:
-        start = time.thread_time()
-        with contextlib.nullcontext() if quick else st.spinner(say(t"Updating…"), show_time=True):
-            content = encode(build())
-        return Encoded(content, hashlib.blake2b(content, digest_size=8).hexdigest(), time.thread_time() - start)
+def _encode(build: Callable[[], Scene]) -> Encoded:
+    start = time.thread_time()
+    content = encode(build())
+    return Encoded(content, hashlib.blake2b(content, digest_size=8).hexdigest(), time.thread_time() - start)
 
-    return settings.memo(name, key, compute)
+
+def encoded(
+    settings: Settings, name: str, key: Hashable, build: Callable[[], Scene], quick: bool = False, shared: bool = False
+) -> Encoded:
+    def compute() -> Encoded:
+        with contextlib.nullcontext() if quick else st.spinner(say(t"Updating…"), show_time=True):
+            return _encode(build)
+
+    return settings.memo(name, key, partial(_SHARED, key, compute) if shared else compute)
 
 
 def scene_of(visit: Visit) -> Encoded:
     """A spinner takes a thread, so there is none where only a number has changed in a scene that was quick."""
     settings, view, tab = visit.settings, visit.view, session()
-    alike = view, analysis.data_key(settings), settings.prior.partition("(")[0]
-    quick = tab.dragging or alike == tab.quick
-    tab.quick = None
-    scene = encoded(settings, "scene", view.key(settings), lambda: view.scene(settings), quick)
-    tab.quick = alike if scene.seconds < _QUICK_SECONDS else None
+    subject = view, analysis.data_key(settings), settings.prior.partition("(")[0]
+    quick, tab.cost = tab.dragging or (subject == tab.subject and tab.cost < _QUICK_SECONDS), math.inf
+    # A class opens one link. Only the very same settings give the same key, and an upload is never among them.
+    shared = not visit.history.past and settings.source != "Upload" and len(settings.data) <= limits.LINK_LENGTH
+    scene = encoded(settings, "scene", view.key(settings), lambda: view.scene(settings), quick, shared)
+    tab.subject, tab.cost = subject, scene.seconds
     return scene
 
 
 def _mount(key: str, scene: Encoded, settings: Mapping[str, Any], on_events: Callable[[], None]) -> None:
-    about = {"scene": scene.digest, "cost": 1000 * scene.seconds, "words": player_words(), "plotly": _PLOTLY_VERSION}
+    about = {"scene": scene.digest, "cost": 1000 * scene.seconds, "words": player_words(), **_PLAYER}
     data = with_settings(scene.content, **about, **settings)
     _component()(key=key, data=data, on_log_change=on_events)
 

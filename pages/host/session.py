@@ -1,5 +1,6 @@
 """What the server holds for one tab."""
 
+import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -40,8 +41,10 @@ class Session:
     """What the page last set each widget to, until the user changes it."""
     on_show: bytes = b""
     """The encoded scene."""
-    quick: Hashable = None
-    """What that scene was of, if it took little time."""
+    cost: float = math.inf
+    """The seconds that it took to make, or infinity where there is no scene."""
+    subject: Hashable = None
+    """What it is of, apart from the numbers in the prior."""
     sliders: dict[str, Slider] = field(default_factory=dict)
     wish: Mapping[str, Any] | None = None
     """The player's request for a sweep, until it is answered."""

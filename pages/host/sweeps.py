@@ -1,6 +1,7 @@
 """Answers the player's wishes for sweeps, in a fragment, so that nothing else on the page runs again."""
 
 import contextlib
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -24,6 +25,9 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 # The first answer is short, so that the picture starts to follow soon.
 _FIRST_SECONDS, _LATER_SECONDS = 0.08, 0.2
 _HANDLE_STOPS = 161
+# In seconds for the whole scene; the slowest is by whether the view has glances.
+_GLANCE_FROM = 0.012
+_SLOWEST = {False: 0.3, True: 2}
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
@@ -66,7 +70,8 @@ def _answer(wish: Mapping[str, Any]) -> tuple[dict[str, Any], bytes]:
     nearest_first = sorted(enumerate(labels), key=lambda pair: abs(pair[0] - start))
     wanted = {label: slider.values[label] for _, label in nearest_first if label not in wish["have"]}
     seconds = _LATER_SECONDS if wish["have"] else _FIRST_SECONDS
-    facts, content = sweep(tab.visit.page, wanted, partial(_rehearsed, slider.change), int(wish["row"]), seconds)
+    changed, glance = partial(_rehearsed, slider.change), tab.visit.view.glances and tab.cost > _GLANCE_FROM
+    facts, content = sweep(tab.visit.page, wanted, changed, int(wish["row"]), seconds, glance)
     return {"pictures": facts, "done": len(facts) == len(wanted)}, content
 
 
@@ -75,8 +80,9 @@ def _hear() -> None:
 
 
 def has_sweeps() -> bool:
-    """Only scenes that are quick to make have them. A room's controls act on the room, so cannot be rehearsed."""
-    return bool(session().quick) and session().visit.page.name in PAGES
+    """A very slow scene has none. Nor has a room, whose controls act on the room and so cannot be rehearsed."""
+    tab = session()
+    return tab.cost < math.inf and tab.visit.page.name in PAGES and tab.cost < _SLOWEST[tab.visit.view.glances]
 
 
 def serve() -> None:

@@ -24,6 +24,14 @@ class App:
             self.page.wait_for_selector(".np-axes svg", state="attached")
         return self.settle()
 
+    def follow(self, path="", **query):
+        """To another address with another picture, as Back does. It is far quicker than a visit."""
+        before = self.player.get_attribute("data-scene")
+        go = "(address) => { history.pushState({}, '', address); dispatchEvent(new PopStateEvent('popstate')); }"
+        self.page.evaluate(go, f"{self.address}{path}?{urlencode(query)}")
+        expect(self.player).not_to_have_attribute("data-scene", before)
+        return self.settle()
+
     def settle(self):
         self.page.wait_for_timeout(150)
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")

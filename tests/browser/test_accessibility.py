@@ -14,7 +14,8 @@ SERIOUS = """async () => {
 @pytest.mark.skipif(not AXE.exists(), reason="`make lint` installs axe-core")
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_our_markup_has_no_serious_violations(theme, open_app):
-    app = open_app(settings={"color_scheme": theme, "reduced_motion": "reduce"})
+    app = open_app(settings={"color_scheme": theme, "reduced_motion": "reduce"}, data="H")
+    app.page.add_script_tag(path=AXE)
     for page, query in (
         ("", {"step": 5}),
         ("", {"data": 'example("election")', "step": 1}),
@@ -23,8 +24,7 @@ def test_our_markup_has_no_serious_violations(theme, open_app):
         ("regression", {"step": 9}),
         ("bayes-rule", {}),
     ):
-        app.visit(page, **query).page.add_script_tag(path=AXE)
-        assert app.page.evaluate(SERIOUS) == []
+        assert app.follow(page, **query).page.evaluate(SERIOUS) == []
 
 
 def test_every_control_of_the_player_is_reached_by_tab(open_app):

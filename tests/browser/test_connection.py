@@ -78,9 +78,9 @@ def test_a_tab_keeps_data_that_are_too_large_for_a_link(open_app):
     expect(elsewhere.player).to_have_count(0)
 
 
-def test_a_second_visit_does_not_fetch_plotly_again(open_app):
+def test_a_second_visit_fetches_none_of_the_player_again(open_app):
     app, fetched = open_app(), []
     app.page.on("request", lambda request: fetched.append(request.url))
     app.visit()
     expect(app.player.locator(".xtick text").first).to_be_visible()
-    assert fetched and not [address for address in fetched if "plotly" in address]
+    assert fetched and not [address for address in fetched if "/component/" in address]

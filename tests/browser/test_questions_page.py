@@ -30,11 +30,11 @@ def test_a_code_for_a_gap_and_a_fraction(open_app):
     app.press("-99 means missing")
     app.press("Last step")
     app.reads("MLE", "4")
-    app.enter("Known sd", "one half")
+    app.enter("Known sd, exactly", "one half")
     expect(app.page.get_by_text("Not a number")).to_be_visible()
-    expect(app.page.get_by_label("Known sd", exact=True)).to_have_value("one half")
+    expect(app.page.get_by_label("Known sd, exactly", exact=True)).to_have_value("one half")
     with app.redrawing():
-        app.enter("Known sd", "1/2")
+        app.enter("Known sd, exactly", "1/2")
     assert (app.query["likelihood"], app.query["missing"]) == ("normal(sd=0.5)", "-99")
 
 

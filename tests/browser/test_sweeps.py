@@ -11,9 +11,11 @@ def drag(app, control, pixels):
     control.hover()
     box, mouse = control.bounding_box(), app.page.mouse
     mouse.down()
-    mouse.move(box["x"] + box["width"] / 2 + pixels, box["y"] + box["height"] / 2, steps=4)
-    app.page.wait_for_timeout(1500)
-    expect(app.player).to_have_attribute("data-scene", re.compile(" "))
+    mouse.move(box["x"] + box["width"] / 2 + pixels, box["y"] + box["height"] / 2)
+    slider = control.locator("input")
+    label = re.escape(slider.get_attribute("aria-valuetext")) if slider.count() else r"\d+"
+    expect(app.player).to_have_attribute("data-scene", re.compile(f" {label}$"))
+    app.page.wait_for_timeout(100)
 
 
 def thumb(app, within=".st-key-prior"):
@@ -64,9 +66,6 @@ def test_what_is_shown_while_held_is_what_comes_on_release(open_app, path, withi
 def test_a_held_dot(open_app):
     app = open_app(likelihood="bernoulli", prior="beta(2,2)", data="HHTH")
     drag(app, app.page.get_by_role("slider", name="The first prior's median"), -90)
-    app.page.mouse.move(
-        app.page.evaluate("() => document.querySelector('.np-knob').getBoundingClientRect().x + 9"), 300
-    )
     held = words(app)
     with app.redrawing():
         app.page.mouse.up()

@@ -58,12 +58,19 @@ def joined(cells: Cells) -> bytes:
     return bytes(memoryview(cells.buffers()[2] or b"")[offsets[0] : offsets[-1]])
 
 
+def _has_byte(cells: Cells, places: Ints, wanted: set[int]) -> Bools:
+    found = np.frombuffer(cells.buffers()[2] or b"\0", np.uint8).take(places, mode="clip").tobytes()
+    return np.frombuffer(found.translate(bytes(byte in wanted for byte in range(256))), np.bool_) & filled(cells)
+
+
+def starts_with(cells: Cells, characters: str) -> Bools:
+    return _has_byte(cells, _offsets(cells)[:-1].astype(np.intp), set(characters.encode("ascii")))
+
+
 def ends_with(cells: Cells, characters: Iterable[str]) -> Bools:
     """Judged by the last byte alone: exact for ASCII, and otherwise a quick way to narrow a search."""
-    wanted = {character.encode()[-1] for character in characters}
-    content = np.frombuffer(cells.buffers()[2] or b"\0", np.uint8)
-    last = content.take(np.subtract(_offsets(cells)[1:], 1, dtype=np.intp), mode="clip").tobytes()
-    return np.frombuffer(last.translate(bytes(byte in wanted for byte in range(256))), np.bool_) & filled(cells)
+    last = np.subtract(_offsets(cells)[1:], 1, dtype=np.intp)
+    return _has_byte(cells, last, {character.encode()[-1] for character in characters})
 
 
 def _offsets(cells: Cells) -> NDArray[np.int32]:

@@ -78,7 +78,7 @@ class Delimited:
     def __init__(self, text: str, separator: str, width: int) -> None:
         """`width` is the usual number of cells in a row. Rows of other widths are slower, not lost."""
         self.separator, self.width, mark = separator, width, SEPARATORS[separator]
-        if f'{mark} "' in text:
+        if '"' in text and f'{mark} "' in text:
             text = re.sub(f'{re.escape(mark)} +"(?=[^"\n{re.escape(mark)}])', f'{mark}"', text)
         # The added empty line comes back as a row unless an open quotation swallows it.
         self.content = text.encode(errors="replace") + (b"\n" if text.endswith("\n") else b"\n\n")

@@ -77,7 +77,7 @@ def marks_fitting(cell: str) -> list[str]:
     if len(cell) > LONGEST or not re.fullmatch(NUMBER_LIKE, cell):
         return []
     cell = unicodedata.normalize("NFKC", cell)
-    for pattern, plain in _PLAIN_SPELLING:
+    for pattern, plain in _PLAIN_SPELLING if cell.lstrip("-").strip("0123456789.,") else ():
         cell = re.sub(pattern, plain, cell)
     return [mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(cell)]
 

@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...arrays import Bools, Floats, Ints, allowing_nan
-from .cells import ends_with, filled, matches, select, take, to_numpy
+from .cells import ends_with, filled, matches, select, starts_with, take, to_numpy
 from .grid import Grid
 from .header import Shape, is_word
 from .numerals import SAMPLE, is_number
 from .words import ALSO_LABELS, MARGINS, RATINGS, STATISTICS, SUBTOTALS, TOTALS, one_family
 
+_DIGITS = "0123456789"
 LABEL_COLUMNS = 4
 CHECKED_COLUMNS = 6
 CHECKED_ROWS = 20
@@ -73,7 +74,9 @@ def find_summaries(grid: Grid, shape: Shape, numbers: Callable[[int], Floats]) -
     # Most tables have no row to examine, and a million rows should not pay for those that do.
     if not labels and (len(shape.span) == 1 or filled(grid.columns[shape.span.start]).all()):
         last = grid.rows(np.array([len(grid.lines) - 1]))[0]
-        values = next((numbers(index) for index, cell in enumerate(last) if is_number(cell)), None)
+        # A total holds in every column. The last is the likeliest to be read anyway.
+        numeric = [index for index, cell in enumerate(last) if is_number(cell)][:CHECKED_COLUMNS]
+        values = numbers(numeric[-1]) if numeric else None
         if values is None or not np.isclose(np.nansum(values[:-1]), values[-1]):
             return Summaries(*np.empty((3, 0), np.intp))
     ordinary = np.ones(len(grid.lines), np.bool_)
@@ -122,8 +125,9 @@ def _labels(grid: Grid, shape: Shape) -> Iterator[_Label]:
     for column in range(min(shape.span.start + LABEL_COLUMNS, len(grid.columns))):
         cells = grid.columns[column]
         rows = np.arange(len(cells))
-        if column in shape.numeric and column != shape.span.start:
-            wordy = ~ends_with(cells, "0123456789")
+        if column in shape.numeric:
+            # The first column may hold "Total 2020".
+            wordy = ~ends_with(cells, _DIGITS) | ((column == shape.span.start) & ~starts_with(cells, _DIGITS))
             rows, cells = rows[wordy], select(cells, wordy)
         found = matches(cells, f"{_BARE}|{_PHRASE}")
         if not found.any():

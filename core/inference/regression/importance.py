@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
-from scipy.special import gammaln, logsumexp
+from scipy.special import gammaln
 
-from ...arrays import Bools, Floats, Ints, allowing_nan
+from ...arrays import Bools, Floats, Ints, Values, allowing_nan
 from ...assumptions import Component, Density, Listed
 from ...errors import InputError
 from ..log_likelihood import LogLikelihood
@@ -16,6 +16,8 @@ from .design import Design
 from .logistic import LogisticPosterior, log_likelihoods
 
 _DF = 8
+# Once trial draws are worth this share of their number, one more fit is all that helps.
+_FITS = 0.25
 _FEWEST_EFFECTIVE = 150
 _DRAWS_FOR_ALL_STEPS = 4_000
 _MOST_DRAWS = 200_000
@@ -29,8 +31,13 @@ class _Draws:
     """The log of prior over proposal."""
 
 
+def _weights(logs: Values) -> Floats:
+    weights = np.exp(logs - logs.max(-1, keepdims=True))
+    return np.asarray(weights / weights.sum(-1, keepdims=True))
+
+
 def _effective(logs: Floats) -> Floats:
-    return np.asarray(np.nan_to_num(np.exp(2 * logsumexp(logs, -1) - logsumexp(2 * logs, -1))))
+    return np.asarray(np.nan_to_num(1 / (_weights(logs) ** 2).sum(-1)))
 
 
 def _column(
@@ -56,6 +63,8 @@ class LogisticSampled(LogisticPosterior):
         self._random, steps = np.random.RandomState(1), np.flatnonzero(self.proper)
         wanted = min(_MOST_DRAWS // max(len(steps), 1), _MOST_CELLS // max(self.ends[-1], 1))
         self.draws = int(max(wanted, _DRAWS_FOR_ALL_STEPS // (1 + 3 * (self.ends[-1] > 50_000))))
+        # Single precision is four times faster, and over this many rows errs far less than the sampling does.
+        self._precision = np.float32 if self.ends[-1] <= 20_000 else np.float64
         self._clouds: dict[int, tuple[Floats, Floats]] = {}
         self.effective = np.zeros(len(self.ends))
         # From the last step back, since a proposal fitted to a step is narrow for those before, and soon shows it.
@@ -89,8 +98,8 @@ class LogisticSampled(LogisticPosterior):
         """Student's t about the peak, moved and reshaped to match the weighted draws of a few trial runs."""
         maximum, size, heavy = self.rough_maximum(step), self.design.size, not self.light_tailed[step]
         centre, root, trial = np.zeros(size), 1.1 * np.eye(size), min(self.draws, 2_000)
+        settled = heavy or self.ends[step] > 100 * size
         for attempt in range(7):
-            settled = attempt == 6 or heavy or self.ends[step] > 100 * size
             count = self.draws if settled else trial
             unit = self._random.standard_normal((count, size)) / np.sqrt(self._random.chisquare(_DF, (count, 1)) / _DF)
             constant = (
@@ -112,26 +121,27 @@ class LogisticSampled(LogisticPosterior):
             )
             if settled:
                 break
-            logs = draws.log_ratios + log_likelihoods(self.design, points, self.ends[[step]])[0]
+            logs = draws.log_ratios + log_likelihoods(self.design, points, self.ends[[step]], self._precision)[0]
             # Flattened while a few draws hold all the weight, so that those few cannot collapse the proposal.
             power = next(
                 (tempering for tempering in (1, 0.7, 0.5, 0.3) if _effective(tempering * logs) > 8 * size), 0.1
             )
-            weights = np.exp(power * logs - logsumexp(power * logs))
+            weights = _weights(power * logs)
             if np.isfinite(weights).all() and _effective(power * logs) > 2 * size:
                 centre = weights @ scores
                 root = np.linalg.cholesky(((scores - centre).T * weights) @ (scores - centre) + 1e-12 * np.eye(size))
+            settled = attempt == 5 or _effective(logs) > _FITS * count
         return draws
 
     def _serve(self, steps: Ints) -> int:
         """Fits a proposal to the last of these steps, and returns the first that it serves."""
         draws = self._propose(int(steps[-1]))
-        logs = draws.log_ratios + log_likelihoods(self.design, draws.points, self.ends[steps])
+        logs = draws.log_ratios + log_likelihoods(self.design, draws.points, self.ends[steps], self._precision)
         effective = _effective(logs)
         first = int(np.flatnonzero(np.r_[True, effective < 0.4 * effective[-1]])[-1])
         for step, log_weights, size in zip(steps[first:].tolist(), logs[first:], effective[first:], strict=True):
-            total = logsumexp(log_weights)
-            self._clouds[step] = draws.points, np.exp(log_weights - total)
+            self._clouds[step] = draws.points, (weights := _weights(log_weights))
+            total = log_weights.max() - np.log(weights.max())
             self._log_integral[step], self.effective[step] = total - np.log(len(draws.points)), size
         return int(steps[first])
 

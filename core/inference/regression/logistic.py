@@ -109,13 +109,15 @@ def maximise(design: Design, rows: int, penalty: Penalty, start: Floats) -> Maxi
         factor = prior
         for (terms, y, counts, trials), line in zip(blocks, lines, strict=True):
             checkpoint()
-            chance = expit(line)
-            weights = np.sqrt(np.maximum(counts * trials * chance * expit(-line), 1e-30))
+            rarer = expit(-np.abs(line))
+            chance = np.where(line < 0, rarer, 1 - rarer)
+            weights = np.sqrt(np.maximum(counts * trials * rarer * (1 - rarer), 1e-30))
             data = np.c_[terms * weights[:, None], counts * (y - trials * chance) / weights]
             factor = triangle(np.vstack([factor, data, 1e-150 * np.eye(design.size + 1)]))
         inverse, gain = np.linalg.inv(factor[:-1, :-1]), np.sum(factor[:-1, -1] ** 2)
         step = inverse @ factor[:-1, -1]
-        if not gain > 1e-11:
+        # Among many rows the surface is so nearly quadratic that this last step leaves no error to speak of.
+        if not gain > (1e-6 if rows > _ROWS_AT_ONCE else 1e-11):
             here = here + step
             break
         for _ in range(50):
@@ -133,9 +135,14 @@ def maximise(design: Design, rows: int, penalty: Penalty, start: Floats) -> Maxi
     return Maximum(here, inverse, volume, bool(gain < 1e-6))
 
 
-def maximums(design: Design, ends: Ints, exists: Bools, penalty: Penalty, start: Floats) -> Floats:
+def maximums(
+    design: Design, ends: Ints, exists: Bools, penalty: Penalty, start: Floats, nearby: Floats | None = None
+) -> Floats:
+    """Each climb starts where the last ended, or from the step's `nearby` point if it has one."""
     found = np.full((len(ends), design.size), np.nan)
     for step in np.flatnonzero(exists).tolist():
+        if nearby is not None and np.isfinite(nearby[step]).all():
+            start = nearby[step] + (np.nan_to_num(found[step - 1] - nearby[step - 1]) if step else 0)
         if (maximum := maximise(design, int(ends[step]), penalty, start)).reached:
             found[step] = start = maximum.place
     return found
@@ -148,27 +155,31 @@ def centred_mle(design: Design, ends: Ints) -> Floats:
 
 
 @allowing_nan
-def log_likelihoods(design: Design, points: Floats, ends: Ints) -> Floats:
+def log_likelihoods(design: Design, points: Floats, ends: Ints, precision: type = np.float64) -> Floats:
     """An array (steps, points) for centred coefficients."""
     if ends[-1] < _EXPAND_FROM or design.size > MOST_COEFFICIENTS or not np.isfinite(points).all():
-        return _row_by_row(design, points, ends)
+        return _row_by_row(design, points, ends, precision)
     found, errors = expanded(design, points, ends)
     if (far := ~(errors < _EXPANSION_ERROR)).any():
-        found[:, far] = _row_by_row(design, points[far], ends)
+        found[:, far] = _row_by_row(design, points[far], ends, precision)
     return found
 
 
-def _row_by_row(design: Design, points: Floats, ends: Ints) -> Floats:
+def _row_by_row(design: Design, points: Floats, ends: Ints, precision: type) -> Floats:
     centred, trials = points.T, np.broadcast_to(design.constant, design.y.shape)
     found, total, done = np.empty((len(ends), len(points))), np.zeros(len(points)), 0
     for step, end in enumerate(ends.tolist()):
         for start in range(done, end, stride := max(_CELLS_AT_ONCE // len(points), 1)):
             checkpoint()
             rows = slice(start, min(start + stride, end))
-            line, y, counts = design.centred[rows] @ centred + design.model.offset, design.y[rows], design.counts[rows]
-            total += (
-                (counts * y) @ line - (counts * trials[rows]) @ softplus(line) + counts @ log_choose(trials[rows], y)
-            )
+            terms, y, counts = design.centred[rows], design.y[rows], design.counts[rows]
+            line = terms @ centred + design.model.offset
+            # Split at 0, so that the part taken in low precision is never large.
+            above = np.maximum(line, 0)
+            rest = np.log(1 + np.exp(-np.abs(line).astype(precision)))
+            weights = counts * trials[rows]
+            total += (counts * y) @ line - weights @ above - weights.astype(precision) @ rest
+            total += counts @ log_choose(trials[rows], y)
         found[step], done = total, end
     return found
 
@@ -224,8 +235,16 @@ class LogisticPosterior(Posterior):
         slopes, gaps = self._normal_rows[:, :-1], self._normal_rows[:, -1] - self._normal_rows[:, :-1] @ centred
         return -float(gaps @ gaps) / 2, np.c_[slopes, gaps]
 
+    @cached_property
+    def _nearby(self) -> Floats:
+        """The MLEs, where there are rows enough for them to save a climb's first steps. NaN elsewhere."""
+        if not (many := self.ends[:, None] > _EXPAND_FROM).any():
+            return np.full((len(self.ends), self.design.size), np.nan)
+        return np.where(many, self.fit.totals.once("centred mle", lambda: centred_mle(self.design, self.ends)), np.nan)
+
     def rough_maximum(self, step: int) -> Maximum:
-        return maximise(self.design, int(self.ends[step]), self.normal_penalty, self.design.to_centred @ self._middles)
+        start = self._nearby[step] if np.isfinite(self._nearby[step]).all() else self.design.to_centred @ self._middles
+        return maximise(self.design, int(self.ends[step]), self.normal_penalty, start)
 
     def _automatic_log_prior(self, centred: Iterable[Values]) -> Values:
         slopes = self.design.spreads / AUTO_WIDTH
@@ -295,7 +314,7 @@ class LogisticPosterior(Posterior):
         design = self.design
         if not np.isfinite([(shape.lower, shape.upper) for shape in self.shapes]).any():
             penalty = self.normal_penalty if self.automatic else self._penalty
-            centred = maximums(design, self.ends, wanted, penalty, design.to_centred @ self._middles)
+            centred = maximums(design, self.ends, wanted, penalty, design.to_centred @ self._middles, self._nearby)
             return centred @ design.to_written.T, centred
         peaks = np.array(
             [

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from ...arrays import Floats, Ints, Values
 from ..highest_density import Pieces
 from ..marginal import Marginal
+
+_SCORES = np.linspace(-4.5, 4.5, 451)
 
 
 class Weighted(Marginal):
@@ -23,7 +26,8 @@ class Weighted(Marginal):
         for step in np.unique(at).tolist():
             if (cloud := self._cloud(step)) is not None:
                 order = np.argsort(cloud[0])
-                found[at == step] = read(x[at == step], cloud[0][order], np.cumsum(cloud[1][order]))
+                here = at == step
+                found[here] = read(x[here], cloud[0][order], np.cumsum(cloud[1][order]))
         return found
 
     def cdf(self, x: Values, at: Values) -> Floats:
@@ -32,7 +36,16 @@ class Weighted(Marginal):
         )
 
     def quantile(self, q: Values, at: Values) -> Floats:
-        return self._each(lambda q, draws, below: np.interp(q, below, draws), q, at)
+        place = np.interp(ndtri(q), _SCORES, np.arange(len(_SCORES)))
+        left = np.minimum(np.nan_to_num(place).astype(np.intp), len(_SCORES) - 2)
+        return np.asarray(
+            self._quantiles[at, left] * (left + 1 - place) + self._quantiles[at, left + 1] * (place - left)
+        )
+
+    @cached_property
+    def _quantiles(self) -> Floats:
+        """Kept at close levels, since sorting the draws is slow and keeping them sorted takes memory."""
+        return self._each(lambda q, draws, below: np.interp(q, below, draws), ndtr(_SCORES), self.steps[:, None])
 
     def logpdf(self, x: Values, at: Values) -> Floats:
         return np.full(np.broadcast(x, at).shape, np.nan)

@@ -128,4 +128,5 @@ GROUPS = View(
     (Settings.group, _OTHER, PARAMETER, Settings.future, Settings.level),
     offer=lambda settings: [*parameter_menu(settings), Settings.level],
     about_data=never,
+    glances=True,
 )

@@ -116,7 +116,7 @@ def groups_scene(named: Mapping[str, Trajectory], parameter: str, view: Display,
             ends = contrast.eti(view.level)
             panels.append(_contrast_panel(contrast, ends, title))
             readout.append(Line("ink", [interval_texts(ends)], say(t"{title}, {view.interval_name}")))
-    x = row(np.arange(len(steps)) if steps[-1] <= MOST_STEPS else np.log10(np.where(steps > 0, steps, np.nan)))
+    x = row(steps if steps[-1] <= MOST_STEPS else np.log10(np.where(steps > 0, steps, np.nan)))
     bottom = axis(
         t"rows of each group so far",
         **({"type": "log", "dtick": 1} if steps[-1] > MOST_STEPS else {"dtick": 1} if steps[-1] < 8 else {}),

@@ -62,6 +62,7 @@ PRIORS = View(
     offer=lambda settings: [*parameter_menu(settings), _STACKED],
     player=observing_controls,
     prepare=partial(with_rivals, name="priors"),
+    glances=True,
 )
 STRENGTH = View(
     t"The prior's strength",

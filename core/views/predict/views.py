@@ -69,6 +69,7 @@ NEXT = View(
     (_FUTURE, Settings.level),
     player=observing_controls,
     prepare=_with_future,
+    glances=True,
 )
 MIXTURE = View(
     t"A predictive is a mixture", _mixture, (DRAWS, _LOG), position="frame", about_data=_draws_from_the_analysis

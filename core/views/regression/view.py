@@ -44,8 +44,8 @@ def _scene(settings: Settings) -> Scene:
     model, data = trajectory.likelihood, trajectory.data
     if settings[_SHOW] == "degree" and _is_polynomial(model):
         call = as_call(parse(settings.likelihood, "likelihood"), "likelihood")
-        compare = partial(degree_probabilities, call, settings.prior, data, animation_steps(data.rows))
-        degrees = settings.memo("degrees", analysis.key(settings), compare)
+        compare = partial(degree_probabilities, call, settings.prior, data, steps := animation_steps(data.rows))
+        degrees = settings.memo("degrees", (analysis.key(settings), steps.tobytes()), compare)
     pair = [settings[_FIRST] or model.names[0], settings[_SECOND]]
     framing = Framing(settings[_ACROSS], pair, _forecast_place(settings, model), degrees)
     return regression_scene(trajectory, display(settings), framing)
@@ -90,4 +90,5 @@ REGRESSION = View(
     offer=_offer,
     player=_player,
     follow=suit_the_table,
+    glances=True,
 )

@@ -47,4 +47,4 @@ def _player(settings: Settings) -> PlayerControls:
     return replace(observing_controls(settings), extras={"sketch": sketch(settings)})
 
 
-UPDATE = View(t"Update", _scene, (MULTIPLIED, Settings.level, INTERVAL, GUESSES), player=_player)
+UPDATE = View(t"Update", _scene, (MULTIPLIED, Settings.level, INTERVAL, GUESSES), player=_player, glances=True)
