@@ -5,6 +5,7 @@ import contextlib
 import json
 import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from streamlit.proto.Alert_pb2 import Alert
@@ -66,6 +67,40 @@ class Viewer:
         storage = self.elements("bidi_component")[0].bidi_component
         reply = {"question": json.loads(storage.json)["question"], "kept": ""}
         await self.rerun(WidgetState(id=storage.id, json_value=json.dumps({"reply": reply})))
+
+    def component(self, key: str) -> tuple[str, dict[str, Any]]:
+        """The id of one of the page's components, and the header of its data."""
+        found = next(
+            each.bidi_component
+            for each in self.elements("bidi_component")
+            if each.bidi_component.id.endswith(f"-{key}")
+        )
+        return found.id, json.loads(found.bytes[8 : 8 + int.from_bytes(found.bytes[:8], "little")])
+
+    async def approach_a_slider(self, row: int) -> None:
+        """Asks for the start of the prior's sweep, as the player does if there are any."""
+        if not any(each.bidi_component.id.endswith("-sweeps") for each in self.elements("bidi_component")):
+            return
+        component, told = self.component("sweeps")
+        control = next(name for name in told["sliders"] if "prior" in name)
+        wish = {
+            "control": control,
+            "row": row,
+            "token": time.time(),
+            "identity": told["identity"],
+            "near": "",
+            "have": [],
+        }
+        assert self._polled
+        await self.rerun(
+            WidgetState(id=component, json_value=json.dumps({"wish": wish})), fragment=self._polled.fragment_id
+        )
+
+    async def rest_at(self, row: int) -> None:
+        """Reports the step, as the player does when it stops."""
+        component, told = self.component("player")
+        log = {"client": str(time.time()), "session": told["session"], "events": [[1, "step", row]]}
+        await self.rerun(WidgetState(id=component, json_value=json.dumps({"log": log})))
 
     async def next_run(self) -> None:
         """Reads until a run ends, whoever started it."""

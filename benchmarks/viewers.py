@@ -16,7 +16,7 @@ from websockets.exceptions import WebSocketException
 
 from .harness import Server, serve
 from .memory import peak_resident, resident
-from .models import COIN, COUNTS, LOGISTIC, MEAN, MILLION, NORMAL_GAMMA, ONE_NUMERIC, fresh_values
+from .models import CLASS_SIZE, COIN, COUNTS, LOGISTIC, MEAN, MILLION, NORMAL_GAMMA, ONE_NUMERIC, fresh_values
 from .results import Row, Target, Yardstick
 from .timing import Effort
 from .viewer_client import PageError, Viewer, viewing
@@ -24,6 +24,8 @@ from .viewer_client import PageError, Viewer, viewing
 _INTERVAL = 10
 _PROMPT = 1
 _PATIENCE = 300
+_RUSH = 20
+_STOPS = (0.2, 0.3, 0.5, 0.7, 1, 1.2, 1.5, 2.5, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50)
 # Viewers take these in turn, each with 200 observations of their own.
 _CLASS = (*(COIN,) * 4, *(COUNTS, MEAN) * 2, NORMAL_GAMMA, ONE_NUMERIC)
 # The slowest analysis found that stays within the page's time limit: a sampled posterior, on the most rows allowed.
@@ -55,11 +57,20 @@ class Student:
     def _picture(self) -> list[bytes]:
         return [element.bidi_component.bytes for element in self._viewer.elements("bidi_component")]
 
-    async def change(self) -> float:
+    async def play(self) -> float:
+        start = time.monotonic()
+        await self._viewer.rest_at(random.randrange(1, CLASS_SIZE))
+        return time.monotonic() - start
+
+    async def slide(self, value: float | None = None) -> float:
+        await self._viewer.approach_a_slider(random.randrange(CLASS_SIZE))
+        return await self.change(value)
+
+    async def change(self, value: float | None = None) -> float:
         """Seconds until the script has ended, with a new picture."""
         before, start = self._picture(), time.monotonic()
         async with asyncio.timeout(_PATIENCE):
-            await self._viewer.rerun(WidgetState(id=self._field.id, string_value=str(next(self._values))))
+            await self._viewer.rerun(WidgetState(id=self._field.id, string_value=str(value or next(self._values))))
         seconds = time.monotonic() - start
         if self._picture() in ([], before):
             raise PageError("The picture did not change.")
@@ -82,7 +93,7 @@ async def _attend(server: Server, query: Mapping[str, str], changes: int, end: f
                 # A turn that passes while the last answer is awaited is lost, and counts as late.
                 if (pause := arrival + turn * _INTERVAL - time.monotonic()) >= 0:
                     await asyncio.sleep(pause)
-                    tally.waits.append(await student.change())
+                    tally.waits.append(await student.slide())
             # Leaving early would free memory just as its level is being judged.
             await asyncio.sleep(end - time.monotonic())
 
@@ -125,13 +136,42 @@ async def _lecture(server: Server, effort: Effort) -> list[Row]:
     return [
         Row(f"{what}: changes answered within {_PROMPT} s", prompt, "%", target=Target("at least", 95)),
         Row(f"{what}: errors", errors.total(), "", target=Target("at most", 0)),
-        Row(f"{what}: the server's peak memory", peak_resident(server.pid), "B", target=Target("at most", 690e6)),
+        Row(f"{what}: the server's peak memory", peak_resident(server.pid), "B", target=Target("at most", 550e6)),
         Row(f"{what}: memory at the end", last, "B", Yardstick("past halfway", earlier), Target("within", 1.05)),
         Row(f"{what}: median wait", statistics.median(hall.waits or [math.nan])),
         Row(f"{what}: the heavy viewer's median wait", statistics.median(heavy.waits or [math.nan])),
     ]
 
 
+async def _follow_the_link(server: Server, query: Mapping[str, str], end: float, tally: Tally) -> None:
+    await asyncio.sleep(random.uniform(0, _RUSH))
+    start = time.monotonic()
+    with tally.noting_errors():
+        async with _seated(server, query) as student:
+            tally.waits.append(time.monotonic() - start)
+            await asyncio.sleep(random.uniform(_INTERVAL, 3 * _INTERVAL))
+            tally.waits.append(await student.play())
+            await asyncio.sleep(random.uniform(0, 3 * _INTERVAL))
+            tally.waits.append(await student.slide(random.choice(_STOPS)))
+            await asyncio.sleep(end - time.monotonic())
+
+
+async def _rush(server: Server, effort: Effort) -> list[Row]:
+    async with _seated(server, COIN.query()) as student:
+        await student.slide()
+    query, crowd, size = COIN.query(), Tally(), effort.viewers * 5 // 2
+    end = time.monotonic() + _RUSH + 6 * _INTERVAL
+    await asyncio.gather(*(_follow_the_link(server, query, end, crowd) for _ in range(size)))
+    what, prompt = f"{size} viewers of one link", 100 * sum(wait <= _PROMPT for wait in crowd.waits) / (3 * size)
+    return [
+        Row(f"{what}: answered within {_PROMPT} s", prompt, "%", target=Target("at least", 95)),
+        Row(f"{what}: errors", crowd.errors.total(), "", target=Target("at most", 0)),
+        Row(f"{what}: the server's peak memory", peak_resident(server.pid), "B", target=Target("at most", 690e6)),
+    ]
+
+
 def measure(effort: Effort) -> Iterator[Row]:
+    with serve("app.py") as server:
+        yield from asyncio.run(_rush(server, effort))
     with serve("app.py") as server:
         yield from asyncio.run(_lecture(server, effort))

@@ -1,6 +1,9 @@
 """The Streamlit app. Each page is a function; `run` builds the navigation."""
 
+import ctypes
+import gc
 import importlib
+import platform
 from pathlib import Path
 
 import streamlit as st
@@ -27,12 +30,18 @@ _ICON = (
     '<path d="M1 28C7 28 7 15 12 15S17 28 24 28" stroke="#1F72B8"/>'
     '<path d="M10 28C17 28 16 4 20 4S23 28 31 28" stroke="#C81D5E"/></svg>'
 )
+_M_ARENA_MAX = -8
 _STYLE = Path(__file__).parent / "host" / "page.css"
 
 # The web server would otherwise spill any upload over 1 MB into a temporary file.
 MultiPartParser.spool_max_size = 2 * limits.SAVED_BYTES
 # Our matrices are small: more threads would only spin on the cores that other visitors need.
 threadpool_limits(1)
+# Each run is a thread, and glibc would keep a heap for each of many: 200 MB more in a full lecture hall.
+if platform.libc_ver()[0] == "glibc":
+    ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+# What the imports made lasts anyway, so no collection need look at it again.
+gc.freeze()
 
 
 def page(name: str) -> st.Page:
@@ -64,6 +73,7 @@ def _show() -> None:
 
 
 def run() -> None:
+    TURNS.count_a_page()
     try:
         with TURNS.take():
             _show()

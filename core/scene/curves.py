@@ -23,8 +23,8 @@ def evenly(windows: Floats, points: int) -> Floats:
 
 
 def in_order(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    order = np.argsort(x, axis=1, kind="stable")
-    return np.take_along_axis(x, order, 1), np.take_along_axis(y, order, 1)
+    order = np.argsort(x, axis=1, kind="stable") + x.shape[1] * np.arange(len(x))[:, None]
+    return x.ravel()[order], y.ravel()[order]
 
 
 @allowing_nan
@@ -44,17 +44,20 @@ def thinned(x: Floats, y: Floats, windows: Floats, points: int = POINTS) -> Curv
     length = np.sqrt(across * across + up * up)
     # A segment of no length keeps the direction of the one before it.
     real = np.maximum.accumulate(np.where(length > 1e-6, np.arange(length.shape[1]), 0), 1)
-    turn = np.abs(np.diff(np.arctan2(up, across)[steps, real]))
+    # Within a few degrees of the angle, at a tenth of the cost.
+    direction = np.float32(np.pi / 2) * up / (np.abs(up) + across + np.float32(1e-30))
+    turn = np.abs(np.diff(direction.ravel()[real + steps * real.shape[1]]))
     worth = (
         np.sqrt(turn * (length[:, 1:] + length[:, :-1]).clip(max=0.3))
         + 0.35 * turn
         + 0.3 * np.minimum(length[:, 1:], 0.1)
     )
-    total = np.cumsum(np.nan_to_num(worth) + 1e-9, 1, dtype=float)
+    total = np.cumsum(np.fmax(worth, 1e-9), 1, dtype=float)
     wanted = (np.arange(points - 2) + 0.5) / (points - 2) + steps
     inner = np.searchsorted((total / total[:, -1:] + steps).ravel(), wanted) - steps * total.shape[1] + 1
     chosen = np.c_[0 * steps, inner, 0 * steps + x.shape[1] - 1]
-    return Curves(np.where(peak[:, None] > 0, x[steps, chosen], np.nan), y[steps, chosen], peak)
+    chosen += steps * x.shape[1]
+    return Curves(np.where(peak[:, None] > 0, x.ravel()[chosen], np.nan), y.ravel()[chosen], peak)
 
 
 @allowing_nan

@@ -41,7 +41,7 @@ _PLAYER = {
     "files": [path.name for path in _FILES],
     "version": f"{plotly.__version__} {zlib.crc32(b''.join(map(Path.read_bytes, _FILES)))}",
 }
-_SHARED = SharedMemo(16)
+_SHARED = SharedMemo(48)
 _TOKENS = itertools.count(1)
 _HOST = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
@@ -96,8 +96,9 @@ def scene_of(visit: Visit) -> Encoded:
     settings, view, tab = visit.settings, visit.view, session()
     subject = view, analysis.data_key(settings), settings.prior.partition("(")[0]
     quick, tab.cost = tab.dragging or (subject == tab.subject and tab.cost < _QUICK_SECONDS), math.inf
-    # A class opens one link. Only the very same settings give the same key, and an upload is never among them.
-    shared = not visit.history.past and settings.source != "Upload" and len(settings.data) <= limits.LINK_LENGTH
+    # A class opens one link, and slides to the same values. Only the very same settings give the same key.
+    linked = settings.source == "Type" and not visit.history.past and len(settings.data) <= limits.LINK_LENGTH
+    shared = linked or settings.source in ("Simulate", "Example")
     scene = encoded(settings, "scene", view.key(settings), lambda: view.scene(settings), quick, shared)
     tab.subject, tab.cost = subject, scene.seconds
     return scene

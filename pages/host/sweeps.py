@@ -80,17 +80,19 @@ def _hear() -> None:
 
 
 def has_sweeps() -> bool:
-    """A very slow scene has none. Nor has a room, whose controls act on the room and so cannot be rehearsed."""
+    """A crowded server and a very slow scene have none. Nor has a room, whose controls cannot be rehearsed."""
     tab = session()
-    return tab.cost < math.inf and tab.visit.page.name in PAGES and tab.cost < _SLOWEST[tab.visit.view.glances]
+    if TURNS.crowded or tab.cost == math.inf:
+        return False
+    return tab.visit.page.name in PAGES and tab.cost < _SLOWEST[tab.visit.view.glances]
 
 
 def serve() -> None:
     """Call it in a fragment, after the page has offered its sliders."""
     tab = session()
+    wish, tab.wish = tab.wish, None
     if not has_sweeps():
         return
-    wish, tab.wish = tab.wish, None
     told, content = {"identity": identity(tab.visit.page, tab.visit.settings), "sliders": list(tab.sliders)}, b""
     if wish and wish.get("identity") == told["identity"]:
         with TURNS.take(), contextlib.suppress(InputError):

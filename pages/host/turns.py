@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+from collections import deque
 from collections.abc import Generator
 
 from core.pacing import budgeted, is_budgeted
@@ -12,12 +13,14 @@ _TURN_SECONDS = 0.15
 # A run that has computed for this long is heavy, and gives way to others.
 _HEAVY_SECONDS = 0.25
 _LONGEST_PAUSE = 2
+_CROWD, _CROWD_SECONDS = 50, 5
 
 
 class Turns:
     def __init__(self) -> None:
         self._queue = threading.Lock()
         self._finished, self._deadline = threading.Event(), 0.0
+        self._starts: deque[float] = deque(maxlen=_CROWD)
 
     def _wait(self) -> tuple[threading.Event, float]:
         with self._queue:
@@ -29,6 +32,14 @@ class Turns:
     def busy(self) -> bool:
         """Whether anyone is waiting."""
         return self._queue.locked()
+
+    @property
+    def crowded(self) -> bool:
+        """Whether so many pages have run lately that there is no time for extras."""
+        return len(self._starts) == _CROWD and time.monotonic() - self._starts[0] < _CROWD_SECONDS
+
+    def count_a_page(self) -> None:
+        self._starts.append(time.monotonic())
 
     def _give_way(self) -> None:
         until = time.monotonic() + _LONGEST_PAUSE

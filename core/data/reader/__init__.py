@@ -65,7 +65,7 @@ def read_typed(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
 
 def read_number(text: str) -> float:
     """One number as a person types it: 1.7, 1,7, 70% or 1/3."""
-    if re.fullmatch(r"-?[0-9]{1,15}|-?0\.[0-9]+", text):
+    if re.fullmatch(r"-?[0-9]{1,15}(?:\.[0-9]+)?", text):
         return float(text)
     column = read_values([tidy(text).strip().replace(" / ", "/")], _AUTOMATIC, "").table.columns if text.strip() else ()
     if not column:
