@@ -20,13 +20,13 @@ from .errors import AmbiguousInputError, InputError, UnusableRowsError, listed, 
 from .inference.report import TITLES, as_csv, summary, table
 from .inference.trajectory import Trajectory, animation_steps
 from .state.saved import Saved, read_saved
+from .state.settings import STORY, Settings, Upload
 from .text.digits import show, show_chance, show_within
 from .text.messages import Plural, say
 lazy from .models import model_of
 lazy from .scene.standalone import standalone
 lazy from .scene.transcript import transcript
 lazy from .scene.wire import encode
-lazy from .state.settings import Settings, Upload
 lazy from .views.registry import PAGES, open_file
 lazy from .views.view import Page, layers
 
@@ -74,6 +74,8 @@ def _parser() -> argparse.ArgumentParser:
             default="",
             help=say(_ROWS.get(option, t"the file's {option}, if it is not worked out rightly")),
         )
+    for name in STORY:
+        add(f"--{name}", default="", help=say(getattr(Settings, name).label))
     add("--html", type=Path, metavar="FILE", help=say(t"also write the animation as one file that plays offline"))
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help=say(t"print one JSON object"))
@@ -116,7 +118,9 @@ def _every_step(final: Trajectory) -> Trajectory:
 
 def _write_html(page: Page, settings: Settings, path: Path) -> None:
     place = page.view(settings).place(settings)
-    content = standalone(encode(page.scene(settings)), say(page.title), place, **layers(settings))
+    content = standalone(
+        encode(scene := page.scene(settings)), scene.title or say(page.title), place, **layers(settings)
+    )
     try:
         path.write_text(content, encoding="utf-8")
     except OSError as error:
@@ -128,7 +132,8 @@ def _as_settings(given: argparse.Namespace, saved: Saved | None, final: Trajecto
     home = model_of(final.likelihood).page
     page, settings = open_file(saved) if saved else (PAGES[home], PAGES[home].opened({}))
     page = page if settings.home == home else PAGES[home]
-    flags = {name: getattr(given, name) for name in ("likelihood", "prior", "level", "future", *_CHOICES)}
+    flags = {name: getattr(given, name) for name in ("likelihood", "prior", "level", "future", *_CHOICES, *STORY)}
+    flags |= {"ask": "\n".join(given.ask)}
     flags |= {} if given.step is None else {"step": given.step}
     upload = settings.upload
     if given.file or given.data is not None or not saved:
@@ -156,7 +161,7 @@ def _update(arguments: Sequence[str]) -> None:
             _print_lesson(saved, given)
             return
         likelihood, prior, data, options = saved.arguments()
-        shown = {name: saved.settings[name] for name in ("level", "future") if name in saved.settings}
+        shown = {name: saved.settings[name] for name in ("level", "future", *STORY) if name in saved.settings}
         asked = [] if given.ask else saved.settings.get("ask", "").splitlines()
         parser.set_defaults(likelihood=likelihood, prior=prior, ask=list(filter(str.strip, asked)), **shown, **options)
         given = parser.parse_args(arguments)

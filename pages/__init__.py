@@ -21,8 +21,9 @@ from .host.turns import TURNS
 # Each page's file is named like its address, which a cold server looks for first.
 # They have no icons, because Streamlit fetches an icon for the tab from Google.
 SECTIONS = (
-    ("", ("update", "predict", "compare", "regression", "examples", "classroom")),
+    ("", ("start", "examples")),
     (t"Lessons", ("bayes-rule", "likelihood", "frequentist", "monte-carlo")),
+    (t"Tools", ("update", "predict", "compare", "regression", "classroom")),
 )
 TITLES = {name: page.title for name, page in PAGES.items()} | {"examples": t"Examples", "classroom": t"Classroom"}
 _ICON = (

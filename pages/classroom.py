@@ -11,6 +11,7 @@ from core.classroom.entries import takes_guesses
 from core.classroom.room import Room
 from core.classroom.rooms import tidy_code
 from core.data.arrangement import added_words, named
+from core.decks.tour import OPENING
 from core.notation import write
 from core.scene.scene import Scene
 from core.state import analysis
@@ -18,7 +19,7 @@ from core.state.kinds import Words
 from core.state.settings import Settings
 from core.text.messages import say
 from core.views.update.view import GUESSES, UPDATE
-from core.views.view import OPENING, Page, PlayerControls, View
+from core.views.view import Page, PlayerControls, View
 from core.views.visit import Visit
 from pages.controls import frame, lecturer, sharing
 from pages.controls.inputs import button, plain, show_refusal

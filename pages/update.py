@@ -2,16 +2,17 @@
 
 import pages
 from core.views.registry import PAGES
+from core.views.update.view import touring
 from pages.controls import frame
 from pages.controls.details import details
 from pages.controls.sidebar import sidebar
 from pages.host import address
 
 
-def show() -> None:
-    visit = address.enter(PAGES["update"])
+def show(name: str = "update") -> None:
+    visit = address.enter(PAGES[name])
     frame.toolbar(visit)
-    if frame.picture(visit):
+    if frame.picture(visit) and not touring(visit.settings):
         details(visit.settings)
     sidebar(visit.settings)
     address.write(visit)

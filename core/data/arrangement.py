@@ -23,8 +23,14 @@ class AddedError(InputError):
 
 
 def added_words(added: str) -> list[str]:
-    """Numbers, and labels in quotes."""
-    return re.findall(r'"(?:[^"\\]|\\.)*"|\S+', added)
+    """Numbers, and labels in quotes. One that ends in @3 goes after the third row, and not at the end."""
+    return re.findall(r'"(?:[^"\\]|\\.)*"(?:@[0-9]+)?|\S+', added)
+
+
+def placed(word: str) -> tuple[str, str]:
+    """The value, and any @ with its row."""
+    place = re.search(r"@[0-9]{1,9}$", word)
+    return (word[: place.start()], place[0]) if place else (word, "")
 
 
 def _label(word: str) -> str | None:
@@ -39,7 +45,7 @@ def named(added: str, labels: Sequence[str]) -> str:
     if labels in (COIN, ("0", "1")):
         return added
     by_position = {str(index): json.dumps(label, ensure_ascii=False) for index, label in enumerate(labels)}
-    return " ".join(by_position.get(word, word) for word in added_words(added))
+    return " ".join(by_position.get(word, word) + place for word, place in map(placed, added_words(added)))
 
 
 def _value(word: str, labels: Sequence[str]) -> float:
@@ -54,7 +60,8 @@ def arranged(likelihood: Likelihood, data: Observations, added: str = "", shuffl
 
     `shuffle` is a seed, or `seed:rows` to leave later rows in place.
     """
-    if words := added_words(added):
+    first, pairs = data.rows, list(map(placed, added_words(added)))
+    if words := [word for word, _ in pairs]:
         if not can_add(likelihood, data):
             raise AddedError(
                 t"Single observations cannot be added to a summary, or to rows that carry their own constants."
@@ -71,4 +78,9 @@ def arranged(likelihood: Likelihood, data: Observations, added: str = "", shuffl
         if not order or int(order[1]) > LARGEST_SEED:
             raise InputError(t"shuffle must be a seed from 0 to {LARGEST_SEED:,}, not {quoted(shuffle)}.")
         data = data.shuffled(int(order[1]), int(order[2] or data.rows))
+    if any(place for _, place in pairs):
+        rows = list(range(first))
+        for row, (_, place) in enumerate(pairs, first):
+            rows.insert(int(place[1:] or row), row)
+        data = data.take(np.array(rows))
     return data

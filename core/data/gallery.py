@@ -20,6 +20,11 @@ class Example:
     likelihood: str
     prior: str
     data: str
+    answer: Text = ""
+    """With places for numbers from the posterior: see core/views/telling.py."""
+    meaning: Text = ""
+    unit: Text = ""
+    names: Text = ""
     ask: str = ""
     at: str = ""
     column: str = ""

@@ -13,6 +13,17 @@ from ..text.digits import show
 _MOST_DERIVED = 8
 
 
+@dataclass(frozen=True)
+class Wording:
+    """The problem's own words for what is learnt and what is seen."""
+
+    meaning: str = ""
+    """Of the first parameter."""
+    unit: str = ""
+    names: tuple[str, ...] = ()
+    """For two outcomes, the success and the failure. For numbers, what one and several are called."""
+
+
 @dataclass(frozen=True, eq=False)
 class Observations:
     y: Floats
@@ -33,6 +44,7 @@ class Observations:
     """The table's rows that were left out, by the reason."""
     anchor: Observations | None = None
     """The rows as they were before a drag. A prior that follows the data follows these, and so holds still."""
+    wording: Wording = field(default_factory=Wording)
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived[T](self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -10,12 +10,16 @@ from .log_likelihood import LogLikelihood
 from .trajectory import Trajectory
 
 
+def is_listed(trajectory: Trajectory) -> bool:
+    """Whether there is one parameter, and it has only listed values."""
+    forms = (component.form for component in trajectory.prior.components)
+    return len(trajectory.names) == 1 and all(isinstance(form, tuple) and isinstance(form[0], Listed) for form in forms)
+
+
 @allowing_nan
 def listed_table(trajectory: Trajectory, before: int, after: int) -> dict[str, Floats] | None:
     """The update from one number of rows to another. None unless one parameter has listed values."""
-    if len(trajectory.names) > 1 or not all(
-        isinstance(c.form, tuple) and isinstance(c.form[0], Listed) for c in trajectory.prior.components
-    ):
+    if not is_listed(trajectory):
         return None
     pair = trajectory.at([before, after])
     marginal = pair.posterior.marginals[0]

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,14 +57,27 @@ def _scale(name: str, likelihood: Likelihood) -> Alias:
     raise unknown(t"There is no parameter {quoted(name)}.", name, [*likelihood.open_spellings, "next"])
 
 
+class Question(NamedTuple):
+    interval: Interval
+    parameter: int | None = None
+    """The parameter's, or None for the next observation. The interval is on that parameter's scale in the prior."""
+    negated: bool = False
+    exceeds: int | None = None
+    """Another parameter that it is compared with, in place of the interval."""
+
+
+def bare(question: str) -> str:
+    """Without any P(…) around it."""
+    return re.sub(r"^\s*Pr?\((.*?)(?:\|\s*\w+\s*)?\)\s*$", r"\1", question).strip()
+
+
+def _not_comparable(question: str) -> InputError:
+    return InputError(t"In {quoted(question)}, compare with a number: only two categories can be compared.")
+
+
 @allowing_nan
-def answer(
-    question: str, likelihood: Likelihood, posterior: Posterior, labels: Sequence[str], future: float | None
-) -> Floats:
-    tree = syntax_tree(
-        re.sub(r"(?<![<>=!])=(?!=)", "==", re.sub(r"^\s*Pr?\((.*?)(?:\|\s*\w+\s*)?\)\s*$", r"\1", question)),
-        "question",
-    )
+def read_question(question: str, likelihood: Likelihood, labels: Sequence[str], future: float | None) -> Question:
+    tree = syntax_tree(re.sub(r"(?<![<>=!])=(?!=)", "==", bare(question)), "question")
     example = f"{write(Word(likelihood.names[0]))} > 0.5"
     refusal = InputError(t"{quoted(question)} is not a question that can be answered. Try {example} or next > 1.")
     if (
@@ -84,11 +98,10 @@ def answer(
         scales = {name: _scale(name, likelihood) for name in filter(None, names)}
         if len(names) == 2 and all(names):
             first, second = (likelihood.open.index(scales[name].base) for name in names)
-            pair = (first, second) if signs[0] in (ast.Gt, ast.GtE) else (second, first)
-            found = posterior.exceeds(*pair) if signs[0] in _MIRRORED and first != second else None
-            if found is None:
-                raise InputError(t"In {quoted(question)}, compare with a number: only two categories can be compared.")
-            return found
+            if signs[0] not in _MIRRORED or first == second:
+                raise _not_comparable(question)
+            larger, smaller = (first, second) if signs[0] in (ast.Gt, ast.GtE) else (second, first)
+            return Question(Interval(), larger, exceeds=smaller)
 
     labels = labels or (COIN if likelihood.family.values.upper == 1 and likelihood.family.discrete else ())
     outcomes = labels if about_next and future in (None, 1) else ()
@@ -100,10 +113,22 @@ def answer(
     if interval.lower > interval.upper:
         raise InputError(t"In {quoted(question)}, the lower end is above the upper end.")
     if about_next:
+        return Question(interval, None, ast.NotEq in signs)
+    asked = scales[names[place]]
+    index = likelihood.open.index(asked.base)
+    power = asked.power / likelihood.scales[index].power
+    return Question(interval if power == 1 else _rescaled(interval, power), index, ast.NotEq in signs)
+
+
+@allowing_nan
+def answer(
+    question: str, likelihood: Likelihood, posterior: Posterior, labels: Sequence[str], future: float | None
+) -> Floats:
+    interval, index, negated, smaller = read_question(question, likelihood, labels, future)
+    if index is None:
         found = posterior.next_probability(interval, trials_ahead(likelihood, future))
-    else:
-        asked = scales[names[place]]
-        index = likelihood.open.index(asked.base)
-        power = asked.power / likelihood.scales[index].power
-        found = posterior.probability(index, interval if power == 1 else _rescaled(interval, power))
-    return 1 - found if ast.NotEq in signs else found
+    elif smaller is None:
+        found = posterior.probability(index, interval)
+    elif (found := posterior.exceeds(index, smaller)) is None:
+        raise _not_comparable(question)
+    return 1 - found if negated else found

@@ -314,7 +314,18 @@ def number(node: Node, what: Text) -> float:
     return node
 
 
+def _spelt_out(call: Call) -> tuple[float, ...]:
+    """range(first, last, step), with both ends in it."""
+    given = {"step": 1.0} | bind(call, ["first", "last", "step"])
+    first, last, step = (number(given.get(name, ()), name) for name in ("first", "last", "step"))
+    if not (step > 0 and 0 <= (last - first) / step < limits.RANGE_VALUES):
+        raise InputError(t"A range goes up in steps above 0, and holds at most {limits.RANGE_VALUES:,} values.")
+    return tuple(float(f"{first + index * step:.14g}") for index in range(int((last - first) / step + 1e-9) + 1))
+
+
 def numbers(node: Node, what: Text) -> tuple[float, ...]:
+    if isinstance(node, Call) and node.name == "range":
+        return _spelt_out(node)
     if not isinstance(node, tuple) or not node:
         raise InputError(t"{what} must be a list of numbers in square brackets, not {quoted(write(node))}.")
     for item in node:

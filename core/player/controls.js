@@ -113,7 +113,6 @@ export class Controls {
         if (action !== "add" || value !== undefined) return button(title, () => send(action, value), label);
         const entry = element("input", {
           type: "text",
-          inputmode: hint ? "text" : "decimal",
           placeholder: hint ?? say("value"),
           "aria-label": title,
         });

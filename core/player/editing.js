@@ -47,6 +47,7 @@ export class Editor {
     /** @type {Settings["sketch"]} */
     this.sketch = undefined;
     this.drawing = false;
+    this.hint = "";
     this.chosen = 0;
     /** @type {{name: string, x: number} | null} */
     this.dragged = null;
@@ -87,15 +88,19 @@ export class Editor {
   }
 
   /** @param {Stage} stage @param {Scene} scene @param {Settings} settings */
-  load(stage, scene, { sketch, plotting, cost = 0 }) {
+  load(stage, scene, { sketch, plotting, session, hint = "", cost = 0 }) {
+    // Without a server there is nobody to answer a drag.
+    const handles = session ? scene.handles : [];
+    this.hint = hint;
     this.patience = Math.max(QUICKEST_MS, 20 + 2 * cost);
     this.plotter.pad.hidden = !plotting;
     if (this.root.parentNode !== stage.root) stage.root.append(this.root);
     this.stage = stage;
-    while (this.knobs.length > scene.handles.length) this.knobs.pop()?.[0].remove();
-    this.knobs = scene.handles.map((handle, i) => [this.knobs[i]?.[0] ?? this.root.appendChild(this.knob(i)), handle]);
-    for (const [knob, { name, x }] of this.knobs) {
-      const [label, title] = HANDLE_WORDS[name]();
+    while (this.knobs.length > handles.length) this.knobs.pop()?.[0].remove();
+    this.knobs = handles.map((handle, i) => [this.knobs[i]?.[0] ?? this.root.appendChild(this.knob(i)), handle]);
+    for (const [knob, { name, x, label: given }] of this.knobs) {
+      const [label, title] = given ? [given, given] : HANDLE_WORDS[name]();
+      knob.classList.toggle("np-end", Boolean(given));
       knob.setAttribute("aria-label", label);
       knob.setAttribute("aria-valuenow", x.toPrecision(4));
       knob.title = title;
@@ -232,7 +237,21 @@ export class Editor {
       this.stage.held[1] = [0, top];
     const colour = this.stage.theme.colour("prior");
     const belief = this.stage.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
-    if (this.knobs.length && step > 1 && belief?.x && belief.y) {
+    const priors = this.knobs.filter(([, { label }]) => !label);
+    if (this.hint && resting) {
+      const [x, y] = [frame.left + 8, frame.top + 10];
+      out.labels.unshift({
+        key: "hint",
+        text: this.hint,
+        x,
+        y,
+        align: 0,
+        colour: this.stage.theme.colour("quiet"),
+        opacity: 1,
+        small: true,
+      });
+    }
+    if (priors.length && step > 1 && belief?.x && belief.y) {
       const ys = at(belief.y, 0);
       const points = Array.from(at(belief.x, 0)).flatMap((x, i) => [frame.x(x), frame.y(ys[i])]);
       out.shapes.unshift({ key: "first-prior", points, colour, opacity: 0.55, width: 1.3, dash: "3 4" });
@@ -253,11 +272,11 @@ export class Editor {
     for (const [knob, handle] of this.knobs) {
       const x = frame.x(this.dragged?.name === handle.name ? this.dragged.x : handle.x);
       knob.hidden = !(x >= frame.left - 1 && x <= frame.right + 1);
-      knob.classList.toggle("np-distant", step > 1 && Boolean(belief));
+      knob.classList.toggle("np-distant", step > 1 && Boolean(belief) && !handle.label);
       knob.style.transform = `translate(${x}px, ${clamp(frame.y(handle.y), frame.top, frame.bottom)}px)`;
     }
-    if (this.knobs.length && step === 0 && resting && !this.knobs[0][0].hidden) {
-      const [{ x, y }] = this.knobs.slice(-1).map(([, handle]) => handle);
+    if (priors.length && step === 0 && resting && !this.knobs[0][0].hidden) {
+      const [{ x, y }] = priors.slice(-1).map(([, handle]) => handle);
       out.labels.push({
         key: "hint",
         text: say("drag the dots"),

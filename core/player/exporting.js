@@ -12,7 +12,13 @@ const LAST_FRAME_MS = 1200;
 /** @type {(content: Blob, ending: string) => void} */
 function download(content, ending) {
   const href = URL.createObjectURL(content);
-  element("a", { href, download: `nextprior.${ending}` }).click();
+  const title = document.querySelector(".np-story h2")?.textContent ?? "";
+  const name = title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 60);
+  element("a", { href, download: `${name || "nextprior"}.${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -60,7 +60,19 @@ function name({ key, mark, layer, moment, theme, out }, x, y, align, gutter = fa
   const colour = theme.between(layer.role, layer.becomes, layer.turned);
   // These sit in the thick of the picture.
   const small = mark.kind === "point" || (mark.kind === "text" && mark.faint);
-  out.labels.push({ key, text: `${text} ${value}`.trim(), x, y, align, colour, opacity: layer.opacity, gutter, small });
+  const term = text.replace(/^[◂▸▴▾] /, "");
+  out.labels.push({
+    key,
+    text: `${text} ${value}`.trim(),
+    term,
+    x,
+    y,
+    align,
+    colour,
+    opacity: layer.opacity,
+    gutter,
+    small,
+  });
 }
 
 /** @type {(job: Job, xs: number[], ys: number[], base: number) => void} On the prior's left, the posterior's right. */
@@ -103,7 +115,7 @@ function curve(job) {
       const inside = xs.flatMap((x, j) => (left <= x && x <= right ? [x, ys[j]] : []));
       shaded.push(left, base, left, heightAt(xs, ys, left), ...inside, right, heightAt(xs, ys, right), right, base);
     }
-    add(job, "shade", shaded, { fill: 0.2 * layer.shaded });
+    add(job, "shade", shaded, { fill: (sizeOf(job, 1) ? 0.2 : 0.38) * layer.shaded });
   }
   stroke(job, points);
   nameBeside(job, xs, ys, base);

@@ -98,6 +98,7 @@ export class Painter {
       const transform = place(start, start + wanted * share);
       return {
         text,
+        "data-term": text,
         transform,
         "font-size": theme.size * share,
         "font-family": theme.font,
@@ -127,8 +128,9 @@ export class Painter {
     this.clipped.fill(shapes.filter((shape) => !shape.free).map(attributes));
     this.free.fill(shapes.filter((shape) => shape.free).map(attributes));
     this.texts.fill(
-      labels.map(({ text, x, y, size, colour, opacity }) => ({
+      labels.map(({ text, term = text, x, y, size, colour, opacity }) => ({
         text,
+        "data-term": term,
         x: rounded(x),
         y: rounded(y + size * 0.33),
         "font-size": size,

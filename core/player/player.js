@@ -6,8 +6,10 @@ import { Editor } from "./editing.js";
 import { Guess } from "./guessing.js";
 import { Layers } from "./layers.js";
 import { say, setWords } from "./messages.js";
+import { Slides } from "./slides.js";
 import { Stage } from "./stage.js";
 import { Sweeps } from "./sweeps.js";
+import { Terms } from "./terms.js";
 import { Texts } from "./texts.js";
 import { Theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
@@ -47,11 +49,21 @@ export class Player {
       tabindex: "-1",
     };
     this.root = element("div", about, header, top, strip, this.controls.root, caption, notes, this.slots.below, spoken);
+    this.terms = new Terms(this);
+    this.terms.listen(this.root);
+    this.slides = new Slides(this);
+    this.root.prepend(this.texts.story, this.slides.root);
+    this.root.append(this.terms.root);
+    caption.before(this.texts.answer);
     this.offline = element("p", { class: "np-notes np-offline", "aria-live": "polite" });
     caption.before(this.offline);
     this.tools = new Tools(this);
     header.after(this.tools.root);
-    Object.assign(this.controls.keys, this.tools.keys);
+    const { PageUp, PageDown } = this.controls.keys;
+    Object.assign(this.controls.keys, this.tools.keys, {
+      PageUp: () => (this.slides.active ? this.slides.go(this.slides.index - 1) : PageUp()),
+      PageDown: () => (this.slides.active ? this.slides.go(this.slides.index + 1) : PageDown()),
+    });
     /** @type {Stage[]} */
     this.stages = [];
     /** @type {Scene | undefined} */
@@ -113,11 +125,18 @@ export class Player {
     [this.scene, this.sceneId, this.token] = [scene, settings.scene, settings.token];
     this.arrange(scene, new Theme(palette, this.root));
     this.texts.load(scene);
-    this.controls.offer(settings.actions, this.send);
+    this.controls.offer(settings.actions, (action, value) => {
+      // An observation goes after the step on screen, which the server may not have heard of yet.
+      const shown = this.scene?.rows[Math.ceil(timeline.target)] ?? 0;
+      if (shown !== this.reported) this.send("step", shown);
+      this.reported = shown;
+      this.send(action, value);
+    });
     this.editor.load(this.stages[0], scene, settings);
     this.guess.load(this.stages[0]);
     this.layers.load(scene, fresh ? settings.hidden : undefined);
     this.tools.load(settings, fresh);
+    this.slides.load(settings, fresh);
     this.root.classList.toggle("np-still", !settings.token && !settings.alone);
     if (swept) for (const stage of this.stages) stage.morph = null;
     this.draw(performance.now());
@@ -234,6 +253,7 @@ export class Player {
     cancelAnimationFrame(this.request);
     this.request = 0;
     if (!this.scene) return;
+    this.slides.watch();
     timeline.advance(now);
     if (this.picture && timeline.position !== this.picture.at) {
       this.picture = undefined;
@@ -246,14 +266,14 @@ export class Player {
     const settling = this.stages.map((stage, i) =>
       stage.draw(stage.panel.slot === "below" ? played : moment, now, (frame, out) => {
         if (i) return;
-        editor.draw(frame, out, timeline.step, moment.whole);
+        if (!this.slides.active) editor.draw(frame, out, timeline.step, moment.whole);
         this.guess.draw(frame, out);
       }),
     );
     // Without beats, words change halfway, when the picture is nearer to the next step.
     const worded = !this.picture && moment.beat < 0 ? Math.round(timeline.position) : step;
     this.texts.show(scene, moment, worded, this.glancing);
-    this.texts.conceal(this.layers.hidden);
+    this.texts.conceal(this.layers.hidden, timeline.guessing && timeline.step < timeline.last);
     this.controls.show(this.locked, at(scene.headlines, step));
     const { row } = this;
     if (this.root.dataset.step !== String(row)) this.root.dataset.step = String(row);

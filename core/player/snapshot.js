@@ -10,7 +10,8 @@ import { svgElement } from "./util.js";
  */
 
 const MARGIN = 16;
-const LEFT_OUT = ".np-controls, .np-tools, .np-editor, .np-spoken, .np-beats, .np-coming, defs, clipPath, .draglayer";
+const LEFT_OUT =
+  ".np-controls, .np-tools, .np-editor, .np-spoken, .np-beats, .np-coming, .np-term, .np-ways, defs, clipPath, .draglayer";
 
 /** @type {(node: Element, origin: DOMRect) => Omit<Item, "matrix"> & {matrix: DOMMatrix}} */
 function styled(node, origin) {

@@ -10,6 +10,10 @@ const SEEN = 40;
 
 export class Texts {
   constructor() {
+    this.title = element("h2");
+    this.tale = element("p");
+    this.story = element("div", { class: "np-story" }, this.title, this.tale);
+    this.answer = element("p", { class: "np-answer" });
     this.headline = element("strong");
     this.equation = element("span", { class: "np-equation" });
     this.beats = element("ol", { class: "np-beats", "aria-hidden": "true" });
@@ -37,28 +41,48 @@ export class Texts {
       return made;
     };
     [this.cells, this.bars, this.shown] = [[], [], ""];
-    this.equation.replaceChildren(...scene.equation.map(({ role, texts }) => cell("span", role, texts[0])));
-    const heads = scene.columns.map((name) => element("th", { scope: "col" }, name));
+    /** @type {(made: HTMLElement, label: string) => HTMLElement} */
+    const explained = (made, label) => {
+      if (Object.hasOwn(scene.terms, label)) Object.assign(made, { tabIndex: 0 }).dataset.term = label;
+      return made;
+    };
+    setText(this.title, scene.title);
+    setText(this.tale, scene.story);
+    [this.story.hidden, this.title.hidden] = [!scene.title && !scene.story, !scene.title];
+    this.equation.replaceChildren(
+      ...scene.equation.map(({ role, texts, label }) => explained(cell("span", role, texts[0]), label)),
+    );
+    // Sized for the longest step, so that nothing moves as it plays.
+    const longest = (/** @type {string[]} */ texts) => Math.max(...texts.map(({ length }) => length));
+    const letters = scene.equation.reduce(
+      (sum, { texts }) => sum + longest(texts[0]) + 1,
+      longest(scene.headlines) + 3,
+    );
+    this.header.style.setProperty("--letters", String(letters));
+    const heads = scene.columns.map((name) => explained(element("th", { scope: "col" }, name), name));
     const rows = scene.readout.map(({ role, texts, label, bar }) => {
-      const head = element("th", { scope: "row" }, label);
+      const head = explained(element("th", { scope: "row" }, label), label);
       if (bar) this.bars.push([head.appendChild(element("i", { style: `background: var(--${role})` })), bar]);
       const cells = texts.map((column) => cell("td", role, column));
       if (cells.length === 1 && heads.length) cells[0].setAttribute("colspan", String(heads.length));
       const long = texts.some((column) => column[column.length - 1].length > 11 || column[0].length > 11);
       return element("tr", long ? { class: "np-long" } : {}, head, ...cells);
     });
-    this.table.className = heads.length ? "np-columns" : "np-list";
+    this.table.className = heads.length > 3 ? "np-columns np-wide" : heads.length ? "np-columns" : "np-list";
     this.table.replaceChildren(...(heads.length ? [element("tr", {}, element("td"), ...heads)] : []), ...rows);
     this.beats.replaceChildren(...scene.beats.map((name) => element("li", {}, name)));
-    this.beats.hidden = !scene.beats.length || rows.length > 6;
+    this.beats.hidden = !scene.beats.length || rows.length > 4 || heads.length > 0;
     this.readout.hidden = !rows.length;
     this.readout.tabIndex = rows.length > 8 ? 0 : -1;
     this.strip.hidden = !scene.tokens.length && (!scene.beats.length || scene.rows.length > 1);
     setText(this.notes, scene.notes.join(" "));
   }
 
-  /** @param {Set<string>} layers Those switched off, whose numbers would give them away. */
-  conceal(layers) {
+  /** @param {Set<string>} layers Those switched off, whose numbers would give them away. @param {boolean} guessing */
+  conceal(layers, guessing) {
+    // The notes and the answer draw on all the data.
+    this.notes.classList.toggle("np-concealed", guessing);
+    this.answer.classList.toggle("np-concealed", layers.has("posterior"));
     for (const [cell] of this.cells) cell.classList.toggle("np-concealed", layers.has(cell.dataset.layer ?? ""));
     this.caption.classList.toggle("np-concealed", layers.has("MLE") || layers.has("MAP"));
   }
@@ -88,6 +112,8 @@ export class Texts {
       setText(this.headline, at(scene.headlines, landed));
       for (const [node, texts] of this.cells)
         setText(node, at(texts, node.parentNode === this.equation ? landed : step));
+      const ended = Boolean(scene.answer) && step === scene.rows.length - 1;
+      setText(this.answer, ended ? scene.answer : "");
       setText(this.caption, scene.captions.length ? at(scene.captions, step) : "");
       if (!keepStrip) this.fillStrip(scene, landed);
       for (const [i, beat] of [...this.beats.children].entries()) beat.classList.toggle("np-now", i === moment.beat);
@@ -124,6 +150,7 @@ export class Texts {
         equation && say("{equation}.", { equation }),
         ...values,
         this.caption.textContent,
+        this.answer.textContent,
       ].join(" "),
     );
   }

@@ -9,16 +9,18 @@
  *   shown?: Rows, opens_as?: string}} Mark
  * @typedef {{stage: any, x: Rows, y: Rows, marks: Mark[], slot: string, title: string, hover?: [string, string]}} Panel
  * @typedef {{role: string, texts: string[][], label: string, bar?: Rows}} Line
- * @typedef {{name: string, x: number, y: number}} Handle
+ * @typedef {{name: string, x: number, y: number, label: string}} Handle
  * @typedef {{rows: number[], panels: Panel[], headlines: string[], equation: Line[], captions: string[],
  *   readout: Line[], columns: string[], tokens: string[], token_kinds: number[], beats: string[],
- *   handles: Handle[], notes: string[]}} Scene
+ *   handles: Handle[], notes: string[], title: string, story: string, answer: string,
+ *   terms: Record<string, [string, string, string]>}} Scene
  *
  * @typedef {{label: string, title: string, action: string, value?: number, hint?: string}} Action A button of the page's own.
  * @typedef {{scene: string, token: number, row: number, motion: string, actions: Action[],
  *   hidden?: string[], guessing?: boolean, session?: string, confirmed?: Record<string, number>,
  *   words?: Record<string, string>,
- *   plotting?: boolean, alone?: boolean, sweeps?: boolean, cost?: number, sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
+ *   plotting?: boolean, alone?: boolean, sweeps?: boolean, hint?: string,
+ *   slides?: import("./slides.js").Slide[], slide?: number, cost?: number, sketch?: {x: number[], y: number[]}}} Settings What the page adds to a scene.
  * @typedef {(action: string, value?: unknown) => void} Send
  *
  * @typedef {{step: number, before: number, handover: number, land: number, flow: number, whole: boolean,
@@ -33,7 +35,7 @@
  *   fill?: number, symbol?: string, size?: number, free?: boolean}} Shape
  *   A path through points, split at NaN, or a symbol at each. Unless `free` it is clipped to the axes.
  * @typedef {{key: string, text: string, x: number, y: number, align: number, colour: string, opacity: number,
- *   gutter?: boolean, small?: boolean}} Label `align` runs from 0, starting at x, to 1, ending there.
+ *   term?: string, gutter?: boolean, small?: boolean}} Label `align` runs from 0, starting at x, to 1, ending there.
  * @typedef {{shapes: Shape[], labels: Label[]}} Drawing
  */
 export {};

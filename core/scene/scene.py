@@ -39,6 +39,8 @@ class Handle:
     name: str
     x: float
     y: float
+    label: str = ""
+    """Without one it is one of the prior's quantiles, which the player names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,12 @@ class Scene:
     """The names of a step's three beats. Without them everything just glides."""
     handles: Sequence[Handle] = ()
     notes: Sequence[str] = ()
+    title: str = ""
+    story: str = ""
+    answer: str = ""
+    """To the title's question, shown at the last step."""
+    terms: Mapping[str, Sequence[str]] = frozendict()
+    """For a label: its full name, what it is, and what it is here. The player puts its number for {value}."""
 
     def step_of(self, row: int) -> int:
         """The last step that has taken in no more than so many rows."""

@@ -15,7 +15,8 @@ from ..errors import InputError, listed
 from ..inference.regression.trajectory import RegressionTrajectory
 from ..inference.trajectory import Trajectory
 from ..models import model_of
-from .settings import ARRANGEMENT, READING, SELECTION, Settings
+from .settings import ARRANGEMENT, READING, SELECTION, WORDING, Settings
+from .story import wording
 
 
 class WrongPageError(InputError):
@@ -60,7 +61,12 @@ def table(settings: Settings) -> Table | None:
 
 
 def data_key(settings: Settings) -> Hashable:
-    return settings.likelihood, source_key(settings), settings.anchor, *map(settings.text, (*SELECTION, *ARRANGEMENT))
+    return (
+        settings.likelihood,
+        source_key(settings),
+        settings.anchor,
+        *map(settings.text, (*SELECTION, *ARRANGEMENT, *WORDING)),
+    )
 
 
 def selection(settings: Settings) -> Selection:
@@ -82,7 +88,8 @@ def observations(settings: Settings) -> tuple[Likelihood, Observations]:
         model, found = model_of(parse_likelihood(settings.likelihood)), reading(settings)
         written = settings.source != "Upload" and as_form(settings.data)
         likelihood, data = model.load(found.table if found and not written else settings.data, selection(settings))
-        return likelihood, replace(arranged(likelihood, data, **settings.pick(*ARRANGEMENT)), anchor=settings.anchor)
+        data = arranged(likelihood, data, **settings.pick(*ARRANGEMENT))
+        return likelihood, replace(data, anchor=settings.anchor, wording=wording(settings))
 
     return settings.memo("observations", data_key(settings), observe)
 
@@ -98,7 +105,7 @@ def likelihood(settings: Settings) -> Likelihood | None:
 
 def key(settings: Settings, *names: str) -> Hashable:
     """Changes whenever the analysis or one of the named settings does."""
-    return data_key(settings), settings.source, *settings.pick("prior", "omitted", *names).items()
+    return data_key(settings), settings.source, *settings.pick("prior", "omitted", "title", "caption", *names).items()
 
 
 def trajectory(settings: Settings, prior: str | None = None) -> Trajectory:

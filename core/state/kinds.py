@@ -86,12 +86,13 @@ class Number[D: float | None](Setting[float | D]):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Count(Setting[int]):
     default: int = 1
+    least: int = 0
     most: int = 2**32 - 1
     step: int = 1
 
     def read(self, text: str) -> int:
         value = number(parse(text, self.name), self.name) if text else self.default
-        if not 0 <= value <= self.most or value != int(value):
+        if not self.least <= value <= self.most or value != int(value):
             shown = show(value, 15)
-            raise InputError(t"{self.name} must be a whole number from 0 to {self.most:,}, not {shown}.")
+            raise InputError(t"{self.name} must be a whole number from {self.least:,} to {self.most:,}, not {shown}.")
         return int(value)

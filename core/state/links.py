@@ -19,7 +19,7 @@ from ..errors import InputError
 from ..models import model_of
 from . import analysis
 from .saved import Saved
-from .settings import ARRANGEMENT, READING, SELECTION, DataSource, Settings, Upload
+from .settings import ARRANGEMENT, READING, SELECTION, STORY, DataSource, Settings, Upload
 
 _ROWS = ("data", "added", "other")
 _SHARED = (
@@ -34,6 +34,8 @@ _SHARED = (
     "player",
     "hide",
     "guess",
+    "more",
+    *STORY,
 )
 # These are repeated in the address, and kept as one on each line.
 _REPEATED = ("ask", "priors", "models", "hypotheses")

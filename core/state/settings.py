@@ -22,8 +22,10 @@ type ActionWith[T] = Callable[[Settings, T], Settings]
 SELECTION = (*CHOICES, "skip")
 READING = tuple(vars(ReadOptions()))
 ARRANGEMENT = ("added", "shuffle")
+WORDING = ("meaning", "unit", "names")
+STORY = ("title", "caption", *WORDING)
 # How the picture is being looked at. Changing these is nothing to undo.
-VIEWPOINT = ("step", "frame", "hide", "guess", "editing")
+VIEWPOINT = ("step", "frame", "hide", "guess", "editing", "more", "slide")
 _LEVELS = {"0.5": "50%", "0.8": "80%", "0.89": "89%", "0.9": "90%", "": "95%", "0.99": "99%"}
 
 
@@ -85,6 +87,13 @@ class Settings:
     ask = Words("ask")
     level = Number("level", t"Interval's level", default=0.95, titles=_LEVELS)
     future = Number("future", default=None)
+    title = Words("title", t"Question or title")
+    caption = Words("caption", t"Caption", many_lines=True)
+    meaning = Words("meaning", t"What is learnt, in words", hint=t"deaths per corps per year")
+    unit = Words("unit", t"Its unit", hint=t"mm")
+    names = Words("names", t"What the observations are called", hint=t"water, land; or death, deaths")
+    more = Flag("more", t"More options")
+    slide = Words("slide")
     step = Place("step")
     frame = Place("frame")
     hide = Words("hide")

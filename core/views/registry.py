@@ -14,7 +14,8 @@ from .update.view import UPDATE
 from .view import Page
 
 _PAGES = (
-    Page("update", t"Update", {"": UPDATE}, more=("ask", "future")),
+    Page("update", t"Update", {"": UPDATE}, more=("future", "slide")),
+    Page("start", t"Start", {"": UPDATE}, scope="start", more=("future", "slide")),
     Page(
         "predict",
         t"Predict",

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any, Literal
 
 from ..data.writing import cells
+from ..decks.tour import OPENING
 from ..scene.scene import Scene
 from ..state import analysis, links
 from ..state.kinds import Setting
 from ..state.saved import Saved
 from ..state.settings import READING, VIEWPOINT, Action, ActionWith, Settings, Upload
 from ..text.messages import Text
-
-OPENING = frozendict(likelihood="bernoulli", prior="beta(2,2)", data="simulate(p=0.7,n=50,seed=1)")
+from .telling import told
 
 type Tries = Sequence[tuple[Text, Mapping[str, str]]]
 """Each button's words, and the settings that it makes."""
@@ -55,6 +55,8 @@ class View:
     player: Callable[[Settings], PlayerControls] = lambda _: PlayerControls([UNDO])
     position: Literal["step", "frame"] = "step"
     """The setting that holds the player's place: `step` counts rows of data."""
+    answers: bool = False
+    """Whether it ends on the answer to the story's question."""
     glances: bool = False
     """Whether a step's upper panels and words need no steps but the first and the one before."""
     about_data: Callable[[Settings], bool] = lambda _: True
@@ -125,13 +127,14 @@ class Page:
         return settings.but(**{self.chooser: name}, frame=None).at(settings.step)
 
     def scene(self, settings: Settings) -> Scene:
-        return self.view(settings).scene(settings)
+        view = self.view(settings)
+        return told(view.scene(settings), settings, view.answers)
 
     def opened(self, given: Mapping[str, str], upload: Upload | None = None, over: Settings | None = None) -> Settings:
         """From an address. What `over` has set aside stays."""
         earlier = over or Settings(frozendict(), "regression" if self.scope == "regression" else "update")
         if self.is_lesson:
-            known = {*self.opening, *self.names, *VIEWPOINT, "player"}
+            known = {*self.opening, *self.names, *VIEWPOINT, "player", "title", "caption"}
             texts = {name: text for name, text in given.items() if name in known}
             settings = replace(earlier, texts=frozendict(self.opening)).but(**texts)
         else:
@@ -150,7 +153,7 @@ class Page:
         """Writes the saved file. It does not touch the memo, so another thread can call it."""
         address = self.link(settings)[0]
         texts = address | settings.pick(*filter(None, address.get("omitted", "").split(",")))
-        texts = {name: text for name, text in texts.items() if name not in ("omitted", "kept", "player")}
+        texts = {name: text for name, text in texts.items() if name not in ("omitted", "kept", "player", "slide")}
         if settings.source != "Upload" or not (upload := settings.upload):
             return Saved(self.name, texts).write
         texts = {name: text for name, text in texts.items() if name not in (*READING, "data")}

@@ -26,6 +26,8 @@ class Visit:
         """The moves of one `gesture` are undone together."""
         before = self.settings if gesture else replace(self.settings, anchor=None)
         after = action(before)
+        if after.substance != before.substance:
+            before, after = before.without("slide"), after.without("slide")
         view = self.page.view(after)
         after = view.prepare(after if gesture else view.follow(before, after))
         self.settings, self.history = after, self.history.after(before, after, gesture)
@@ -52,6 +54,8 @@ class Visit:
             self.undo()
         elif event in ("step", "share"):
             self.settings = self.settings.but(**{self.view.position: int(value) or None})
+        elif event == "slide":
+            self.settings = self.settings.but(slide=None if value is None else int(value))
         elif event == "layers":
             hidden = ",".join(map(str, value["hidden"]))[:300]
             self.settings = self.settings.but(hide=hidden, guess=bool(value["guessing"]))

@@ -8,7 +8,7 @@ import streamlit as st
 from core import InputError, limits
 from core.assumptions import Likelihood
 from core.data import outcomes
-from core.data.arrangement import added_words
+from core.data.arrangement import added_words, placed
 from core.data.doubts import NONE
 from core.data.gallery import examples
 from core.data.selection import used_columns
@@ -91,7 +91,7 @@ def _example(settings: Settings) -> None:
     )
     if chosen:
         made_up = [t"Made-up teaching data."] if chosen.made_up else []
-        caption(" ".join(map(say, (chosen.story, *made_up, chosen.credit))))
+        caption(" ".join(map(say, (*made_up, chosen.credit))))
 
 
 def _sides(settings: Settings, observed: Column) -> None:
@@ -164,7 +164,7 @@ def _added(settings: Settings) -> None:
         data, words = analysis.observations(settings)[1], added_words(settings.added)
         shown = [
             word.strip('"') if word[0] == '"' or not data.labels else data.labels[int(float(word))]
-            for word in words[-_ADDED_SHOWN:]
+            for word, _ in map(placed, words[-_ADDED_SHOWN:])
         ]
         count, values = len(words), " ".join(["…", *shown] if len(words) > len(shown) else shown)
         caption(

@@ -52,7 +52,16 @@ def control(settings: Settings, setting: Setting, in_toolbar: bool = False) -> N
         case Words(many_lines=True):
             bound(st.text_area, label, key, text, change, height=90)
         case _:
-            bound(st.text_input, label, key, text, change, placeholder=setting.hint, width=190, **bare)
+            bound(
+                st.text_input,
+                label,
+                key,
+                text,
+                change,
+                placeholder=setting.hint,
+                width=190 if in_toolbar else "stretch",
+                **bare,
+            )
 
 
 def controls(settings: Settings, offered: Sequence[Setting]) -> None:

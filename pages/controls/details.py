@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core import Trajectory, limits, table
+from core import Trajectory, table
 from core.data.selection import CHOICES
 from core.inference.formulas import update_formula
 from core.inference.listed_table import listed_table
+from core.inference.questions import bare
 from core.inference.reasons import why_missing
 from core.inference.report import as_csv
 from core.inference.trajectory import animation_steps
 from core.notation import Word, write
 from core.state import analysis
+from core.state.actions.questions import questions
 from core.state.settings import ARRANGEMENT, READING, Settings
 from core.text.digits import show_chance
 from core.text.messages import Plural, Text, say
@@ -28,10 +30,6 @@ from ..host.session import callback, sets
 from .data_preview import data_preview
 from .inputs import bound, caption, plain
 from .problems import explained
-
-
-def questions(settings: Settings) -> list[str]:
-    return [line.strip() for line in settings.ask.splitlines() if line.strip()]
 
 
 def _this_step(settings: Settings) -> tuple[Trajectory, int, int]:
@@ -64,7 +62,8 @@ def _formula(settings: Settings) -> None:
 def _steps(settings: Settings) -> None:
     start, level = analysis.trajectory(settings), display(settings).level
     trajectory = start.at(animation_steps(start.data.rows))
-    columns = settings.memo("table", (analysis.key(settings), level), lambda: table(trajectory, level))
+    asked = partial(table, trajectory, level, questions(settings), settings.future)
+    columns = settings.memo("table", analysis.key(settings, "level", "ask", "future"), asked)
     st.download_button(
         say(t"Download as CSV"),
         lambda: as_csv(columns).encode("utf-8-sig"),
@@ -113,12 +112,12 @@ def _ask(settings: Settings) -> None:
         )
     rows = sorted({0, row, trajectory.data.rows})
     moments = trajectory.at(rows)
-    for question in questions(settings)[: limits.QUESTIONS]:
+    for question in questions(settings):
         with explained(settings), st.container(horizontal=True):
             for step, chance in enumerate(moments.ask(question, settings.future).tolist()):
                 reason = why_missing(moments, "answer", "", step) if np.isnan(chance) else ""
                 st.metric(
-                    plain(_asked(question, rows[step], rows[-1])),
+                    plain(_asked(bare(question), rows[step], rows[-1])),
                     show_chance(float(chance), 4),
                     delta_description=say(t"No answer: {reason}.") if reason else None,
                 )

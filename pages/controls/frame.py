@@ -7,6 +7,7 @@ import streamlit as st
 
 from core import InputError
 from core.state.kinds import Setting
+from core.state.settings import Settings
 from core.text.messages import say
 from core.views.visit import Visit
 
@@ -31,6 +32,10 @@ def _chooser(visit: Visit) -> None:
 
 def toolbar(visit: Visit) -> None:
     offered: Sequence[Setting] = visit.view.controls(visit.settings)
+    if not offered and len(visit.page.views) == 1:
+        # Something holds its place, so that the player is not mounted anew when the toolbar comes.
+        st.empty()
+        return
     with row():
         if len(visit.page.views) > 1:
             _chooser(visit)
@@ -80,7 +85,7 @@ def lesson(visit: Visit, tools: Callable[[], None] | None = None) -> None:
     """A lesson's controls are in the sidebar. `tools` adds to the toolbar."""
     page, view = visit.page, visit.view
     # On a phone the sidebar starts closed.
-    st.container(key="on-phones").markdown(say(t"**{page.title}.** {view.watch} Things to try are under »."))
+    st.container(key="on-phones").markdown(say(t"**{page.title}.** {view.watch} Things to try are in the menu."))
     with row():
         _chooser(visit) if len(page.views) > 1 else st.markdown(f"**{say(view.title)}**")
         if tools:
@@ -93,5 +98,5 @@ def lesson(visit: Visit, tools: Callable[[], None] | None = None) -> None:
         st.header(say(t"Try this"), anchor=False)
         try_buttons(view.tries, width="stretch")
         st.header(say(t"Set up"), anchor=False)
-        controls(visit.settings, view.controls(visit.settings))
+        controls(visit.settings, [*view.controls(visit.settings), Settings.more])
     show_refusal()

@@ -31,6 +31,11 @@ def caption(text: Text) -> None:
     st.caption(plain(text))
 
 
+def unfolded() -> bool:
+    """Whether the controls that few people change are on show."""
+    return session().visit.settings.more
+
+
 def show_refusal() -> None:
     if message := session().refusal:
         session().refusal = ""

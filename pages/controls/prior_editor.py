@@ -1,5 +1,6 @@
 """Sliders and menus that write one parameter's prior."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,15 +12,15 @@ from core import InputError, limits
 from core.assumptions import Likelihood
 from core.assumptions.arguments import given_arguments, in_own_terms
 from core.assumptions.prior import DIRICHLET
-from core.data.reader import read_typed
+from core.data.reader import read_number, read_typed
 from core.errors import quoted
 from core.families import FAMILIES, Alias, Parameter
 from core.inference.starting_points import offered, plausible, round_within, starting_form
 from core.notation import Call, Node, WeightedSum, as_call, bind, numbers, write
-from core.text.messages import Text
+from core.text.messages import Text, say
 
 from .belief_form import belief_form
-from .inputs import bound, button, caption, menu, number, plain, slider_with_entry
+from .inputs import bound, button, caption, menu, number, plain, slider_with_entry, unfolded
 
 type Change = Callable[[Node], None]
 EXPLAINED = {
@@ -89,12 +90,16 @@ def family_sliders(call: Call, key: str, change: Change) -> None:
 
 def _list_entry(label: Text, key: str, node: Node, change: Change) -> None:
     def typed(text: str) -> None:
+        if ends := re.fullmatch(r"\s*(\S+) to (\S+)(?: by (\S+))?\s*", text):
+            change(numbers(Call("range", tuple(read_number(end) for end in ends.groups() if end)), label))
+            return
         column = read_typed(text).table.columns[0]
         if column.doubt or not len(column.numbers) or np.isnan(column.numbers).any():
             raise InputError(t"{quoted(text)} must be numbers with spaces between them.")
         change(tuple(column.numbers.tolist()))
 
-    bound(st.text_input, label, key, " ".join(map(write, node)) if isinstance(node, tuple) else "", typed)
+    text = " ".join(map(write, numbers(node, label))) if node else ""
+    bound(st.text_input, label, key, text, typed, help=say(t"With spaces between them, or as a range: 0 to 1 by 0.1"))
 
 
 def _listed(call: Call, key: str, change: Change) -> None:
@@ -225,7 +230,7 @@ def edit_prior(editor: Editor, node: Node, change: Change, part: bool = False) -
         )
     elif call.name in FAMILIES:
         family_sliders(call, editor.key, change_inner)
-        if not part:
+        if not part and (ends or unfolded()):
             caption(FAMILIES[call.name].convention)
             with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 belief_form(editor.likelihood, editor.scale, FAMILIES[call.name], editor.key, change_inner)

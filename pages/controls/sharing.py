@@ -2,6 +2,7 @@
 
 import html
 import io
+import re
 from functools import partial
 from urllib.parse import urlencode, urlsplit
 
@@ -13,6 +14,7 @@ from core.pacing import budgeted
 from core.scene.standalone import standalone
 from core.state import links
 from core.state.saved import Saved
+from core.state.story import story
 from core.text.messages import say
 from core.views.registry import PAGES, open_file
 from core.views.view import layers
@@ -75,7 +77,9 @@ def _dialog(visit: Visit, scene: bytes, row: int) -> None:
     # What a room collected is shared as an analysis.
     page = PAGES.get(visit.page.name, PAGES["update"])
     address = page.link(visit.settings)[0]
-    query = {name: values for name, values in links.as_query(address).items() if name not in ("player", "kept")}
+    query = {
+        name: values for name, values in links.as_query(address).items() if name not in ("player", "kept", "slide")
+    }
     link = link_to(page.name, query)
     code, rest = st.columns([2, 3], gap="medium")
     with code:
@@ -95,11 +99,13 @@ def _dialog(visit: Visit, scene: bytes, row: int) -> None:
             None,
         )
         with st.container(horizontal=True):
-            offline = partial(standalone, scene, say(page.title), row, **layers(visit.settings))
+            title = story(visit.settings)["title"]
+            name = re.sub(r"\W+", "-", title.lower()).strip("-")[:60]
+            offline = partial(standalone, scene, title or say(page.title), row, **layers(visit.settings))
             st.download_button(
                 say(t"Offline player"),
                 offline,
-                "nextprior.html",
+                f"{name or 'nextprior'}.html",
                 "text/html",
                 on_click="ignore",
                 icon=":material/wifi_off:",
@@ -107,7 +113,7 @@ def _dialog(visit: Visit, scene: bytes, row: int) -> None:
             st.download_button(
                 say(t"Save the analysis"),
                 page.saver(visit.settings),
-                "analysis.json",
+                f"{name or 'analysis'}.json",
                 "application/json",
                 on_click="ignore",
                 icon=":material/save:",

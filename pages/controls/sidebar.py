@@ -1,6 +1,8 @@
 """The likelihood, the prior and the data: the same three controls on every page."""
 
+import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -10,9 +12,11 @@ from core.state import analysis
 from core.state.actions.data import write_data
 from core.state.kinds import Setting
 from core.state.settings import Settings
+from core.state.story import story
+from core.text.glossary import glossary
 from core.text.messages import say
 
-from ..host.session import callback, sends, sets
+from ..host.session import callback, sends, session, sets
 from .data_controls import data_controls
 from .declared import controls
 from .inputs import bound, show_refusal
@@ -33,6 +37,15 @@ def _notation(settings: Settings) -> None:
             bound(st.text_input, t"data", "text/data", settings.data, sends(write_data))
 
 
+def _words(settings: Settings) -> None:
+    drawer = st.expander(say(t"Title and wording"), icon=":material/title:", key="story", on_change=callback())
+    if drawer.open:
+        with drawer:
+            controls(
+                settings, [replace(getattr(Settings, name), default=text) for name, text in story(settings).items()]
+            )
+
+
 def sidebar(
     settings: Settings,
     prior: Callable[[], None] | None = None,
@@ -40,11 +53,11 @@ def sidebar(
     model: Callable[[], None] | None = None,
 ) -> None:
     """A page may put its own controls in the likelihood's or the prior's place, or after the data's."""
-    likelihood = analysis.likelihood(settings)
+    likelihood, terms = analysis.likelihood(settings), glossary()
     with st.sidebar:
-        st.header(say(t"1 · Likelihood"), anchor=False)
+        st.header(say(t"1 · Likelihood"), anchor=False, help=say(terms["likelihood"].sentence))
         (model or partial(likelihood_controls, settings))()
-        st.header(say(t"2 · Prior"), anchor=False)
+        st.header(say(t"2 · Prior"), anchor=False, help=say(terms["prior"].sentence))
         with st.container(key="prior"):
             if prior:
                 prior()
@@ -54,5 +67,10 @@ def sidebar(
         with st.container(key="data"):
             data_controls(settings, likelihood)
             controls(settings, more_data)
-        _notation(settings)
+        controls(settings, [Settings.more])
+        if settings.more:
+            _words(settings)
+        # Without a picture, the notation may be what needs mending.
+        if settings.more or session().cost == math.inf:
+            _notation(settings)
     show_refusal()

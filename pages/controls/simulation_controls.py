@@ -23,7 +23,7 @@ from core.state.actions.regression import (
 from core.state.settings import Settings
 
 from ..host.session import sets
-from .inputs import bound, menu, number, plain, slider_with_entry
+from .inputs import bound, menu, number, plain, slider_with_entry, unfolded
 from .prior_editor import Change, family_sliders
 from .regression_controls import curve_controls
 
@@ -66,7 +66,7 @@ def simulation_controls(settings: Settings, likelihood: Likelihood) -> None:
     else:
         _true_values(likelihood, call, change)
     with st.container(horizontal=True, wrap=False):
-        for label, name, value, step in ((t"Observations", "n", n, 10), (t"Seed", "seed", seed, 1)):
+        for label, name, value, step in ((t"Observations", "n", n, 10), (t"Seed", "seed", seed, 1))[: 1 + unfolded()]:
             number(
                 label,
                 f"simulate/{name}",
@@ -106,7 +106,7 @@ def simulation_controls(settings: Settings, likelihood: Likelihood) -> None:
         and family.values.upper <= values.upper
         and family.discrete == values.whole
     }
-    if len(others) > 1 and not likelihood.has_labels and not from_a_curve:
+    if (unfolded() or call.arguments) and len(others) > 1 and not likelihood.has_labels and not from_a_curve:
         source = call.arguments[0].name if call.arguments and isinstance(call.arguments[0], Call) else ""
         if call.arguments and isinstance(call.arguments[0], WeightedSum):
             source, others["mixture"] = "mixture", t"A mixture (see Notation)"

@@ -59,8 +59,11 @@ def enter(page: Page) -> Visit:
     tab, item = session(), f"data-{page.scope}"
     given = links.from_query((name, text) for name, texts in _query().items() for text in texts)
     visit, opened = tab.visits.get(page.scope), st.session_state.pop("opening", None)
-    if not (visit or opened or given) and tab.page and page.name in PAGES:
+    if not (visit or opened or given) and tab.page and page.name in PAGES.keys() - {"start"}:
         given = _left_behind(page.scope)
+    # The tour greets a bare address, and is what the Start page is for.
+    if not (given or opened) and ((page.name == "update" and not tab.page) or page.name == "start" != tab.page):
+        opened = page.opened({"slide": "0"})
     # A widget's message can carry an address older than the one just written.
     navigated = given and given != tab.addresses.get(page.scope) and not (tab.touched or tab.wish)
     if opened or not visit or navigated:

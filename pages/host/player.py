@@ -21,10 +21,12 @@ from core.scene.scene import Scene
 from core.scene.standalone import PLAYER_FOLDER
 from core.scene.wire import encode, with_settings
 from core.state import analysis
+from core.state.actions.data import change_source
 from core.state.memo import SharedMemo
 from core.state.settings import Settings
 from core.text.messages import say
 from core.text.player_words import player_words
+from core.views.registry import PAGES
 from core.views.view import Button, layers
 from core.views.visit import GESTURES, Visit
 
@@ -42,6 +44,7 @@ _PLAYER = {
     "version": f"{plotly.__version__} {zlib.crc32(b''.join(map(Path.read_bytes, _FILES)))}",
 }
 _SHARED = SharedMemo(48)
+_WAYS_ON = ("update", "examples", "bayes-rule")
 _TOKENS = itertools.count(1)
 _HOST = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
@@ -61,6 +64,15 @@ def _component() -> Callable[..., Any]:
     return streamlit.components.v2.component("player", js=_HOST, isolate_styles=False)
 
 
+def _go_on(page: str) -> None:
+    """From the end of the tour."""
+    st.session_state["switch to"] = page
+    if page == "update":
+        visit = session().visits.setdefault("update", Visit(PAGES["update"], PAGES["update"].opened({})))
+        if visit.settings.source == "Simulate":
+            visit.perform(lambda settings: change_source(settings, "Type"))
+
+
 def _handle_events() -> None:
     tab = session()
     tab.touched = True
@@ -69,6 +81,8 @@ def _handle_events() -> None:
         callback(tab.visit.handle, event, value)()
         if event == "share":
             st.session_state["sharing"] = tab.page, int(value)
+        elif event == "go" and value in _WAYS_ON:
+            _go_on(value)
         elif event == "resume":
             st.session_state["resumed"] = True
     if not tab.dragging:
@@ -99,7 +113,7 @@ def scene_of(visit: Visit) -> Encoded:
     # A class opens one link, and slides to the same values. Only the very same settings give the same key.
     linked = settings.source == "Type" and not visit.history.past and len(settings.data) <= limits.LINK_LENGTH
     shared = linked or settings.source in ("Simulate", "Example")
-    scene = encoded(settings, "scene", view.key(settings), lambda: view.scene(settings), quick, shared)
+    scene = encoded(settings, "scene", view.key(settings), lambda: visit.page.scene(settings), quick, shared)
     tab.subject, tab.cost = subject, scene.seconds
     return scene
 

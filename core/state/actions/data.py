@@ -9,11 +9,12 @@ from ...data.sources import table_of_cells
 from ...data.writing import table_notation
 from ...models import model_of
 from .. import analysis, links
-from ..settings import ARRANGEMENT, READING, SELECTION, DataSource, Settings, Upload
+from ..settings import ARRANGEMENT, READING, SELECTION, STORY, WORDING, DataSource, Settings, Upload
+from ..story import story
 from .likelihood import ABOUT_THE_PARAMETERS
 from .regression import swap_predictor
 
-_ABOUT_THE_TABLE = (*SELECTION, *READING, *ARRANGEMENT, "group")
+_ABOUT_THE_TABLE = (*SELECTION, *READING, *ARRANGEMENT, *STORY, "group")
 
 
 def choose_example(settings: Settings, name: str) -> Settings:
@@ -55,14 +56,16 @@ def replace_table(settings: Settings, columns: Mapping[str, Sequence[float | str
         return replace(
             settings, upload=Upload.of(settings.upload.name, repr(columns).encode(), table_of_cells(columns))
         )
-    kept = settings.pick(*ARRANGEMENT, "group") | vars(analysis.selection(settings))
+    kept = settings.pick(*ARRANGEMENT, "group") | vars(analysis.selection(settings)) | story(settings)
     return change_source(settings, "Type").but(**kept, data=table_notation(columns))
 
 
 def choose_column(settings: Settings, name: str) -> Settings:
     """What was said of the old column's cells does not hold for the new one's."""
     taken = (role for role, column in settings.pick("counts", "group").items() if column == name)
-    changed = settings.without("success", "failure", "missing", "case", "skip", *ARRANGEMENT, *taken).but(column=name)
+    changed = settings.without("success", "failure", "missing", "case", "skip", *ARRANGEMENT, *WORDING, *taken).but(
+        column=name
+    )
     return swap_predictor(changed, name, analysis.observed_name(settings))
 
 
@@ -70,4 +73,5 @@ def choose_side(settings: Settings, sides: Mapping[str, str], side: str, label: 
     """`sides` are the success and the failure on show. Giving one the other's label swaps them."""
     other = "failure" if side == "success" else "success"
     opposite = sides[side] if label == sides[other] else settings.text(other) or sides[other]
-    return settings.but(**{side: label, other: opposite})
+    # The old names and meaning would now be those of the wrong side.
+    return settings.without("names", "meaning").but(**{side: label, other: opposite})

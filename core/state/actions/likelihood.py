@@ -21,7 +21,7 @@ from ..settings import Settings
 
 CATEGORICAL = categorical(["red", "green", "blue"])
 CHOICES = FAMILIES | {CATEGORICAL.name: CATEGORICAL}
-ABOUT_THE_PARAMETERS = ("ask", "future", "priors", "models", "other", "guesses")
+ABOUT_THE_PARAMETERS = ("ask", "future", "priors", "models", "other", "guesses", "meaning", "unit")
 
 
 def _typical(settings: Settings, likelihood: Likelihood) -> tuple[float, ...]:

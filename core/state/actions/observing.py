@@ -1,20 +1,25 @@
 """Adding observations one by one, and changing their order."""
 
 from ...assumptions.likelihood import with_labels
-from ...data.arrangement import added_words, named
+from ...data.arrangement import added_words, named, placed
 from ...data.doubts import NONE
 from ...data.reader import ReadOptions, read_typed
 from ...data.selection import Selection, observe
 from ...notation import write
 from .. import analysis
 from ..settings import ARRANGEMENT, SELECTION, Settings
+from ..story import story
 from .data import change_source
 
 
 def add(settings: Settings, *values: float) -> Settings:
+    """They come straight after the step on screen."""
     data = analysis.observations(settings)[1]
-    added = " ".join([settings.added, *(write(float(value)) for value in values)]).strip()
-    return settings.but(added=named(added, data.labels)).at(data.rows + len(values), "step")
+    row = min(settings.step, data.rows)
+    words = (write(float(value)) + (f"@{at}" if row < data.rows else "") for at, value in enumerate(values, row))
+    return settings.but(added=named(" ".join([settings.added, *words]), data.labels).strip()).at(
+        row + len(values), "step"
+    )
 
 
 def add_typed(settings: Settings, text: str) -> Settings:
@@ -31,16 +36,20 @@ def take_back(settings: Settings) -> Settings:
     rows, (seed, _, shuffled) = analysis.observations(settings)[1].rows - 1, settings.shuffle.partition(":")
     # A row added later must not fall inside the shuffle.
     order = seed and f"{seed}:{min(int(shuffled or rows), rows)}"
-    return settings.but(added=" ".join(added_words(settings.added)[:-1]), shuffle=order).at(rows)
+    *kept, last = added_words(settings.added)
+    return settings.but(added=" ".join(kept), shuffle=order).at(int(placed(last)[1][1:] or rows))
 
 
 def shuffle(settings: Settings) -> Settings:
     rows = analysis.observations(settings)[1].rows
-    return settings.but(shuffle=f"{int(settings.shuffle.partition(':')[0] or 0) % 1_000_000 + 1}:{rows}")
+    seed, added = int(settings.shuffle.partition(":")[0] or 0) % 1_000_000 + 1, map(placed, added_words(settings.added))
+    return settings.but(shuffle=f"{seed}:{rows}", added=" ".join(word for word, _ in added))
 
 
 def clear(settings: Settings) -> Settings:
     """What was there is set aside: a simulation, a file or an example comes back with its source."""
     likelihood = analysis.observations(settings)[0]
-    cleared = change_source(settings, "Type").without("data", *SELECTION, *ARRANGEMENT).at(0)
+    # The question stays, but a caption told of the old data.
+    told = story(settings) | {"caption": ""}
+    cleared = change_source(settings, "Type").without("data", *SELECTION, *ARRANGEMENT).but(**told).at(0)
     return cleared.but(likelihood=with_labels(likelihood.names)) if likelihood.has_labels else cleared

@@ -7,7 +7,9 @@ import numpy as np
 
 from ...arrays import Floats, allowing_nan
 from ...families import Parameter
+from ...inference.listed_table import is_listed
 from ...inference.marginal import Marginal
+from ...inference.peaks import tie_tolerance
 from ...inference.trajectory import Trajectory
 from ...scene import camera
 from ...text.digits import show_within
@@ -29,9 +31,19 @@ class Estimates:
     def marginal(self) -> Marginal:
         return self.trajectory.posterior.marginals[self.index]
 
-    @property
+    @cached_property
     def mle(self) -> Floats:
-        return self.trajectory.mle[self.parameter.name]
+        """Where only listed values are possible, the best of those."""
+        if not self.listed:
+            return self.trajectory.mle[self.parameter.name]
+        values = self.marginal.atoms()[0]
+        logs = self.trajectory.fit([values[None]], self.marginal.steps[:, None])
+        best = logs >= logs.max(1, keepdims=True) - tie_tolerance(logs.max(1, keepdims=True))
+        return np.where(best.sum(1) == 1, values[best.argmax(1)], np.nan)
+
+    @property
+    def listed(self) -> bool:
+        return is_listed(self.trajectory)
 
     @property
     def map(self) -> Floats:
@@ -43,7 +55,11 @@ class Estimates:
 
     @property
     def title(self) -> str:
-        meaning = self.parameter.meaning
+        meaning, likelihood, wording = self.parameter.meaning, self.trajectory.likelihood, self.trajectory.data.wording
+        # The words are for the family's own scale: a variance is no sd.
+        if self.index == 0 and likelihood.scales[0].power == 1 and not likelihood.has_labels:
+            meaning = wording.meaning or meaning
+            meaning = t"{meaning} ({wording.unit})" if wording.unit else meaning
         return say(meaning if self.trajectory.likelihood.has_labels else t"{meaning}, {self.parameter.symbol}")
 
     @property

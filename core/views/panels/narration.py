@@ -23,7 +23,14 @@ _SPOKEN = {"H": t"heads", "T": t"tails"}
 
 
 def spoken(data: Observations, label: str) -> str:
-    return say(_SPOKEN[label]) if data.labels == COIN else label
+    """An outcome in words, or a number with what it counts."""
+    names = data.wording.names
+    if len(data.labels) == len(names) == 2 and label in data.labels:
+        return names[1 - data.labels.index(label)]
+    if names and not data.labels and data.counts is None and not data.columns:
+        value, noun = label, names[0 if label == "1" else -1]
+        return say(t"{value} {noun}")
+    return say(_SPOKEN.get(label, label)) if data.labels == COIN else label
 
 
 def _row_text(trajectory: Trajectory, row: int, digits: int) -> str:
@@ -59,7 +66,7 @@ def headlines(trajectory: Trajectory, texts: Sequence[str] = ()) -> list[str]:
     """`texts` are the tokens, if what was seen at each step is to be named."""
     data, rows = trajectory.data, trajectory.data.rows
     lines: list[Text] = [t"Before any data." if rows else t"No data yet."]
-    words = {label: spoken(data, label) for label in COIN}
+    words = {text: spoken(data, text) for text in set(texts)}
     for (first, last), text in itertools.zip_longest(itertools.pairwise(trajectory.steps.tolist()), texts):
         if data.summary:
             n = data.summary["n"]
@@ -89,11 +96,11 @@ def equation(trajectory: Trajectory, view: Display, texts: Sequence[str]) -> lis
         return [["", *parts]]
 
     return [
-        Line("prior", [priors]),
+        Line("prior", [priors], say(t"prior")),
         Line("quiet", after_the_start(["×"] * (size - 1))),
-        Line("likelihood", after_the_start([f"{letter}({text} | {given})" for text in seen])),
+        Line("likelihood", after_the_start([f"{letter}({text} | {given})" for text in seen]), say(t"likelihood")),
         Line("quiet", after_the_start(["→"] * (size - 1))),
-        Line("posterior", after_the_start(names[1:] if names else [say(t"posterior")] * (size - 1))),
+        Line("posterior", after_the_start(names[1:] if names else [say(t"posterior")] * (size - 1)), say(t"posterior")),
     ]
 
 
@@ -165,7 +172,8 @@ def captions(each: Sequence[Estimates]) -> list[str]:
                 reason = why_missing(trajectory, "map", "", step)
                 parts.append(t"No MAP: {reason}.")
             if no_mle[step]:
-                reason = why_missing(trajectory, "mle", "", step)
+                tied = first.listed and trajectory.n[step]
+                reason = t"several listed values fit equally well" if tied else why_missing(trajectory, "mle", "", step)
                 parts.append(t"No MLE yet: {reason}." if step < 3 else t"No MLE: {reason}.")
         else:
             parameter = each[index].parameter.name if len(each) > 1 else ""

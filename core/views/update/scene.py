@@ -1,5 +1,7 @@
 """The scene of the Update page."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...arrays import allowing_nan
@@ -15,6 +17,8 @@ from ..panels.display import Display
 from ..panels.estimates import Estimates
 from ..panels.joint_panel import joint_panel
 from ..panels.trace_panel import trace_panel
+from .asked import with_questions
+from .bayes_table import MOST_VALUES, bayes_table
 
 _USUAL_VIEW = Display()
 
@@ -36,13 +40,16 @@ def _handles(estimates: Estimates, count: int) -> list[Handle]:
     ]
 
 
-def update_scene(trajectory: Trajectory, view: Display = _USUAL_VIEW, handles: int = 0) -> Scene:
+def update_scene(
+    trajectory: Trajectory, view: Display = _USUAL_VIEW, handles: int = 0, asked: Sequence[str] = ()
+) -> Scene:
     """`handles` is how many of the prior's quantiles can be dragged."""
     trajectory = trajectory.at(animation_steps(trajectory.data.rows))
     each = [Estimates(trajectory, index, view) for index in range(len(trajectory.names))]
     tokens, kinds = narration.tokens(trajectory)
-    readout, columns = narration.readout(each)
-    return Scene(
+    tabled = each[0].listed and len(each[0].marginal.atoms()[0]) <= MOST_VALUES
+    readout, columns = bayes_table(each[0]) if tabled else narration.readout(each)
+    scene = Scene(
         rows=trajectory.steps,
         panels=_panels(each),
         headlines=narration.headlines(trajectory, tokens),
@@ -56,3 +63,4 @@ def update_scene(trajectory: Trajectory, view: Display = _USUAL_VIEW, handles: i
         handles=_handles(each[0], handles) if handles else (),
         notes=remarks(trajectory),
     )
+    return with_questions(scene, trajectory, asked) if asked else scene

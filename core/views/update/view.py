@@ -1,17 +1,21 @@
 """The view of the Update page."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ... import limits
 from ...data.reader import read_number
+from ...decks.tour import OPENING, tour
 from ...scene.marks import Dots
 from ...scene.scene import Scene, row
 from ...state import analysis
-from ...state.actions.prior import handle_count, sketch
+from ...state.actions.prior import drag, handle_count, sketch
+from ...state.actions.questions import move_end, questions
 from ...state.kinds import Words
-from ...state.settings import Settings
+from ...state.settings import VIEWPOINT, Settings
 from ...text.messages import say
 from ..shared import display, observing_controls
 from ..view import PlayerControls, View
@@ -40,11 +44,35 @@ def _scene(settings: Settings) -> Scene:
     shown = replace(
         display(settings), all_data=settings[MULTIPLIED] == "all", highest_density=settings[INTERVAL] == "hdi"
     )
-    return _with_guesses(update_scene(analysis.trajectory(settings), shown, handle_count(settings)), settings[GUESSES])
+    scene = update_scene(analysis.trajectory(settings), shown, handle_count(settings), questions(settings))
+    return _with_guesses(scene, settings[GUESSES])
 
 
 def _player(settings: Settings) -> PlayerControls:
-    return replace(observing_controls(settings), extras={"sketch": sketch(settings)})
+    extras: dict[str, object] = {"sketch": sketch(settings)}
+    if touring(settings):
+        slides = settings.memo("tour", None, lambda: [slide.said() for slide in tour()])
+        extras |= {"slides": slides, "slide": Settings.step.read(settings.slide)}
+    controls = observing_controls(settings)
+    return replace(controls, actions={**controls.actions, "drag": _drag}, extras=extras)
 
 
-UPDATE = View(t"Update", _scene, (MULTIPLIED, Settings.level, INTERVAL, GUESSES), player=_player, glances=True)
+def _drag(settings: Settings, handle: Mapping[str, Any]) -> Settings:
+    return (move_end if str(handle["name"]).startswith("end") else drag)(settings, handle)
+
+
+def touring(settings: Settings) -> bool:
+    return bool(settings.slide) and settings.without(*VIEWPOINT).texts == OPENING
+
+
+UPDATE = View(
+    t"Update",
+    _scene,
+    (MULTIPLIED, Settings.level, INTERVAL, GUESSES, Settings.ask),
+    offer=lambda settings: [
+        setting for setting in (MULTIPLIED, Settings.level, INTERVAL) if settings.more or settings.text(setting.name)
+    ],
+    player=_player,
+    answers=True,
+    glances=True,
+)

@@ -1,0 +1,1 @@
+"""Slides: a picture's settings, with words to go with them."""
