@@ -6,9 +6,10 @@ from pytest import approx
 from scipy import stats
 from test_families import OPEN, REFERENCE, log_density
 
-from core import update
+from core import InputError, update
 from core.arrays import allowing_nan
 from core.assumptions import parse_likelihood
+from core.data.gallery import find_example
 from core.families import FAMILIES
 from core.inference.starting_points import offered, simulation, starting_form, starting_likelihood, starting_prior
 from core.inference.trajectory import animation_steps
@@ -16,7 +17,9 @@ from core.notation import Call, WeightedSum, write
 from core.scene.histograms import bin_edges, binned
 from core.scene.wire import encode
 from core.views.panels.display import Display
+from core.views.panels.estimates import is_listed
 from core.views.panels.predictive_panel import expectation_scene
+from core.views.panels.surface import surface_figure
 from core.views.update.scene import update_scene
 
 
@@ -92,6 +95,8 @@ def assert_mle_is_on_top(scene, trajectory):
         for value, parameter, window in zip(best, trajectory.likelihood.parameters, (panel.x, panel.y), strict=False)
         for across in [np.linspace(*window[-1], 25)]
     ]
+    if is_listed(trajectory):
+        axes = [np.r_[best, trajectory.posterior.marginals[0].atoms()[0]]]
     heights = likelihood_at(trajectory, *np.meshgrid(*axes))
     assert heights.flat[0] >= 0.9999 * heights.max() > 0
 
@@ -241,3 +246,50 @@ def test_categories(size):
 def test_evenly_spaced_values_fill_their_bins_evenly(unit):
     values = unit * np.tile(np.arange(19, 45), 10)
     assert set(binned(values[None], bin_edges(values, values[:1], 40))[0]) == {10}
+
+
+@pytest.mark.parametrize("name", ["midges", "cavendish", "newcomb", "lighthouse", "federalist"])
+def test_the_joint_posterior_fills_its_panel(name):
+    example = find_example(name)
+    trajectory = update(example.likelihood, example.prior, f'example("{name}")')
+    scene = update_scene(trajectory)
+    rings, panel = mark(scene, "rings", "posterior"), scene.panels[0]
+    for step in map(scene.step_of, (1 + 2 * (name == "newcomb"), 5, 30, trajectory.data.rows)):
+        for points, (low, high) in ((rings.x[step], panel.x[step]), (rings.y[step], panel.y[step])):
+            assert 0.5 < (np.nanmax(points) - np.nanmin(points)) / (high - low) < 1.02
+
+
+def test_a_close_up_of_the_triangle_shows_where_it_is():
+    scene = update_scene(update("categorical(Bush,Dukakis,other)", "dirichlet(1,1,1)", 'example("election")'))
+    outline, dot, panel = mark(scene, "lines", "quiet"), mark(scene, "dots", "posterior"), scene.panels[0]
+    assert np.isnan(outline.x[0]).all()
+    for points, (low, high) in ((outline.x[-1], panel.x[-1]), (outline.y[-1], panel.y[-1])):
+        assert ((low < points) & (points < high)).all()
+    shares = stats.dirichlet([728, 584, 138]).mean()
+    place = np.array([outline.x[-1, :3], outline.y[-1, :3]]) @ shares
+    assert [dot.x[-1, 0], dot.y[-1, 0]] == approx(place, abs=1e-3)
+
+
+def test_the_surface_is_the_joint_density():
+    (surface,) = surface_figure(update("normal", "normal_gamma(0,1,2,2)", "1 3 7"), 2).data
+    # After 1 and 3: m = 4/3, kappa = 3, alpha = 3 and beta = 2 + 1 + 4/3.
+    mean, precision = surface.x, surface.y
+    density = stats.norm.pdf(mean, 4 / 3, (3 * precision) ** -0.5) * stats.gamma.pdf(precision, 3, scale=3 / 13)
+    assert surface.z == approx(density)
+    (surface,) = surface_figure(update("categorical(a,b,c)", "dirichlet(1,2,3)", "a a b"), 3).data
+    x, y = surface.x.ravel(), surface.y.ravel()
+    assert surface.z.ravel() == approx(stats.dirichlet([3, 3, 3]).pdf([x, y, 1 - x - y]))
+
+
+@pytest.mark.parametrize(
+    ("likelihood", "prior", "data", "why"),
+    [
+        ("bernoulli", "beta(1,1)", "1 0", "two unknown"),
+        ("categorical(a,b)", "dirichlet(1,1)", "a b", "two unknown"),
+        ("normal", "reference", "1", "improper"),
+        ("normal", "mean ~ discrete([0,1],[1,1]); sd ~ gamma(2,2)", "1", "listed values"),
+    ],
+)
+def test_a_missing_surface_says_why(likelihood, prior, data, why):
+    with pytest.raises(InputError, match=why):
+        surface_figure(update(likelihood, prior, data), 1)

@@ -88,6 +88,40 @@ def follow(
 
 
 @allowing_nan
+def extent(points: Floats) -> Floats:
+    """The range of each step's points, as an array (steps, 2). It is NaN where they span nothing."""
+    ends = np.c_[np.fmin.reduce(points, 1), np.fmax.reduce(points, 1)]
+    return np.where(np.diff(ends) > 0, ends, np.nan)
+
+
+@allowing_nan
+def snug(ranges: Floats, otherwise: Floats, sights: Floats, limits: tuple[float, float] = (-np.inf, np.inf)) -> Floats:
+    """Windows that each step's range fills by more than half, for a shape with two axes to lose room on.
+
+    They take in those of `sights` (steps, k) that are just outside. Steps without a range get `otherwise`.
+    """
+    margin = 0.15 * np.diff(ranges)
+    near = np.where((sights > ranges[:, :1] - margin) & (sights < ranges[:, 1:] + margin), sights, np.nan)
+    known = (np.abs(ranges) < 1e150).all(1)
+    pairs = np.where(known[:, None], extent(np.c_[ranges, near]), otherwise).tolist()
+    windows: list[tuple[float, float]] = []
+    for step, (low, high) in enumerate(pairs):
+        width = high - low
+        start, stop = windows[-1] if windows else (np.nan, np.nan)
+        if not known[step]:
+            start, stop = low, high
+        elif not (start <= low and high <= stop and width > 0.55 * (stop - start)):
+            start, stop = low, high
+            # The prior comes first, and then as many of the coming steps as there is room for.
+            for before, after in pairs[max(step - 1, 0) : step + _LOOK_AHEAD]:
+                if max(stop, after) - min(start, before) < 1.3 * width:
+                    start, stop = min(start, before), max(stop, after)
+            start, stop = max(start - 0.1 * width, limits[0]), min(stop + 0.1 * width, limits[1])
+        windows.append((start, stop))
+    return np.array(windows, float)
+
+
+@allowing_nan
 def headroom(peaks: Floats) -> Floats:
     """Vertical ranges from 0, with room for the peaks soon to come."""
     heights = _filled(np.where(peaks > 0, peaks, np.nan)[:, None], (1, 1))[:, 0].tolist()

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import Floats, Values, allowing_nan
+from ...arrays import Bools, Floats, Values, allowing_nan
 from ...scene import camera, curves
-from ...scene.marks import Curve, Mark, Path, Point, Rings
+from ...scene.marks import Annotation, Curve, Dots, Lines, Mark, Path, Point, Rings
 from ...scene.palette import series
 from ...scene.scene import Panel, axis, column, row, short, stage
 from ...text.messages import say
@@ -18,6 +18,7 @@ from .joint_panel import CONTOURS, Surface, patches, point_marks, ring_marks, ri
 from .trace_panel import against_n, along_n
 
 _HEIGHT = np.sqrt(3) / 2
+CORNERS = np.array([[0, 0], [1, 0], [0.5, _HEIGHT]])
 
 
 _short = partial(short, longest=14)
@@ -38,28 +39,49 @@ def _on_triangle(surface: Surface) -> Surface:
     return flat
 
 
-def _closing_in(boxes: Floats) -> tuple[Floats, Floats]:
-    """The whole triangle, until the posterior is too small to read in it."""
-    centres = np.array(_projected(*(boxes[:, :2].mean(2) / boxes.mean(2).sum(1, keepdims=True)).T))
+def _closing_in(boxes: Floats, centres: Values) -> tuple[Bools, Floats, Floats]:
+    """The whole triangle, until the posterior is too small to read in it. First, the steps at which it is."""
     sizes = np.diff(boxes).max((1, 2))
     close = sizes < 0.14
     views = []
     for centre, full_view in zip(centres, ([-0.08, 1.08], [-0.09, _HEIGHT + 0.06]), strict=True):
-        near = camera.follow(centre[:, None] + sizes[:, None] * [-1, 1], (-np.inf, np.inf), (0, 1), fill=0.4)
+        near = camera.follow(centre[:, None] + sizes[:, None] * [-0.7, 0.7], (-np.inf, np.inf), (0, 1), fill=0.5)
         views.append(np.where(close[:, None], near, full_view))
-    return views[0], views[1]
+    # Room on the left for the inset.
+    views[0][:, 0] -= 0.35 * close * np.diff(views[0])[:, 0]
+    return close, views[0], views[1]
+
+
+def _inset(names: Sequence[str], centres: Floats, close: Bools, x: Floats, y: Floats) -> list[Mark]:
+    """In a close-up, the whole triangle in a corner of the window, with a dot where the close-up is."""
+
+    def placed(across: Values, up: Values) -> tuple[Floats, Floats]:
+        shares = 0.08 + 0.22 * across, 0.62 + 0.32 * up
+        left, bottom = (np.where(close[:, None], window[:, :1], np.nan) for window in (x, y))
+        return left + np.diff(x) * shares[0], bottom + np.diff(y) * shares[1]
+
+    outline = CORNERS[[0, 1, 2, 0]].T
+    return [
+        Lines("quiet", *placed(*outline)),
+        Dots("posterior", *placed(*centres[..., None]), size=column(4)),
+        *(
+            Annotation("quiet", *placed(across, up + (0.16 if up else -0.2)), label=short(name, 8), faint=True)
+            for name, (across, up) in zip(names, CORNERS, strict=True)
+        ),
+    ]
+
+
+@allowing_nan
+def boxes_of(each: Sequence[Estimates]) -> Floats:
+    """A little beyond each category's mass, as an array (steps, categories, 2)."""
+    ranges = [np.where(np.isfinite(category.bulk), category.bulk, [0, 1]) for category in each]
+    return np.clip(camera.padded(np.stack(ranges, 1), 0.15), 0, 1)
 
 
 @allowing_nan
 def triangle_panel(each: Sequence[Estimates]) -> Panel:
     trajectory, view = each[0].trajectory, each[0].view
-    boxes = np.stack(
-        [
-            np.clip(camera.padded(np.where(np.isfinite(category.bulk), category.bulk, [0, 1]), 0.15), 0, 1)
-            for category in each
-        ],
-        1,
-    )
+    boxes = boxes_of(each)
     rings = _projected(
         *ring_rows(_on_triangle(trajectory.posterior.log_density), patches(boxes[:, :2], 56), trajectory.proper)
     )
@@ -76,16 +98,18 @@ def triangle_panel(each: Sequence[Estimates]) -> Panel:
         else fit.totals.once("rings", lambda: likelihood_within(everywhere))
     )
     marks: list[Mark] = [Rings("quiet", row([0, 1, 0.5, 0]), row([0, 0, _HEIGHT, 0]), "still")]
-    for category, (x, y) in zip(each, ((0, 0), (1, 0), (0.5, _HEIGHT)), strict=True):
-        label = _short(category.parameter.name)
-        marks.append(Point("quiet", column(x), column(y), "still", say(t"all {label}")))
+    centres = np.array(_projected(*(boxes[:, :2].mean(2) / boxes.mean(2).sum(1, keepdims=True)).T))
+    (close, *windows), names = _closing_in(boxes, centres), [category.parameter.name for category in each]
+    for label, (x, y) in zip(map(_short, names), CORNERS, strict=True):
+        marks.append(Point("quiet", column(np.where(close, np.nan, x)), column(y), label=say(t"all {label}")))
+    marks += _inset(names, centres, close, windows[0], windows[1]) if close.any() else []
     marks += ring_marks(trajectory, view, likelihood, rings)
     marks += point_marks(
         *(_projected(getattr(each[0], name), getattr(each[1], name)) for name in ("mle", "map", "truth"))
     )
     hidden = axis("", visible=False)
     layout = stage(hidden, hidden, l=10, r=10, t=24, b=10)
-    return Panel(layout, *_closing_in(boxes), marks, title=say(CONTOURS))
+    return Panel(layout, windows[0], windows[1], marks, title=say(CONTOURS))
 
 
 @allowing_nan

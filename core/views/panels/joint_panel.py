@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Values, allowing_nan
+from ...arrays import Bools, Floats, Ints, Values, allowing_nan
 from ...inference.atoms import Atoms
 from ...inference.trajectory import Trajectory
 from ...scene import camera, contours
@@ -19,7 +19,7 @@ from .estimates import Estimates
 type Surface = Callable[[Sequence[Values], Values], Floats]
 MASSES = (0.5, 0.8, 0.95)
 # An outer one is left out where it would not fit the picture.
-CONTOURS = t"contours, from inside: 50%, 80%, 95%"
+CONTOURS = t"contours: 50%, 80%, 95%"
 _LIKELIHOOD_DROPS = (0.35, 1.5)
 _LEAST_AREAS = (0.03, 0.15)
 _GRID = 40
@@ -100,40 +100,55 @@ def point_marks(mle: Sequence[Floats], peak: Sequence[Floats], truth: Sequence[f
     return [
         Point("truth", column(truth[0]), column(truth[1]), "still", say(t"true")),
         Point("mle", column(mle[0]), column(mle[1]), label=say(t"MLE")),
-        Point("map", column(peak[0]), column(peak[1]), label=say(t"MAP (joint peak)")),
+        Point("map", column(peak[0]), column(peak[1]), label=say(t"MAP")),
     ]
 
 
 @allowing_nan
-def _box(estimates: Estimates) -> Floats:
+def box_of(estimates: Estimates) -> Floats:
     """A little beyond the mass, so that contours close along an edge of the support."""
     ranges = np.where(np.isfinite(estimates.bulk) & (np.diff(estimates.bulk) > 0), estimates.bulk, estimates.windows)
     box = np.clip(camera.padded(ranges, 0.15), *camera.padded(estimates.windows, 0.5).T[..., None])
     return np.clip(box, *estimates.limits)
 
 
+def is_smooth(each: Sequence[Estimates]) -> bool:
+    return not any(estimates.marginal.whole or len(estimates.marginal.atoms()[0]) for estimates in each)
+
+
+@allowing_nan
+def _framing(estimates: Estimates, rings: Floats, usable: Bools) -> Floats:
+    """Close around the contours, where they stand for the posterior's mass."""
+    ranges = np.where(usable[:, None], np.clip(camera.extent(rings), *estimates.limits), np.nan)
+    sights = np.c_[estimates.mle, estimates.map, np.full(len(ranges), estimates.truth)]
+    return camera.snug(camera.extent(ranges), estimates.windows, sights, estimates.limits)
+
+
 def joint_panel(first: Estimates, second: Estimates) -> Panel:
     trajectory, both = first.trajectory, (first, second)
     posterior = trajectory.posterior
-    boxes = np.stack([_box(estimates) for estimates in both], 1)
-    windows = np.stack([np.clip(camera.padded(estimates.windows, 0.1), *estimates.limits) for estimates in both], 1)
-    fit = step_likelihood(first)
-    likelihood = ring_rows(fit, patches(windows, 56 if first.view.all_data else 36))
+    boxes = np.stack([box_of(estimates) for estimates in both], 1)
     # Listed and whole values have no contours of their own; the surface between them is drawn through.
-    smooth = not any(estimates.marginal.whole or len(estimates.marginal.atoms()[0]) for estimates in both)
+    smooth = is_smooth(both)
     listed = any(isinstance(estimates.marginal, Atoms) for estimates in both)
     surface = _between_listed(trajectory) if listed else posterior.log_density
-    rings = ring_rows(surface, patches(boxes, _GRID), trajectory.proper & posterior.resolved & smooth)
+    usable = trajectory.proper & posterior.resolved & smooth
+    rings = ring_rows(surface, patches(boxes, _GRID), usable)
+    windows = [_framing(estimates, along, usable) for estimates, along in zip(both, rings, strict=True)]
+    around = [np.clip(camera.padded(window, 0.2), *each.limits) for each, window in zip(both, windows, strict=True)]
+    likelihood = ring_rows(step_likelihood(first), patches(np.stack(around, 1), 56 if first.view.all_data else 36))
     marks = ring_marks(trajectory, first.view, likelihood, rings)
     marks += point_marks(
         [estimates.mle for estimates in both],
         [estimates.map for estimates in both],
         [estimates.truth for estimates in both],
     )
+    # The upright axis is the shorter one, and its title shares the margin with its numbers.
+    upright = second.title if len(second.title) <= 28 else f"{second.parameter.name}, {second.parameter.symbol}"
     return Panel(
-        stage(axis(first.title), axis(second.title), t=24),
-        camera.padded(first.windows),
-        camera.padded(second.windows),
+        stage(axis(first.title), axis(upright), t=32, l=80 if np.abs(windows[1]).max() >= 1000 else 62),
+        camera.padded(windows[0]),
+        camera.padded(windows[1]),
         marks,
         title=say(CONTOURS) if smooth else "",
     )
