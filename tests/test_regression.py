@@ -14,7 +14,9 @@ from core.inference.regression.expansion import expanded
 from core.inference.regression.logistic import log_likelihoods, maximise, no_penalty
 from core.notation import parse
 from core.views.panels.display import Display
+from core.views.registry import open_link
 from core.views.regression.scene import Framing, regression_scene
+from core.views.visit import Visit
 
 RANDOM = np.random.RandomState(4)
 A, B = RANDOM.normal(3, 1, 12).round(2), RANDOM.normal(-1, 2, 12).round(2)
@@ -267,3 +269,52 @@ def test_the_likelihood_of_many_rows_is_their_sum_near_the_peak_and_far_from_it(
     assert log_likelihoods(design, points, ends) == approx(expected, abs=1e-4, rel=1e-9)
     found, bounds = expanded(design, points, ends)
     assert (np.abs(found - expected) <= bounds + 1e-7).all() and 0.3 < np.mean(bounds < 1e-4) < 1
+
+
+@pytest.mark.parametrize("start", [2000, 1.7e9])
+def test_far_from_zero_the_contours_are_of_the_height_and_the_slope(start):
+    x = start + np.arange(11.0)
+    y = np.array([1, 3, 2, 5, 4, 4, 7, 6, 9, 8, 11.0])
+    scene = regression_scene(update("linear(x, sd=1)", "flat", {"x": x, "y": y}), Display(), Framing())
+    rings, radius = mark(scene, "rings", "posterior", 1), np.sqrt(stats.chi2.ppf(0.95, 2))
+    assert scene.panels[1].stage["xaxis"]["name"] == "fitted y at x = " + ("2005" if start == 2000 else "1,700,000,005")
+    assert np.nanmax(rings.x[-1]) == approx(y.mean() + radius / np.sqrt(11), abs=0.01)
+    assert np.nanmax(rings.y[-1]) == approx(stats.linregress(x - start, y).slope + radius / np.sqrt(110), abs=0.01)
+
+
+def test_before_any_data_nothing_tints_a_whole_panel():
+    page, settings = open_link("/regression")
+    scene = page.scene(settings)
+    rings, (low, high) = mark(scene, "rings", "posterior", 1), scene.panels[1].x[0]
+    assert low < np.nanmin(rings.x[0]) < np.nanmax(rings.x[0]) < high
+    assert [(m.strength[0, 0], m.strength[-1, 0] > 0) for m in scene.panels[0].marks if m.kind == "area"] == [
+        (0, True)
+    ] * 2
+
+
+@pytest.mark.parametrize("emptied", [False, True])
+def test_the_axes_hold_still_while_points_are_tapped_in(emptied):
+    visit = Visit(*open_link("/regression"))
+
+    def ranges(settings=None):
+        panel = visit.page.scene(settings or visit.settings).panels[0]
+        return [panel.x[0].tolist(), panel.y[0].tolist()]
+
+    if emptied:
+        visit.handle("clear", None)
+    first = ranges()
+    for share in (0.5, 0.52, 0.98, 0.02):
+        x, y = (low + share * (high - low) for low, high in first)
+        visit.handle("plot", {"x": x, "y": y, "ranges": first})
+        assert ranges() == first
+    assert ranges(visit.page.opened(visit.page.link(visit.settings)[0])) == first
+    visit.handle("type", "100 0")
+    assert ranges()[0][1] > 100
+    visit.handle("clear", None)
+    assert ranges() == [approx([-4, 4]), approx([-4.64, 4.64])]
+
+
+@pytest.mark.parametrize("axes", ["1", "a b c d", "9 -9 nan 1", "-1e308 1e308 -9 9"])
+def test_held_axes_that_make_no_sense_are_ignored(axes):
+    page, settings = open_link("/regression")
+    assert page.scene(settings.but(axes=axes)).panels[0].x == approx(page.scene(settings).panels[0].x)

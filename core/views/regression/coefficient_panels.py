@@ -2,36 +2,64 @@
 
 import html
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import logit
 
 from ...arrays import Floats, Values, allowing_nan
 from ...inference.quadrature.posterior import step_groups
+from ...inference.regression.design import Design
 from ...inference.regression.linear import LinearPosterior
 from ...inference.regression.trajectory import RegressionTrajectory
+from ...inference.starting_points import round_within
 from ...scene import camera
 from ...scene.contours import ellipses
 from ...scene.marks import Bars, Dots, HorizontalRule, Lines, Mark, Rings, VerticalRule
 from ...scene.scene import Panel, axis, column, row, short, stage
-from ...text.messages import say
+from ...text.digits import show
+from ...text.messages import Text, say
 from ..panels.estimates import Estimates
-from ..panels.joint_panel import CONTOURS, MASSES, patches, point_marks, ring_rows
+from ..panels.joint_panel import CONTOURS, MASSES, is_smooth, patches, point_marks, ring_rows
 from .samples import Samples
 
 
-def _true_contours(trajectory: RegressionTrajectory, samples: Samples, many: Floats) -> tuple[Floats, Floats]:
-    """Traced on grids that lean along the ridge, which an upright grid would miss."""
-    usable, found = np.isfinite(samples.centre[:, 0]), []
+def _is_far_from_zero(design: Design) -> bool:
+    """Then the intercept is a long extrapolation, which the slope all but fixes: their contours are needles."""
+    return design.has_intercept and any(
+        abs(centre) > design.spread(design.predictors[name] - centre) > 0 for name, centre in design.centres.items()
+    )
+
+
+def _place_for_height(design: Design) -> dict[str, float]:
+    """The predictors' averages, as round numbers."""
+    spreads = {name: design.spread(design.predictors[name] - centre) for name, centre in design.centres.items()}
+    return {name: round_within(centre, spreads[name] or 1) for name, centre in design.centres.items()}
+
+
+def _height_title(trajectory: RegressionTrajectory, place: dict[str, float]) -> Text:
+    linear, outcome = trajectory.likelihood.linear, short(trajectory.data.name, 11)
+    if len(place) > 1:
+        return t"fitted {outcome} at the averages" if linear else t"log-odds at the averages"
+    ((name, value),) = place.items()
+    where = f"{short(name, 11)} = {show(value, 15)}"
+    return t"fitted {outcome} at {where}" if linear else t"log-odds at {where}"
+
+
+def _true_contours(trajectory: RegressionTrajectory, many: Floats, shift: float) -> tuple[Floats, Floats]:
+    """Traced on grids that lean along the ridge, which an upright grid would miss.
+
+    In `many`, and in the contours, the first coefficient has `shift` times the second added to it.
+    """
+    usable, found = np.isfinite(many[:, 0, 0]), []
     for group in filter(len, (steps[usable[steps]] for steps in step_groups(trajectory.fit, 2))):
-        covariance = samples.covariance[group[len(group) // 2]]
+        covariance = np.cov(many[group[len(group) // 2]].T)
         lean = float(np.nan_to_num(covariance[0, 1] / covariance[0, 0]))
         drawn = np.stack([many[group, :, 0], many[group, :, 1] - lean * many[group, :, 0]], 1)
         boxes = np.moveaxis(np.quantile(drawn, [0.004, 0.996], 2), 0, -1)
 
         def surface(values: Sequence[Values], at: Values, lean: float = lean, first: int = group[0]) -> Floats:
-            return trajectory.posterior.log_density([values[0], values[1] + lean * values[0]], at + first)
+            second = values[1] + lean * values[0]
+            return trajectory.posterior.log_density([values[0] - shift * second, second], at + first)
 
         x, y = ring_rows(surface, patches(boxes + np.diff(boxes) * [-0.2, 0.2], 36), usable[group])
         found.append((group, x, y + lean * x))
@@ -41,7 +69,9 @@ def _true_contours(trajectory: RegressionTrajectory, samples: Samples, many: Flo
     return rings[0], rings[1]
 
 
-def _likelihood_lines(trajectory: RegressionTrajectory, samples: Samples, pair: list[int], windows: Floats) -> Mark:
+def _likelihood_lines(
+    trajectory: RegressionTrajectory, samples: Samples, pair: list[int], shift: Floats, windows: Floats
+) -> Mark:
     """One point fixes only the line's height there, so its contours are parallel lines."""
     model, design, steps = trajectory.likelihood, trajectory.design, trajectory.steps
     if not len(design.y):
@@ -50,6 +80,7 @@ def _likelihood_lines(trajectory: RegressionTrajectory, samples: Samples, pair: 
     terms = np.broadcast_to(
         model.design({name: values[rows] for name, values in design.predictors.items()}), samples.centre.shape
     )
+    terms = terms - shift
     y, constant = design.y[rows, None], np.broadcast_to(design.constant, design.y.shape)[rows, None]
     if isinstance(trajectory.posterior, LinearPosterior):
         heights = y + constant * trajectory.posterior.noise[:, None] * [-1, 0, 1]
@@ -60,6 +91,7 @@ def _likelihood_lines(trajectory: RegressionTrajectory, samples: Samples, pair: 
         heights = np.where(share % 1 == 0, edge, logit(share) + np.array([-1, 0, 1]) / np.sqrt(y * (1 - share)))
     middle, half = windows.mean(2), np.diff(windows)[..., 0] / 2
     held = samples.centre.copy()
+    held[:, 0] += held @ shift
     held[:, pair] = middle
     gaps, normal = heights - model.offset - (terms * held).sum(1, keepdims=True), terms[:, pair] * half
     length = np.linalg.norm(normal, axis=1, keepdims=True)
@@ -70,36 +102,52 @@ def _likelihood_lines(trajectory: RegressionTrajectory, samples: Samples, pair: 
     return Rings("likelihood", points[..., 0], points[..., 1], "evidence", say(t"this point"))
 
 
+def _framing(rings: Floats, sights: Floats) -> Floats:
+    ranges = camera.extent(rings)
+    centre = np.nan_to_num(np.fmax.reduce(sights[-1]))
+    otherwise = centre - 2 * (abs(centre) or 1), centre + 2 * (abs(centre) or 1)
+    return camera.snug(ranges, camera.follow(ranges, (-np.inf, np.inf), otherwise), sights)
+
+
 @allowing_nan
 def pair_panel(trajectory: RegressionTrajectory, samples: Samples, both: Sequence[Estimates]) -> Panel:
-    pair, posterior = [estimates.index for estimates in both], trajectory.posterior
-    title = CONTOURS
-    if (
-        trajectory.method == "numeric"
-        and samples.many is not None
-        and not any(len(estimates.marginal.atoms()[0]) for estimates in both)
-    ):
-        x, y = _true_contours(trajectory, samples, samples.many @ trajectory.design.to_written.T)[
-            :: 1 if pair == [0, 1] else -1
-        ]
+    """Far from zero, the line's height at the predictors' average takes the intercept's place."""
+    pair, posterior, design = [estimates.index for estimates in both], trajectory.posterior, trajectory.design
+    model, title = trajectory.likelihood, CONTOURS
+    names: list[Text] = [estimates.parameter.meaning for estimates in both]
+    from_centred, shift = design.to_written.copy(), np.zeros(design.size)
+    if 0 in pair and _is_far_from_zero(design):
+        place = _place_for_height(design)
+        at = {name: np.array([value]) for name, value in place.items()}
+        from_centred[0], shift[1:] = design.terms_at(at, 1)[0], model.design(at)[0, 1:]
+        names[pair.index(0)] = _height_title(trajectory, place)
+
+    def shown(written: Floats) -> Floats:
+        first = written[:, 0] + np.where(shift, written * shift, 0).sum(1)
+        return np.asarray(np.c_[first, written[:, 1:]][:, pair])
+
+    if trajectory.method == "numeric" and samples.many is not None and is_smooth(both):
+        traced = _true_contours(trajectory, samples.many @ from_centred.T, shift[1])
+        x, y = traced[pair[0]], traced[pair[1]]
     else:
         df = posterior.df if isinstance(posterior, LinearPosterior) else np.inf
-        x, y = ellipses(samples.centre[:, pair], samples.covariance[:, pair][:, :, pair], MASSES, df)
+        root = from_centred[pair] @ samples.root
+        x, y = ellipses(shown(samples.centre), root @ root.swapaxes(1, 2), MASSES, df)
         title = title if isinstance(posterior, LinearPosterior) else t"ellipses show the spread"
-    windows = np.stack([camera.padded(estimates.windows) for estimates in both], 1)
+    coefficients = trajectory.names[: design.size]
+    mle, peak = (
+        shown(np.array([found[name] for name in coefficients]).T) for found in (trajectory.mle, trajectory.map)
+    )
+    truth = shown(row([trajectory.truth.get(name, np.nan) for name in coefficients]))[0]
+    sights = np.stack(np.broadcast_arrays(mle, peak, truth), -1)
+    windows = np.stack([_framing(rings, sights[:, index]) for index, rings in enumerate((x, y))], 1)
     marks = [
-        _likelihood_lines(trajectory, samples, pair, windows),
+        _likelihood_lines(trajectory, samples, pair, shift, windows),
         Rings("posterior", x, y, "belief", say(t"posterior")),
+        *point_marks(list(mle.T), list(peak.T), truth.tolist()),
     ]
-    *points, peak = point_marks(
-        [estimates.mle for estimates in both],
-        [estimates.map for estimates in both],
-        [estimates.truth for estimates in both],
-    )
-    layout = stage(axis(both[0].parameter.meaning, nticks=5), axis(both[1].parameter.meaning), t=26)
-    return Panel(
-        layout, windows[:, 0], windows[:, 1], [*marks, *points, replace(peak, label=say(t"MAP"))], title=say(title)
-    )
+    layout = stage(axis(names[0], nticks=5), axis(names[1]), t=32)
+    return Panel(layout, windows[:, 0], windows[:, 1], marks, title=say(title))
 
 
 @allowing_nan

@@ -6,9 +6,11 @@ from scipy.special import expit, ndtri, stdtrit
 from ...arrays import Floats, Values, allowing_nan
 from ...inference.regression.linear import LinearPosterior
 from ...inference.regression.trajectory import RegressionTrajectory
+from ...inference.starting_points import round_within
 from ...scene import camera, curves
 from ...scene.marks import Annotation, Area, Dots, Lines, Mark, VerticalRule
-from ...scene.scene import Panel, axis, column, row, stage
+from ...scene.scene import Panel, axis, column, row, short, stage
+from ...text.digits import show
 from ...text.messages import say
 from ..panels.display import Display
 from .samples import Samples
@@ -19,16 +21,23 @@ MOST_POINTS = 1_000
 def _window(values: Floats, include: float = np.nan) -> Floats:
     low, high = np.fmin.reduce(values, initial=include), np.fmax.reduce(values, initial=include)
     if not high > low:
-        return row(np.nan_to_num(low) + np.array([-4.0, 4.0]))
+        centre = np.nan_to_num(low)
+        return row(centre + max(4.0, 1e-9 * abs(centre)) * np.array([-1, 1]))
     return camera.padded(row([low, high]), 0.14)
 
 
-def _band(x: Floats, low: Floats, high: Floats, role: str, strength: float) -> Area:
+def _leaves_room(low: Floats, high: Floats, window: Floats) -> Floats:
+    """For each step, 0 if a band would only tint the whole picture, and otherwise 1."""
+    covered = (np.clip(high, *window[0]) - np.clip(low, *window[0])).mean(1) / np.ptp(window)
+    return column(~(covered > 0.97))
+
+
+def _band(x: Floats, low: Floats, high: Floats, role: str, strength: Floats) -> Area:
     return Area(
         role,
         np.c_[x, x[:, ::-1]],
         np.c_[low, high[:, ::-1]],
-        strength=column(strength),
+        strength=strength,
         opens_as="prior" if role == "posterior" else "",
     )
 
@@ -37,6 +46,26 @@ def points(trajectory: RegressionTrajectory, across: str) -> tuple[Floats, Float
     design = trajectory.design
     x: Values = design.predictors.get(across, np.arange(len(design.y)) + 1.0)
     return x, design.y if trajectory.likelihood.linear else design.y / design.constant
+
+
+def _rounded(window: Floats) -> list[float]:
+    """To few enough digits for a link."""
+    low, high = window[0].tolist()
+    fine = (high - low) / 100
+    return [round_within(end, fine) if 0 < fine < np.inf else end for end in (low, high)]
+
+
+@allowing_nan
+def data_windows(trajectory: RegressionTrajectory, across: str, at: dict[str, float], held: Floats | None) -> Floats:
+    """The ranges of both axes, as an array (2, 2). Each stays as `held` while everything lies within it."""
+    x, y = points(trajectory, across)
+    place = at.get(across, np.nan)
+    windows = np.array([_rounded(_window(x, place)), _rounded(camera.padded(_window(y), 0.08))])
+    if held is not None:
+        for index, values in enumerate((np.r_[x, place], y)):
+            if not ((values < held[index, 0]) | (values > held[index, 1])).any():
+                windows[index] = held[index]
+    return windows if trajectory.likelihood.linear else np.array([windows[0], [-0.07, 1.07]])
 
 
 def overprints(x: Floats, y: Floats) -> bool:
@@ -71,13 +100,17 @@ def _point_marks(trajectory: RegressionTrajectory, x: Floats, y: Floats) -> list
 
 @allowing_nan
 def data_panel(
-    trajectory: RegressionTrajectory, samples: Samples, across: str, view: Display, at: dict[str, float]
+    trajectory: RegressionTrajectory,
+    samples: Samples,
+    across: str,
+    view: Display,
+    at: dict[str, float],
+    held: Floats | None = None,
 ) -> Panel:
     """Along the predictor `across`, with any others at their values in `at`, or else at their average."""
     model, design, posterior = trajectory.likelihood, trajectory.design, trajectory.posterior
     seen_x, seen_y = points(trajectory, across)
-    x_window = _window(seen_x, at.get(across, np.nan))
-    y_window = camera.padded(_window(seen_y), 0.08) if model.linear else row([-0.07, 1.07])
+    x_window, y_window = data_windows(trajectory, across, at, held)[:, None]
     straight = model.linear and all(dict(term.powers).get(across, 0) < 2 for term in model.terms)
     x = curves.evenly(x_window, 25 if straight else 49)
     terms, height = design.terms_at(design.centres | at | {across: x[0]}, x.size), float(np.ptp(y_window))
@@ -101,9 +134,10 @@ def data_panel(
             inside = np.where(
                 (edge > y_window[0, 0]) & (edge < y_window[0, 1]), edge + height * (0.03 if new else -0.035), np.nan
             )
+            drawn = _leaves_room(low, high, y_window)
             marks += [
-                _band(x, low, high, role, 0.15 if new else 0.2),
-                Annotation(role, x[:, [place]], inside, label=say(name), faint=True),
+                _band(x, low, high, role, drawn * (0.15 if new else 0.2)),
+                Annotation(role, x[:, [place]], np.where(drawn, inside, np.nan), label=say(name), faint=True),
             ]
     elif samples.many is not None:
         # Averaged over a few nearby levels, or the separate draws would show as steps.
@@ -111,7 +145,7 @@ def data_panel(
         ranks = (levels * samples.many.shape[1]).astype(np.intp)
         ends = np.array([np.sort(terms @ draws.T)[:, ranks].mean(2) for draws in samples.many])
         low, high = shown(np.moveaxis(ends, 2, 0) + model.offset)
-        marks.append(_band(x, low, high, "posterior", 0.2))
+        marks.append(_band(x, low, high, "posterior", 0.2 * _leaves_room(low, high, row([0, 1]))))
     stops = [0, x.size - 1] if straight else list(range(0, x.size, 1 + (len(trajectory.steps) > 100)))
     lines = np.pad(curve(samples.lines)[..., stops], ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
     marks.append(
@@ -130,10 +164,12 @@ def data_panel(
         Lines("mle", x, curve(trajectory.centred_mle), label=say(t"least squares" if model.linear else t"MLE")),
         Lines("map", x, curve(trajectory.centred_map), label=say(t"MAP")),
     ]
-    if across in at:
-        marks.append(VerticalRule("ink", column(at[across]), cue="still", label=say(t"forecast")))
+    places = {name: f"{short(name, 11)} = {show(value, 10)}" for name, value in at.items()}
+    if place := places.pop(across, ""):
+        marks.append(VerticalRule("ink", column(at[across]), cue="still", label=say(t"forecast at {place}")))
     outcome = trajectory.data.name
     left = outcome if model.linear else t"chance of success" if outcome == "y" else t"chance of {outcome}"
-    title = say(t"others at their average") if len(model.predictors) > 1 and not at else ""
-    layout = stage(axis(across or t"row"), axis(left), t=26)
+    others = short(", ".join(places.values()), 26)
+    title = say(t"with {others}" if others else t"others at their average") if len(model.predictors) > 1 else ""
+    layout = stage(axis(across or t"row"), axis(left), t=52 if others else 32)
     return Panel(layout, x_window, y_window, [*marks, *_point_marks(trajectory, seen_x, seen_y)], title=title)

@@ -18,7 +18,8 @@ class Samples:
     """Arrays run over steps, and are NaN where there is no posterior."""
 
     centre: Floats
-    covariance: Floats
+    root: Floats
+    """Times its transpose, it is the covariance of the centred coefficients, or the scale matrix of their t."""
     lines: Floats
     """(steps, LINES, centred coefficients). Each keeps its place within the posterior, and so moves smoothly."""
     many: Floats | None = None
@@ -36,7 +37,7 @@ def _exact(posterior: LinearPosterior) -> Samples:
     stretch = np.where(np.isinf(df), 1, np.sqrt(df / (2 * gammaincinv(df / 2, levels[:, -1]))))
     gaps = ndtri(levels[:, :size]) @ posterior.centred_root.swapaxes(1, 2)
     lines = posterior.centred[:, None] + stretch[..., None] * gaps
-    return Samples(posterior.centre, posterior.root @ posterior.root.swapaxes(1, 2), lines)
+    return Samples(posterior.centre, posterior.centred_root, lines)
 
 
 @allowing_nan
@@ -54,6 +55,5 @@ def samples_of(trajectory: RegressionTrajectory) -> Samples:
         # One line from each slab of the last coefficient, at a fixed rank of the line's height.
         slabs = np.argsort(drawn[:, -1]).reshape(LINES, -1)
         lines[step] = drawn[np.take_along_axis(slabs, np.argsort(drawn[slabs, 0], 1), 1)[np.arange(LINES), places]]
-    to_written = trajectory.design.to_written.T
-    gaps = (many - many.mean(1, keepdims=True)) @ to_written
-    return Samples(many.mean(1) @ to_written, gaps.swapaxes(1, 2) @ gaps / count, lines, many)
+    gaps = (many - many.mean(1, keepdims=True)).swapaxes(1, 2) / np.sqrt(count)
+    return Samples(many.mean(1) @ trajectory.design.to_written.T, gaps, lines, many)

@@ -32,6 +32,8 @@ class Framing:
     """Values of the predictors to forecast at."""
     degrees: Floats | None = None
     """Each polynomial degree's probability at each step, to show in place of the coefficients."""
+    held: Floats | None = None
+    """The ranges that the data's axes had when a point was last put in."""
 
 
 def _single_panel(estimates: Estimates) -> Panel:
@@ -112,7 +114,7 @@ def regression_scene(start: RegressionTrajectory, view: Display, framing: Framin
     each = [Estimates(trajectory, index, view) for index in range(len(trajectory.names))]
     across = framing.across if framing.across in model.predictors else next(iter(model.predictors), "")
     forecasts = [Line("ink", [_forecasts(trajectory, framing.at, view)])] if framing.at else []
-    panels = [data_panel(trajectory, samples, across, view, framing.at)]
+    panels = [data_panel(trajectory, samples, across, view, framing.at, framing.held)]
     chosen = [
         each[trajectory.names.index(name)] for name in dict.fromkeys(framing.pair) if name in trajectory.names[:size]
     ]
