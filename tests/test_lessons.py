@@ -16,6 +16,7 @@ from core.lessons.repetition import Experiment, coverage, holds, repeat, samplin
 from core.lessons.scales import SCALES, Rescaled
 from core.lessons.stopping import chance_of_alarm, p_value_fixed_flips, p_value_fixed_tails, verdicts
 from core.notation.expressions import latex
+from core.scene.palette import PALETTE
 from core.views.lessons.bayes_rule_scenes import bayes_rule_scene
 from core.views.lessons.conjugacy_scenes import family_scene, two_scales_scene
 from core.views.lessons.likelihood_scenes import (
@@ -26,6 +27,7 @@ from core.views.lessons.likelihood_scenes import (
 )
 from core.views.lessons.repetition_scenes import coverage_scene, error_scene, two_questions_scene
 from core.views.lessons.stopping_scenes import peeking_scene, stopping_rule_scene
+from core.views.registry import open_link
 
 SCIPY = {
     "bernoulli": stats.bernoulli,
@@ -248,3 +250,26 @@ def test_the_frequentist_scenes(model, prior, truth):
     if experiment.counts:
         check(peeking_scene(prior, truth, 1))
         check(stopping_rule_scene(prior, 0, 1))
+
+
+def test_an_area_of_one_is_a_quirk_of_the_family_only_if_it_always_is():
+    families = exponential_families()
+    assert "quirk" in two_readings_scene(families["poisson"], "2").captions[0]
+    assert f"For y = 3 it is {1 / 3**2:.3f}." in two_readings_scene(families["exponential"], "1").captions[0]
+
+
+def test_only_misses_are_crosses():
+    page, settings = open_link("/frequentist?show=coverage&drawn=yes")
+    crosses = {
+        m.role for m in page.scene(settings).panels[0].marks if m.kind == "dots" and PALETTE[m.role].symbol == "cross"
+    }
+    assert crosses == {"miss"}
+    assert "level" in [setting.name for setting in page.view(settings).controls(settings)]
+
+
+@pytest.mark.parametrize("link", ["sampler=plain", "sampler=metropolis&size=30", "sampler=importance&size=0.03"])
+def test_a_samplers_bars_and_numbers_stay_readable(link):
+    page, settings = open_link(f"/monte-carlo?{link}")
+    scene = page.scene(settings)
+    assert (mark(scene, "bars", "likelihood").y.max(1) < scene.panels[0].y[:, 1]).all()
+    assert not any("e1" in text for line in scene.readout for text in line.texts[0])

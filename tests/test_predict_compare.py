@@ -7,6 +7,7 @@ from scipy import integrate, special, stats
 from test_scenes import check, mark
 
 from core import Comparison, Groups, InputError, draw_parameters, plug_in, predictive_check, surprises, update
+from core.inference.rivals import suggested
 from core.inference.strength import stronger
 from core.views.compare.groups_scene import groups_scene
 from core.views.compare.prior_scenes import priors_scene, strength_scene
@@ -172,3 +173,13 @@ def test_every_view_of_exact_and_numerical_posteriors(likelihood, prior, data, e
     sums = [-np.log(evidence(seen[:n])) for n in range(1, len(seen) + 1)]
     assert mark(surprised, "path", "posterior", -1).y[0, 1:] == approx(sums, abs=1e-3)
     assert mark(replicated, "rule", "truth").x[0, 0] == np.count_nonzero(np.diff(seen))
+
+
+def test_a_direction_has_a_sceptic_and_an_enthusiast_and_no_heavy_tails():
+    trajectory = update("von_mises(concentration=2)", "flat", "0.2 -0.1 0.5")
+    sceptic, enthusiast = (
+        update("von_mises(concentration=2)", suggested(kind, "flat", trajectory).prior, "0.2")["mean"].median[0]
+        for kind in ("sceptic", "enthusiast")
+    )
+    assert sceptic < -1 < 1 < enthusiast
+    assert not any("heavy" in caption for caption in next_scene(trajectory, Display(), None).captions)

@@ -204,7 +204,12 @@ PARETO = Family(
     name="pareto",
     title=t"Pareto",
     convention=t"A power law from the minimum upwards: P(X > x) = (minimum / x) ^ shape.",
-    parameters=(_shape(2), Parameter("minimum", "m", t"smallest possible value", POSITIVE, 1, unit=None)),
+    # Not α, which its conjugate prior needs for a parameter of its own.
+    parameters=(
+        Parameter("shape", "k", t"shape", POSITIVE, 2),
+        Parameter("minimum", "m", t"smallest possible value", POSITIVE, 1, unit=None),
+    ),
+    in_books={"shape": "α"},
     learns=("shape",),
     values=POSITIVE,
     bounds=lambda shape, minimum: (minimum, np.inf),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..families.positive import PARETO
 from ..notation.expressions import latex
 from ..text.digits import show
 from ..text.messages import say
@@ -94,6 +95,8 @@ def update_formula(trajectory: Trajectory, before: int, after: int) -> str:
         return rf"{bayes} = \frac{{{product}}}{{{value}}}"
     title, formula, values, results = found
     symbols = SYMBOLS | {name: f"{name[0]}_{{{name[2:]}}}" for name in values if name[1:2] == "_"}
+    if isinstance(pair.posterior, Conjugate) and pair.posterior.rule.prior is PARETO:
+        symbols["alpha"] = PARETO.parameters[0].symbol
     # Numbers that differ only in late digits, as with a large offset, keep those digits.
     spread = min(filter(None, [values.get("s", 0), np.sqrt(values["scatter"]), 1]))
     digits = int(np.clip(np.log10(abs(values["average"]) / spread + 1) + 5, 5, 15)) if "m" in values else 6

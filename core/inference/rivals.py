@@ -12,11 +12,12 @@ from ..families import FAMILIES
 from ..notation import Call, Node, statements, write
 from ..text.digits import show
 from ..text.messages import say
-from .starting_points import offered, plausible, round_within, starting_form
+from .starting_points import offered, plausible, round_within, rounded, starting_form
 from .strength import stronger
 from .trajectory import Trajectory
 
 MOST_RIVALS = 6
+_QUARTILE = 0.6745
 _NUMBER = r"[-−\d.,e∞]+"
 _TITLES = {"sceptic": t"Sceptic", "enthusiast": t"Enthusiast"}
 
@@ -136,10 +137,13 @@ def suggested(kind: str, prior: str, trajectory: Trajectory) -> Rival:
             else min(high + width / 4, (high + highest) / 2)
         )
         arm = min(width / 6, (centre - lowest) / 3, (highest - centre) / 3)
-        return Rival(
-            say(_TITLES[kind]),
-            _with_first(prior, trajectory, starting_form(form, likelihood, scale, (centre - arm, centre + arm))),
+        belief = (
+            # Near its peak it is a normal whose precision is the concentration.
+            Call(form, (round_within(centre, arm), rounded((_QUARTILE / arm) ** 2)))
+            if FAMILIES[form].period
+            else starting_form(form, likelihood, scale, (centre - arm, centre + arm))
         )
+        return Rival(say(_TITLES[kind]), _with_first(prior, trajectory, belief))
     middle = round_within((low + high) / 2, 3 * width)
     middle = (
         float(round(middle))

@@ -155,7 +155,11 @@ def hypotheses_scene(comparison: Comparison, threshold: float, at_width: Callabl
         ahead, behind = (short(name) for name in (names[:2] if log10 >= 0 else names[1::-1]))
         if math.isfinite(log10):
             factor = factor_text(abs(log10))
-            captions.append(t"The data so far are {factor} times as likely under {ahead} as under {behind}.")
+            captions.append(
+                t"The data so far are as likely under {ahead} as under {behind}."
+                if factor == "1"
+                else t"The data so far are {factor} times as likely under {ahead} as under {behind}."
+            )
         else:
             captions.append(
                 t"The data rule out {behind}." if math.isinf(log10) else t"There is no Bayes factor for these data."

@@ -152,7 +152,14 @@ def strength_scene(at_strength: Callable[[float], Trajectory], parameter: str, v
     return Scene(
         np.arange(len(each)),
         [main, Panel(layout, x[:, [0, -1]], windows[:1], below, "below")],
-        [say(t"The prior at {show(strength, 2)} times its strength.") for strength in STRENGTHS.tolist()],
+        [
+            say(
+                t"The prior at its own strength."
+                if np.isclose(strength, 1)
+                else t"The prior at {show(strength, 2)} times its strength."
+            )
+            for strength in STRENGTHS.tolist()
+        ],
         [Line("prior", [named])],
         [say(caption)],
         [

@@ -6,14 +6,14 @@ from functools import partial
 
 from ...assumptions import parse_likelihood
 from ...families import FAMILIES
-from ...lessons.repetition import METHODS, MODELS, Experiment
+from ...lessons.repetition import METHODS, MODELS, MOST_OBSERVATIONS, Experiment
 from ...scene.scene import Scene
 from ...state.kinds import Count, Flag, Number, PriorText, Setting, Words
 from ...state.settings import Settings
 from ..shared import display
 from .lesson import lesson_view
 from .repetition_scenes import coverage_scene, error_scene, two_questions_scene
-from .stopping_scenes import peeking_scene, stopping_rule_scene
+from .stopping_scenes import MOST_OF_EACH, peeking_scene, stopping_rule_scene
 
 _MODELS = {
     "proportion": {"model": "proportion", "prior": "beta(2,2)", "truth": "0.7"},
@@ -32,7 +32,7 @@ _MODEL = Words(
 )
 _DRAWN = Flag("drawn", t"Draw the truth from the prior")
 _TRUTH = Number("truth", t"The truth", default=0.5)
-_N = Count("n", t"Observations", default=20, step=5)
+_N = Count("n", t"Observations", default=20, least=1, most=MOST_OBSERVATIONS, step=5)
 _SEED = Count("seed", t"Seed")
 _METHOD = Words(
     "method",
@@ -42,7 +42,7 @@ _METHOD = Words(
 _EXPERIMENT = (_MODEL, _TRUTH, _N, _SEED, _METHOD, Settings.prior, Settings.level)
 _BIAS = Number("bias", t"The true chance of heads", default=0.5, slides_as=FAMILIES["bernoulli"].parameters[0])
 _COIN_PRIOR = PriorText("coin", t"Prior")
-_HEADS, _TAILS = Count("heads", t"Heads"), Count("tails", t"Tails")
+_HEADS, _TAILS = Count("heads", t"Heads", most=MOST_OF_EACH), Count("tails", t"Tails", least=1, most=MOST_OF_EACH)
 
 
 def _experiment(settings: Settings) -> Experiment:
@@ -64,6 +64,7 @@ def _controls(settings: Settings, repeats: bool = True, draws: bool = False) -> 
         yield replace(_TRUTH, slides_as=parse_likelihood(likelihood).parameters[0])
     if repeats:
         yield from (_N, _SEED, _METHOD) if likelihood == "bernoulli" else (_N, _SEED)
+        yield Settings.level
     yield PriorText("prior", t"Prior", likelihood=likelihood)
 
 

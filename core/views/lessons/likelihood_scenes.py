@@ -13,7 +13,7 @@ from ...scene import camera, curves
 from ...scene.marks import Curve, HorizontalRule, Point, VerticalRule
 from ...scene.scene import Line, Panel, Scene, axis, column, row, stage
 from ...text.digits import show
-from ...text.messages import Plural, say
+from ...text.messages import Plural, Text, say
 from ..panels import narration
 from ..panels.belief_panel import distribution_marks
 from ..panels.display import Display
@@ -63,6 +63,18 @@ def likelihood_area(flat: Trajectory) -> float:
     )
 
 
+def _about_the_area(family: ExponentialFamily, first: Trajectory) -> Text:
+    symbol = family.model.parameters[0].symbol
+    if not first.proper[0]:
+        return t"Over {symbol} the whole area is infinite: nothing makes it 1."
+    if (area := show(likelihood_area(first))) != "1":
+        return t"Over {symbol} the whole area is {area}: nothing makes it 1."
+    other = f"{2 * abs(first.data.y[0]) + 1:.2g}"
+    if (elsewhere := show(likelihood_area(_flat(family, other)))) == "1":
+        return t"Over {symbol} the whole area is 1, but only by a quirk of this family."
+    return t"Over {symbol} the whole area happens to be 1 for this y. For y = {show(float(other))} it is {elsewhere}."
+
+
 @allowing_nan
 def two_readings_scene(family: ExponentialFamily, data: str) -> Scene:
     first = _flat(family, data).at(1)
@@ -98,13 +110,7 @@ def two_readings_scene(family: ExponentialFamily, data: str) -> Scene:
         if discrete
         else t"Over y the area comes to 1 for every {symbol}."
     )
-    if not first.proper[0]:
-        over_parameter = t"Over {symbol} the whole area is infinite: nothing makes it 1."
-    elif (area := show(likelihood_area(first))) == "1":
-        over_parameter = t"Over {symbol} the whole area is 1, but only by a quirk of this family."
-    else:
-        over_parameter = t"Over {symbol} the whole area is {area}: nothing makes it 1."
-    caption = f"{say(over_y)} {say(over_parameter)}"
+    caption = f"{say(over_y)} {say(_about_the_area(family, first))}"
     formula = [
         f"p(y = {seen} | {symbol} = {value}) = {show(height)}"
         for value, height in zip(fixed, heights.tolist(), strict=True)
@@ -190,7 +196,8 @@ def sequence_or_count_scene(bernoulli: ExponentialFamily, data: str) -> Scene:
         for z, trials in zip(heads.astype(int), n.astype(int), strict=True)
     ]
     formulas = [
-        say(t"{formula}, and {show(ways)} times that") for formula, ways in zip(powers, orders.tolist(), strict=True)
+        say(t"{formula}, for both" if ways == 1 else t"{formula}, and {show(ways)} times that")
+        for formula, ways in zip(powers, orders.tolist(), strict=True)
     ]
     cancels = say(t"That constant does not depend on p, so it cancels: here under a flat prior.")
     captions = [

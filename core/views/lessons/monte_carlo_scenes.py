@@ -70,10 +70,9 @@ def _histogram_panel(target: Target, estimates: Estimates, run: Run, proposal: t
             Annotation(
                 "map",
                 column(np.interp(0.17, [0, 1], window[0])),
-                column(0.5),
+                column(0.75 * peaks[0]),
                 "still",
                 say(t"normal approximation") if alone else "",
-                relative=True,
             )
         )
     if proposal:
@@ -89,13 +88,10 @@ def _histogram_panel(target: Target, estimates: Estimates, run: Run, proposal: t
         if alone
         else stage(axis(estimates.title), axis("", visible=False), l=14, t=8, b=42)
     )
-    return Panel(
-        layout,
-        window,
-        row([0, np.clip(1.1 * np.nan_to_num(bars[-1]).max(), 1.5 * peaks[0], 3 * peaks[0])]),
-        marks,
-        "main" if alone else "side",
-    )
+    # The first few draws make tall bars. The axis makes room for them, and then only ever comes down.
+    tops = np.maximum(1.08 * np.maximum.accumulate(bars.max(1)[::-1])[::-1], 1.5 * peaks[0])
+    tops[0] = 1.5 * peaks[0]
+    return Panel(layout, window, np.c_[0 * tops, tops], marks, "main" if alone else "side")
 
 
 def _joint_panel(target: Target, both: list[Estimates], run: Run) -> Panel:
@@ -121,7 +117,7 @@ def _joint_panel(target: Target, both: list[Estimates], run: Run) -> Panel:
     if run.routes is not None:
         marks += _move_marks(run, run.routes[0, :, :, 0], run.routes[0, :, :, 1])
     return Panel(
-        stage(axis(both[0].title), axis(both[1].title), t=24), windows[0], windows[1], marks, title=say(CONTOURS)
+        stage(axis(both[0].title), axis(both[1].title), t=32), windows[0], windows[1], marks, title=say(CONTOURS)
     )
 
 
@@ -135,7 +131,7 @@ def _error_panel(values: Floats, weights: Floats, exact: float, sd: float, title
     ends = row([0, x[-1]])
     ideal = np.log10(sd) - ends / 2
     marks = [Lines("quiet", ends, ideal, "still", "1/√n"), Path("likelihood", row(x), row(errors))]
-    layout = stage(axis(t"draws in a chain", type="log", dtick=1), axis(title, type="log", dtick=1), t=8, b=42)
+    layout = stage(axis(t"draws in a chain", type="log", dtick=1), axis(title, type="log", dtick=1), t=8, b=42, l=76)
     return Panel(layout, camera.padded(ends), row([ideal[0, 1] - 0.3, ideal[0, 0] + 0.5]), marks, "side")
 
 
@@ -151,6 +147,11 @@ def _trace_panel(estimates: Estimates, run: Run) -> Panel:
     return Panel(layout, np.c_[0 * COUNTS, np.maximum(COUNTS, 30)].astype(float), _window(estimates), marks, "below")
 
 
+def _r_hat_text(ratio: float) -> str:
+    """Chains that have not moved make it as large as rounding allows, and its digits then mean nothing."""
+    return "—" if ratio != ratio else f"{ratio:.2f}" if ratio < 10 else say(t"over 10")
+
+
 def _diagnostics(run: Run, sampler: str, draws: Floats) -> tuple[list[Line], list[str]]:
     weights, counts = run.weights[:SHOWN_CHAINS], COUNTS.tolist()
     sizes, ratios = np.full((2, len(counts)), np.nan)
@@ -161,9 +162,7 @@ def _diagnostics(run: Run, sampler: str, draws: Floats) -> tuple[list[Line], lis
             sizes[step], ratios[step] = effective_size(draws[:, :count]), r_hat(draws[:, :count])
     lines = [Line("ink", [[show(round(size, 0)) for size in sizes.tolist()]], say(t"Effective size"))]
     if sampler != "importance":
-        lines.append(
-            Line("ink", [[f"{ratio:.2f}" if ratio < 100 else show(ratio) for ratio in ratios.tolist()]], say(t"R-hat"))
-        )
+        lines.append(Line("ink", [list(map(_r_hat_text, ratios.tolist()))], say(t"R-hat")))
     if run.routes is not None:
         rates = np.r_[np.nan, np.cumsum(run.accepted[:SHOWN_CHAINS].mean(0))][COUNTS] / COUNTS
         lines.append(Line("evidence", [["—", *map(show_percent, rates[1:].tolist())]], say(t"Accepted")))

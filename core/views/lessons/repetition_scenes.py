@@ -114,7 +114,7 @@ def _stack_panel(role: str, title: str, ends: Floats, truths: Floats, window: Fl
     # An interval of no width, as Wald's is after no successes, would otherwise not be seen to miss.
     marks.append(Dots("miss", row(np.where(hit, np.nan, ends.mean(1))), row(height), shown=shown))
     if np.ptp(truths):
-        marks.append(Dots("truth", row(truths), row(height), size=column(3), shown=shown))
+        marks.append(Dots("evidence", row(truths), row(height), size=column(3), shown=shown))
     else:
         marks.append(VerticalRule("truth", column(truths[0]), cue="still"))
     top = np.maximum(count, _STACKED) + 1.0
@@ -148,7 +148,7 @@ def coverage_scene(experiment: Experiment, truth: float | None, method: str, lev
     layout = stage(axis(t"experiments so far"), axis(t"% covering", nticks=4), t=8, b=42, r=100)
     panels.append(Panel(layout, row([0, _REPEATS]), row([lowest, 102]), [nominal, *paths], "below"))
     caption = (
-        say(t"A cross marks a miss.")
+        say(t"A dot marks each truth, and a cross a miss." if truth is None else t"A cross marks a miss.")
         + " "
         + say(
             t"With {symbol} drawn from the prior each time, credible intervals "

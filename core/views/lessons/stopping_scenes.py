@@ -24,7 +24,7 @@ from ...text.messages import Plural, say
 from ..panels.belief_panel import distribution_marks
 
 _VERDICTS = {"series1": "p < 0.05", "posterior": t"97.5% sure", "series2": t"Bayes factor > 20"}
-_MOST_OF_EACH = 40
+MOST_OF_EACH = 40
 
 
 @allowing_nan
@@ -40,7 +40,9 @@ def peeking_scene(prior: str, truth: float, seed: int) -> Scene:
     ]
     paths.append(Path("quiet", x, row(100 * once[0]), label=say(t"p < 0.05, one look")))
     layout = stage(axis(t"flips so far"), axis(t"% of all experiments stopped"), r=140)
-    panels = [Panel(layout, across, row([0, max(110 * ever.max(), 10)]), paths, title=say(t"Stop at the first alarm"))]
+    # The paths start at 0, where their names need room above the axis.
+    heights = row([-0.08, 1]) * max(110 * ever.max(), 10)
+    panels = [Panel(layout, across, heights, paths, title=say(t"Stop at the first alarm"))]
     for role, title, values, bar in (
         ("series1", t"p-value", ours.p_value, SIGNIFICANT),
         ("series2", t"Bayes factor", ours.bayes_factor, STRONG),
@@ -48,12 +50,17 @@ def peeking_scene(prior: str, truth: float, seed: int) -> Scene:
         logs = np.log10(np.r_[values, bar, 1])
         marks = [HorizontalRule("quiet", column(logs[-2]), cue="still", label=show(bar)), Path(role, x, row(logs[:-2]))]
         layout = stage(
-            axis(""), axis(title, type="log", nticks=4, **({"dtick": 1} if np.ptp(logs) < 5 else {})), t=22, b=26, r=44
+            axis(""),
+            axis(title, type="log", nticks=4, **({"dtick": 1} if np.ptp(logs) < 5 else {})),
+            t=22,
+            b=26,
+            l=76,
+            r=44,
         )
         extent = camera.padded(row([logs.min(), logs.max()]), 0.15)
         panels.append(Panel(layout, across, extent, marks, "side", say(t"One experiment") if role == "series1" else ""))
     sure = [HorizontalRule("quiet", column(level), cue="still") for level in (SIGNIFICANT / 2, 1 - SIGNIFICANT / 2)]
-    layout = stage(axis(""), axis("P(p > 0.5)", dtick=0.5), t=8, b=26, r=44)
+    layout = stage(axis(""), axis("P(p > 0.5)", dtick=0.5), t=8, b=26, l=76, r=44)
     panels.append(
         Panel(layout, across, row([-0.05, 1.05]), [*sure, Path("posterior", x, row(ours.above_half))], "side")
     )
@@ -74,7 +81,11 @@ def peeking_scene(prior: str, truth: float, seed: int) -> Scene:
         )
         captions.append(say(caption))
     headlines = [
-        say(Plural(heads, t"{show(heads)} head in {count}.", t"{show(heads)} heads in {count}."))
+        say(
+            Plural(heads, t"{show(heads)} head in {count}.", t"{show(heads)} heads in {count}.")
+            if count
+            else t"Before any flip."
+        )
         for count, heads in enumerate(np.r_[0, np.cumsum(flips)].tolist())
     ]
     tokens = ["TH"[int(flip)] for flip in flips]
@@ -100,8 +111,8 @@ def _tail_panel(chances: Floats, heads: int, title: str, p_value: float, step: i
 
 @allowing_nan
 def stopping_rule_scene(prior: str, heads: int, tails: int) -> Scene:
-    if not (0 <= heads <= _MOST_OF_EACH and 1 <= tails <= _MOST_OF_EACH):
-        raise InputError(t"Give from 0 to {_MOST_OF_EACH} heads, and from 1 to {_MOST_OF_EACH} tails.")
+    if not (0 <= heads <= MOST_OF_EACH and 1 <= tails <= MOST_OF_EACH):
+        raise InputError(t"Give from 0 to {MOST_OF_EACH} heads, and from 1 to {MOST_OF_EACH} tails.")
     n, fair = heads + tails, np.float64(0.5)
     planned, waited = p_value_fixed_flips(heads, tails), p_value_fixed_tails(heads, tails)
     by_flips = FAMILIES["binomial"].log_density(np.arange(n + 1.0), fair, float(n))

@@ -11,7 +11,7 @@ from ...scene.histograms import bin_edges, binned, centres, piling
 from ...scene.marks import Bars, VerticalRule
 from ...scene.scene import Line, Panel, Scene, axis, column, row, short, stage
 from ...text.digits import show, show_within
-from ...text.messages import Plural, say
+from ...text.messages import Plural, Text, say
 
 TITLES = {
     "minimum": t"Minimum",
@@ -33,8 +33,16 @@ _AXES = {
 }
 
 
-def _tally(statistic: str, low: int, high: int, count: int) -> Plural:
+def _tally(statistic: str, low: int, high: int, count: int) -> Text:
     """Of the replicates on the rarer side of the real data."""
+    if count == 1:
+        if low == high:
+            return t"{statistic}: the first replicate equals the real data."
+        return (
+            t"{statistic}: the first replicate is below the real data."
+            if low
+            else t"{statistic}: the first replicate is above the real data."
+        )
     if low < high:
         return Plural(
             low,

@@ -170,7 +170,11 @@ def next_scene(start: Trajectory, view: Display, future: float | None) -> Scene:
                 t"There is no MLE to plug in." if step else t"Before any data, the predictive is the prior predictive."
             )
         if not labels and np.isnan(predictive.mean[step]) and np.isfinite(ends[step]).all():
-            captions[step] += " " + say(t"Its tails are too heavy for a mean.")
+            captions[step] += " " + say(
+                t"A direction wraps around, so it has no ordinary mean."
+                if trajectory.likelihood.family.period
+                else t"Its tails are too heavy for a mean."
+            )
     below = [] if labels else [_band(trajectory, ends, t"data", say(t"the prediction"))]
     below.append(
         _band(
