@@ -48,7 +48,7 @@ def samples_of(trajectory: RegressionTrajectory) -> Samples:
     many, lines = np.full((steps, count, size), np.nan), np.full((steps, LINES, size), np.nan)
     places = (_levels(np.random.RandomState(3), 1)[:, 0] * _PER_SLAB).astype(int)
     for step in range(steps):
-        if (cloud := trajectory.cloud(step)) is None:
+        if (cloud := trajectory.cloud(step)) is None or not len(cloud[1]):
             continue
         points, weights = cloud
         many[step] = drawn = points[np.searchsorted(np.cumsum(weights), (np.arange(count) + 0.5) / count)]
