@@ -17,6 +17,7 @@ from .data.reader import ReadOptions, read_number
 from .data.selection import CHOICES
 from .data.sources import read_bytes
 from .errors import AmbiguousInputError, InputError, UnusableRowsError, listed, quoted
+from .inference.questions import bare
 from .inference.report import TITLES, as_csv, summary, table
 from .inference.trajectory import Trajectory, animation_steps
 from .state.saved import Saved, read_saved
@@ -106,7 +107,7 @@ def _readable(result: dict[str, Any], named: str | None, level: float, questions
     evidence = "—" if result["log_evidence"] is None else show(result["log_evidence"], 7)
     lines.append(f"{say(TITLES['log_evidence']):<30}{evidence}")
     for question, chance in zip(questions, result["answers"], strict=True):
-        lines.append(f"{f'P({question})':<29} {'—' if chance is None else show_chance(chance, 4)}")
+        lines.append(f"{f'P({bare(question)})':<29} {'—' if chance is None else show_chance(chance, 4)}")
     return "\n".join([*lines, *result["notes"]])
 
 

@@ -1,12 +1,19 @@
 """The first minute, for someone who knows only percentages."""
 
+from dataclasses import replace
+
 from ..analysis import update
+from ..scene.marks import Curve, Mark, VerticalRule
+from ..scene.scene import Scene, axis
 from ..text.digits import show_percent
+from ..text.messages import say
 from .slides import Slide
 
 OPENING = frozendict(likelihood="bernoulli", prior="beta(2,2)", data="simulate(p=0.7,n=50,seed=1)")
 _LATER = ("interval", "true value", "trail")
 _ESTIMATES = ("MLE", "MAP", *_LATER)
+_LAST_FLIP = ("prior", "likelihood")
+_SIDES = {"H": t"heads", "T": t"tails"}
 _FEW = 7
 
 
@@ -14,59 +21,83 @@ def tour() -> list[Slide]:
     """The words about the first two flips hold for `OPENING`, which a test checks."""
     coin = update(OPENING["likelihood"], OPENING["prior"], OPENING["data"])
     flips, heads, truth = coin.data.rows, int(coin.data.y[:_FEW].sum()), show_percent(coin.truth["p"])
-    (mle, last_mle), (peak, last_peak) = (
-        map(show_percent, found["p"][[_FEW, -1]].tolist()) for found in (coin.mle, coin.map)
-    )
+    mle, peak, every_head = show_percent(coin.mle["p"][_FEW]), show_percent(coin.map["p"][_FEW]), int(coin.data.y.sum())
     low, high = map(show_percent, coin["p"].eti(0.95)[-1].tolist())
     return [
         Slide(
-            t"We have not flipped it yet. The blue hill shows how believable each answer is, from 0 (never heads) "
-            t"to 1 (always). We lean towards 0.5, a fair coin. This belief is called the *prior*.",
+            t"It could land heads anywhere from 0% to 100% of the time. The blue hill shows what we believe before any "
+            t"flip: the higher it is, the more believable that percentage. This belief is called the *prior*.",
             0,
             _ESTIMATES,
             t"Flip the coin",
         ),
         Slide(
-            t"Heads! A coin that often lands heads explains that better than one that rarely does. "
-            t"The orange line scores each answer by how well it explains this flip. It is called the *likelihood*.",
+            t"Heads! That is no surprise from a 90% coin, and a big one from a 10% coin. The orange line scores each "
+            t"percentage by how well it fits this one flip. It is called the *likelihood*.",
             1,
             _ESTIMATES,
             t"Combine the two",
             before_the_update=True,
         ),
         Slide(
-            t"Multiply blue by orange, height by height, and you get the shape of the pink hill. "
-            t"It has moved towards heads. This is what we believe now: the *posterior*.",
+            t"A percentage stays believable only where blue and orange are both high. Multiplying them gives the "
+            t"shape of the pink hill. This is what we believe after the flip: the *posterior*.",
             1,
             _ESTIMATES,
             t"Flip again",
         ),
         Slide(
-            t"The pink hill held all that we knew, so it turned blue: each *posterior* is the *prior* for the "
-            t"next flip. That flip was tails, so the orange line slopes the other way, and the new pink hill "
-            t"moves back.",
+            t"What we believed after the first flip is what we believe before the second. So the old *posterior* has "
+            t"turned blue: it is the new *prior*. The second flip was tails, and the new pink hill is further left.",
             2,
             _ESTIMATES,
             t"Flip five more times",
         ),
         Slide(
-            t"Two best guesses. The *MLE* (maximum likelihood estimate) trusts the flips alone: "
-            t"{heads} heads in {_FEW} is {mle}. The *MAP* (maximum a posteriori) is the top of the pink hill, {peak}. "
-            t"It counts our first belief too, which pulls it towards 50%.",
+            t"Which one number would you guess? The *MLE* uses only the flips: {heads} heads in {_FEW} is {mle}. "
+            t"The *MAP* is the top of the pink hill: {peak}. It is nearer to 50% because it also counts our first "
+            t"prior, which favoured a fair coin.",
             _FEW,
-            _LATER,
-            t"Flip it {flips} times",
+            (*_LAST_FLIP, *_LATER),
+            t"Go on to {flips} flips",
         ),
         Slide(
-            t"After {flips} flips the data outweigh our first belief, and the guesses nearly agree: "
-            t"{last_mle} and {last_peak}. We are 95% sure that the coin lands heads between {low} and {high} "
-            t"of the time. In fact it was made to land heads {truth} of the time.",
+            t"With {every_head} heads in {flips} flips our first prior hardly matters, so the *MLE* and the *MAP* "
+            t"almost agree. The hill is narrow now: we are nearly sure of {low} to {high}, the shaded part. "
+            t"This coin was a computer's, secretly set to {truth}.",
             flips,
-            ("trail",),
+            (*_LAST_FLIP, "trail"),
             links=(
                 (t"Use my own data", "update"),
                 (t"See real examples", "examples"),
-                (t"Learn Bayes' rule", "bayes-rule"),
+                (t"See the rule behind it", "bayes-rule"),
             ),
         ),
     ]
+
+
+def in_percent(scene: Scene) -> Scene:
+    """The opening's scene in the tour's words, and without the numbers that it does not explain."""
+    main, *others = scene.panels
+    stage = dict(main.stage) | {
+        "xaxis": axis(t"how often the coin lands heads", tickformat=".0%"),
+        "yaxis": axis(t"more believable →", showticklabels=False, showgrid=False),
+        "margin": main.stage["margin"] | {"l": 34},
+    }
+    headlines = [
+        say(t"Before any flip."),
+        *(say(t"Flip {flip}: {side}.") for flip, side in enumerate(map(_SIDES.__getitem__, scene.tokens), 1)),
+    ]
+    main = replace(main, stage=stage, marks=list(map(_plainly, main.marks)), hover=None)
+    return replace(scene, panels=[main, *others], headlines=headlines)
+
+
+def _plainly(mark: Mark) -> Mark:
+    match mark:
+        case VerticalRule(role="truth"):
+            return replace(mark, label=say(t"true {show_percent(mark.x[0, 0])}"))
+        case VerticalRule():
+            return replace(mark, values=list(map(show_percent, mark.x[:, 0].tolist())))
+        case Curve(role="likelihood"):
+            return replace(mark, label=say(t"likelihood"))
+    return mark

@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..errors import InputError, listed
 from ..text.digits import show
 from ..text.messages import say
+from .questions import bare
 from .reasons import remarks, why_missing
 from .sampling.weighted import Weighted
 from .trajectory import Trajectory
@@ -136,7 +137,7 @@ def table(
     columns["log_evidence"] = trajectory.log_evidence
     if trajectory.posterior.weights is not None:
         columns |= {f"weight {part + 1}": weight for part, weight in enumerate(trajectory.posterior.weights.T)}
-    return columns | {f"P({question})": chance for question, chance in _answers(trajectory, ask, future).items()}
+    return columns | {f"P({bare(question)})": chance for question, chance in _answers(trajectory, ask, future).items()}
 
 
 def _cell(value: Any) -> Any:

@@ -227,6 +227,19 @@ export class Editor {
     };
   }
 
+  /** @param {Frame} frame @param {Drawing} out @param {number} opacity */
+  drawFirstPrior(frame, out, opacity, named = true) {
+    const belief = this.stage?.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
+    if (!this.stage || !belief?.x || !belief.y || !this.knobs.length || !opacity) return;
+    const [ys, colour] = [at(belief.y, 0), this.stage.theme.colour("prior")];
+    const points = Array.from(at(belief.x, 0)).flatMap((x, i) => [frame.x(x), frame.y(ys[i])]);
+    out.shapes.unshift({ key: "first-prior", points, colour, opacity, width: 2.4 * opacity, dash: "3 4" });
+    const [x, y] = [frame.x(this.knobs[0][1].x), frame.y(this.knobs[0][1].y)];
+    if (!named || !(x > frame.left && x < frame.right)) return;
+    const text = say("first prior");
+    out.labels.unshift({ key: "first-prior", text, x: x - 12, y: y + 14, align: 1, colour, opacity: 0.9, small: true });
+  }
+
   /** @param {Frame} frame @param {Drawing} out @param {number} step @param {boolean} resting */
   draw(frame, out, step, resting) {
     this.root.hidden = this.plotter.pad.hidden === true && Boolean(this.stage?.hidden.has("prior"));
@@ -251,24 +264,7 @@ export class Editor {
         small: true,
       });
     }
-    if (priors.length && step > 1 && belief?.x && belief.y) {
-      const ys = at(belief.y, 0);
-      const points = Array.from(at(belief.x, 0)).flatMap((x, i) => [frame.x(x), frame.y(ys[i])]);
-      out.shapes.unshift({ key: "first-prior", points, colour, opacity: 0.55, width: 1.3, dash: "3 4" });
-      const [x, y] = [frame.x(this.knobs[0][1].x), frame.y(this.knobs[0][1].y)];
-      if (x > frame.left && x < frame.right && step < 30) {
-        out.labels.unshift({
-          key: "first-prior",
-          text: say("first prior"),
-          x: x - 12,
-          y: y + 12,
-          align: 1,
-          colour,
-          opacity: 0.8,
-          small: true,
-        });
-      }
-    }
+    if (priors.length && step > 1) this.drawFirstPrior(frame, out, 0.55, step < 30);
     for (const [knob, handle] of this.knobs) {
       const x = frame.x(this.dragged?.name === handle.name ? this.dragged.x : handle.x);
       knob.hidden = !(x >= frame.left - 1 && x <= frame.right + 1);

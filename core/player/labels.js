@@ -59,7 +59,7 @@ export function place(labels, frame, width, theme) {
   for (const label of sized.filter((each) => !each.gutter).reverse()) {
     const wanted = clamp(label.y, frame.top + 2, frame.bottom + 16);
     const beside = settled.flatMap((other) => [other.y - label.size * 1.1, other.y + label.size * 1.1]);
-    const options = [wanted, ...beside.filter((y) => y > frame.top && y < frame.bottom)];
+    const options = [wanted, ...beside.filter((y) => y > frame.top && y < frame.bottom - label.size / 2)];
     options.sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted));
     label.y = options.find((y) => !settled.some((other) => collide({ ...label, y }, other))) ?? wanted;
     settled.push(label);

@@ -266,7 +266,8 @@ export class Player {
     const settling = this.stages.map((stage, i) =>
       stage.draw(stage.panel.slot === "below" ? played : moment, now, (frame, out) => {
         if (i) return;
-        if (!this.slides.active) editor.draw(frame, out, timeline.step, moment.whole);
+        if (this.slides.active) editor.drawFirstPrior(frame, out, this.layers.hidden.has("prior") ? 1 : 0);
+        else editor.draw(frame, out, timeline.step, moment.whole);
         this.guess.draw(frame, out);
       }),
     );

@@ -113,7 +113,7 @@ export class Stage {
       if (moved) this.plotly?.relayout(this.axes, { "xaxis.range": [...x], "yaxis.range": [...y] });
       return;
     }
-    const numbers = { exponentformat: "e", minexponent: 5, separatethousands: true };
+    const numbers = { exponentformat: "e", minexponent: 5 };
     // Otherwise Plotly measures every label in every frame of a moving axis.
     const style = { ...numbers, zeroline: false, automargin: false, ticklabeloverflow: "allow" };
     const lines = {

@@ -12,4 +12,6 @@ def transcript(scene: Scene, row: int | None = None) -> list[str]:
     ]
     said = [texts[min(step, len(texts) - 1)] for texts in (scene.headlines, scene.captions) if texts]
     rows = ["  " + "".join(f"{cell:<27} " for cell in cells).rstrip() for cells in table]
-    return [line for line in (scene.title, *said, *rows, *scene.notes, scene.answer if row is None else "") if line.strip()]
+    return [
+        line for line in (scene.title, *said, *rows, *scene.notes, scene.answer if row is None else "") if line.strip()
+    ]

@@ -49,7 +49,7 @@ def glossary(subject: str = "", percent: str = "95%") -> dict[str, Term]:
             t"Here the data alone point to {value}.",
         ),
         "map": Term(
-            (t"MAP", t"MAP (joint peak)"),
+            (t"MAP",),
             t"MAP: maximum a posteriori estimate",
             t"The most believable value, at the top of the posterior. It weighs the data and the prior together.",
             t"Here that is {value}.",

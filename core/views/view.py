@@ -75,7 +75,7 @@ class View:
         return settings.step if self.position == "step" else settings.frame
 
     def key(self, settings: Settings) -> tuple[Any, ...]:
-        return self, analysis.key(settings, *(setting.name for setting in self.settings))
+        return self, bool(settings.slide), analysis.key(settings, *(setting.name for setting in self.settings))
 
 
 def layers(settings: Settings) -> dict[str, Any]:

@@ -31,6 +31,7 @@ from core.state.actions.likelihood import (
 from core.state.saved import is_saved
 from core.state.settings import Settings, Upload
 from core.text.messages import Plural, say
+from core.views.update.view import touring
 
 from ..host.session import callback, sends, sets
 from .inputs import bound, button, caption, menu, switch
@@ -187,7 +188,9 @@ def data_controls(settings: Settings, likelihood: Likelihood | None) -> None:
         size="small",
         wrap=False,
     )
-    if settings.source == "Simulate" and likelihood:
+    if settings.source == "Simulate" and touring(settings):
+        caption(t"A computer flips the coin. The tour ends by telling its secret.")
+    elif settings.source == "Simulate" and likelihood:
         with contextlib.suppress(InputError):
             simulation_controls(settings, likelihood)
     elif settings.source in ("Type", "Upload"):

@@ -52,16 +52,11 @@ def control(settings: Settings, setting: Setting, in_toolbar: bool = False) -> N
         case Words(many_lines=True):
             bound(st.text_area, label, key, text, change, height=90)
         case _:
-            bound(
-                st.text_input,
-                label,
-                key,
-                text,
-                change,
-                placeholder=setting.hint,
-                width=190 if in_toolbar else "stretch",
-                **bare,
-            )
+            # The hint names an empty field in the toolbar, and so a filled one needs its name beside it.
+            if in_toolbar and text:
+                st.text(say(setting.hint or label))
+            width = "stretch" if not in_toolbar else 110 if text else 190
+            bound(st.text_input, label, key, text, change, placeholder=setting.hint, width=width, **bare)
 
 
 def controls(settings: Settings, offered: Sequence[Setting]) -> None:

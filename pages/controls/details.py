@@ -22,6 +22,7 @@ from core.state.settings import ARRANGEMENT, READING, Settings
 from core.text.digits import show_chance
 from core.text.messages import Plural, Text, say
 from core.views.panels.predictive_panel import expectation_scene
+from core.views.panels.surface import has_surface, surface_figure
 from core.views.shared import display
 from core.views.update.view import MULTIPLIED
 
@@ -129,6 +130,12 @@ def _expected(settings: Settings) -> None:
     player.still(player.encoded(settings, "expected", analysis.key(settings, "level"), build), "expected")
 
 
+def _surface(settings: Settings) -> None:
+    trajectory, _, row = _this_step(settings)
+    caption(t"The posterior at the step on screen. Drag it to turn it.")
+    st.plotly_chart(surface_figure(trajectory, row), config={"displaylogo": False})
+
+
 def _python(settings: Settings) -> None:
     upload, imports = settings.upload if settings.source == "Upload" else None, []
     data = f"Path({upload.name!r})" if upload else repr(settings.data if settings.source != "Upload" else "")
@@ -159,11 +166,13 @@ _TABS: dict[str, tuple[Text, Callable[[Settings], None]]] = {
     "ask": (t"Ask", _ask),
     "data": (t"Data", data_preview),
     "expected": (t"What the prior expects", _expected),
+    "surface": (t"Surface", _surface),
     "python": ("Python", _python),
 }
 
 
 def details(settings: Settings, names: Sequence[str] = tuple(_TABS)) -> None:
+    names = [name for name in names if name != "surface" or has_surface(analysis.trajectory(settings))]
     titles = {name: say(_TABS[name][0]) for name in names}
     first = settings.memo(
         "first tab", None, lambda: "ask" if settings.ask else "formula" if "formula" in names else "data"

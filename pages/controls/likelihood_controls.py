@@ -18,6 +18,7 @@ from core.state.actions.likelihood import (
     choose_open,
 )
 from core.state.settings import Settings
+from core.views.update.view import touring
 
 from ..host.session import sends
 from .inputs import bound, caption, menu, slider_with_entry
@@ -95,6 +96,7 @@ def likelihood_controls(settings: Settings) -> None:
         titles = {name: each.title for name, each in CHOICES.items() if each.kind == kind or not kind}
         menu(t"Family", "family", call.name, titles, sends(choose_family))
     if family:
-        caption(family.convention)
+        if not touring(settings):
+            caption(family.convention)
         with contextlib.suppress(InputError):
             _labels(settings, call) if family is CATEGORICAL else _constants(settings, family, call)

@@ -127,7 +127,7 @@ def _player(settings: Settings) -> PlayerControls:
         return PlayerControls([UNDO, SHUFFLE], actions, extras={"plotting": False})
     add = Button(t"+ add", t"Add a point", "add", hint="x y")
     clear = Button(t"Clear", t"Start with no points, and click to add them", "clear")
-    hint = say(t"Click or tap the plot to add a point. Drag a point to move it.")
+    hint = say(t"click or tap to add a point")
     return PlayerControls([add, UNDO, SHUFFLE, clear], actions, extras={"plotting": True, "hint": hint})
 
 
@@ -138,5 +138,6 @@ REGRESSION = View(
     offer=_offer,
     player=_player,
     follow=_follow,
+    answers=True,
     glances=True,
 )

@@ -49,8 +49,7 @@ def with_questions(scene: Scene, trajectory: Trajectory, asked: Sequence[str]) -
                 continue
             # With two parameters the joint picture comes first.
             panel = panels[place := parameter + (not alone)]
-            words = [f"{label} = {chance}" for chance in chances] if alone else chances
-            marks = _marks(panel, interval, negated, words, 0.14 * len(lines))
+            marks = _marks(panel, interval, negated, chances, 0.14 * len(lines))
             panels[place] = replace(panel, marks=[*panel.marks, *marks])
             ends = (interval.lower, interval.upper) if alone and interval.lower < interval.upper else ()
             handles += [

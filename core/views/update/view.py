@@ -8,7 +8,7 @@ import numpy as np
 
 from ... import limits
 from ...data.reader import read_number
-from ...decks.tour import OPENING, tour
+from ...decks.tour import OPENING, in_percent, tour
 from ...scene.marks import Dots
 from ...scene.scene import Scene, row
 from ...state import analysis
@@ -45,7 +45,7 @@ def _scene(settings: Settings) -> Scene:
         display(settings), all_data=settings[MULTIPLIED] == "all", highest_density=settings[INTERVAL] == "hdi"
     )
     scene = update_scene(analysis.trajectory(settings), shown, handle_count(settings), questions(settings))
-    return _with_guesses(scene, settings[GUESSES])
+    return in_percent(scene) if touring(settings) else _with_guesses(scene, settings[GUESSES])
 
 
 def _player(settings: Settings) -> PlayerControls:
