@@ -138,7 +138,7 @@ def _lobby(visit: Visit) -> None:
                 button(t"Open it with guesses first", _open, visit, True)
         if warning := sharing.unreachable():
             st.warning(warning, icon=":material/phonelink_off:")
-    if settings.added:
+    if settings.added or settings[GUESSES]:
         st.caption(
             say(t"What the last room collected. Save it through the player's Share button: a new room starts empty.")
         )

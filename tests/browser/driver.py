@@ -48,9 +48,6 @@ class App:
     def query(self):
         return {name: values[0] for name, values in parse_qs(urlsplit(self.page.url).query).items()}
 
-    def unfold(self):
-        self.pick("More options")
-
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
@@ -62,7 +59,7 @@ class App:
         if title not in ("Start", "Examples"):
             tools = title in ("Update", "Predict", "Compare", "Regression", "Classroom")
             self.page.get_by_role("button", name="Tools" if tools else "Lessons").click()
-        self.page.locator("a:visible", has_text=title).first.click()
+        self.page.locator("a:visible").filter(has=self.page.get_by_text(title, exact=True)).first.click()
         expect(self.page).to_have_title(f"{title} · NextPrior")
         self.settle()
 

@@ -28,9 +28,11 @@ def test_our_markup_has_no_serious_violations(theme, open_app):
 
 
 def test_every_control_of_the_player_is_reached_by_tab(open_app):
-    app = open_app()
+    app = open_app(step=3)
     app.player.focus()
-    wanted = app.player.locator(":is(button, select, input, summary, [role=slider]):visible:not(:disabled)").count()
+    wanted = app.player.locator(
+        ':is(button, select, input, summary, [role=slider], [tabindex="0"]):visible:not(:disabled)'
+    ).count()
     reached = 0
     while app.page.keyboard.press("Tab") or app.page.evaluate("document.activeElement.matches('.np-player *')"):
         reached += 1

@@ -23,7 +23,7 @@ def test_undo_brings_back_typed_data_from_any_distance(open_app):
 
 
 def test_added_labels_stay_what_they_were(open_app):
-    app = open_app(likelihood="categorical(red,green)", prior="flat", data="", added="0 0")
+    app = open_app(likelihood="categorical(red,green)", prior="flat", data="", added="0 0", step=2)
     with app.redrawing():
         app.press("+ red")
     with app.redrawing():

@@ -45,6 +45,7 @@ def test_a_restart_between_presses(open_app):
         added(app, "11001")
         app.at_step(5)
         app.reads("MLE", "0.6")
+        large.press("Last step")
         large.press("+ tails")
         large.at_step(20_001)
 
@@ -67,6 +68,7 @@ def test_a_tab_keeps_data_that_are_too_large_for_a_link(open_app):
     app = open_app(**COIN)
     app.enter("Observations", "HTHH" * 5000)
     expect(app.page).to_have_url(re.compile("kept="))
+    app.press("Last step")
     app.press("+ tails")
     added(app, "0")
     assert app.page.evaluate("Object.keys(localStorage).filter((own) => own.startsWith('nextprior'))") == []

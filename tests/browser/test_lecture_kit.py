@@ -23,7 +23,7 @@ def download(app, name):
 
 
 def test_presenting_by_keyboard(open_app):
-    app = open_app(**COIN, step=2)
+    app = open_app(**COIN, step=2, more="yes")
     app.pick("First prior × all data so far")
     app.pick("Last posterior × this observation")
     keys = app.page.keyboard

@@ -44,7 +44,6 @@ def test_a_cold_link_restores_its_settings(open_app, path, query, words):
 
 def test_try_this_plays_and_a_lesson_leaves_the_analysis_alone(open_app):
     app = open_app(likelihood="poisson", prior="gamma(3,2)", data="2 4 3", step=3)
-    app.page.get_by_text("Lessons").click()
     app.go_to("Frequentist and Bayesian")
     with app.redrawing():
         app.page.get_by_role("button", name="A firm prior").click()

@@ -5,8 +5,8 @@ def test_the_tour_brings_in_one_thing_at_a_time(open_app):
     app = open_app(settings={"reduced_motion": "reduce"})
     expect(app.player.get_by_role("heading")).to_contain_text("This coin may be bent")
     main, onwards = app.player.locator(".np-main"), app.player.locator(".np-onwards")
-    for new in ("likelihood-curve", "posterior-curve.posterior", "", "mle-rule"):
-        if new:
+    for new in ("likelihood-curve", "posterior-curve.posterior", "posterior-curve.prior", "mle-rule"):
+        if new != "posterior-curve.prior":
             expect(main.locator(f'[data-mark^="{new}"]')).to_have_count(0)
         onwards.click()
         expect(main.locator(f'[data-mark^="{new}"]').first).to_be_attached()

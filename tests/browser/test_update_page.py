@@ -14,6 +14,9 @@ COIN = {"likelihood": "bernoulli", "prior": "beta(4,2)", "data": "HTTHTTTH"}
 def test_opens_whole_and_plays_without_the_server(open_app):
     app = open_app()
     assert app.page.title() == "Update · NextPrior"
+    app.press("Step forward")
+    expect(app.page).to_have_url(re.compile("step=1"))
+    app.settle()
     box = app.player.bounding_box()
     assert box["y"] + box["height"] <= 768
     session = app.page.context.new_cdp_session(app.page)
@@ -72,9 +75,10 @@ def test_a_new_prior_keeps_data_and_position_and_the_link_restores_all(open_app)
         app.enter("a: weight towards 1, exactly", "10")
     app.at_step(5)
     assert app.on_axis("map-rule") == approx(11 / 15, abs=0.003)
+    app.pick("More options")
     with app.redrawing():
         app.pick("First prior × all data so far")
-    assert app.query == COIN | {"prior": "beta(10,2)", "step": "5", "view": "all"}
+    assert app.query == COIN | {"prior": "beta(10,2)", "step": "5", "view": "all", "more": "yes"}
     again = open_app(**app.query)
     again.at_step(5)
     assert again.player.get_attribute("data-scene") == app.player.get_attribute("data-scene")
@@ -209,7 +213,7 @@ def test_a_drawn_region_of_zero_never_recovers(open_app):
 
 
 def test_stating_a_belief(open_app):
-    app = open_app(**COIN)
+    app = open_app(**COIN, more="yes")
     app.press("State a belief")
     app.choose("How to say it", "Two quantiles")
     app.enter("is at", "0.3")
