@@ -54,7 +54,7 @@ def test_an_answer_follows_the_prior_and_goes_with_the_likelihood():
     assert f"between {low:.2g} and {high:.2g} men" in scene.answer
     assert scene.panels[0].stage["xaxis"]["name"] == "deaths per corps per year, λ"
     assert scene.headlines[-1] == "Step 200 of 200: 0 deaths."
-    visit.perform(lambda settings: likelihood.choose_family(settings, "geometric"))
+    visit.perform(lambda settings: likelihood.choose_family(settings, "normal"))
     other = visit.page.scene(visit.settings)
     assert not other.answer and "deaths" not in other.panels[0].stage["xaxis"]["name"]
 

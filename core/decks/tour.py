@@ -54,16 +54,16 @@ def tour() -> list[Slide]:
             t"Flip five more times",
         ),
         Slide(
-            t"Which one number would you guess? The *MLE* uses only the flips: {heads} heads in {_FEW} is {mle}. "
-            t"The *MAP* is the top of the pink hill: {peak}. It is nearer to 50% because it also counts our first "
-            t"prior, which favoured a fair coin.",
+            t"Which one number would you guess? The *MLE* (maximum likelihood estimate) uses only the flips: {heads} "
+            t"heads in {_FEW} is {mle}. The *MAP* (maximum a posteriori) is the top of the pink hill: {peak}. It is "
+            t"nearer to 50% because it also counts our first prior, which favoured a fair coin.",
             _FEW,
             (*_LAST_FLIP, *_LATER),
             t"Go on to {flips} flips",
         ),
         Slide(
             t"With {every_head} heads in {flips} flips our first prior hardly matters, so the *MLE* and the *MAP* "
-            t"almost agree. The hill is narrow now: we are nearly sure of {low} to {high}, the shaded part. "
+            t"almost agree. The hill is narrow now: we are nearly sure of {low} to {high}, the darker part. "
             t"This coin was a computer's, secretly set to {truth}.",
             flips,
             (*_LAST_FLIP, "trail"),
@@ -81,7 +81,7 @@ def in_percent(scene: Scene) -> Scene:
     main, *others = scene.panels
     stage = dict(main.stage) | {
         "xaxis": axis(t"how often the coin lands heads", tickformat=".0%"),
-        "yaxis": axis(t"more believable →", showticklabels=False, showgrid=False),
+        "yaxis": axis(t"more believable →", showticklabels=False, showgrid=False, ticks=""),
         "margin": main.stage["margin"] | {"l": 34},
     }
     headlines = [

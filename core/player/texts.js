@@ -41,6 +41,8 @@ export class Texts {
       return made;
     };
     [this.cells, this.bars, this.shown] = [[], [], ""];
+    const terms = () => [...this.equation.children, ...this.table.querySelectorAll("th")];
+    const focused = terms().findIndex((term) => term.matches(":focus"));
     /** @type {(made: HTMLElement, label: string) => HTMLElement} */
     const explained = (made, label) => {
       if (Object.hasOwn(scene.terms, label)) Object.assign(made, { tabIndex: 0 }).dataset.term = label;
@@ -76,6 +78,7 @@ export class Texts {
     this.readout.tabIndex = rows.length > 8 ? 0 : -1;
     this.strip.hidden = !scene.tokens.length && (!scene.beats.length || scene.rows.length > 1);
     setText(this.notes, scene.notes.join(" "));
+    /** @type {HTMLElement | undefined} */ (terms()[focused])?.focus({ preventScroll: true });
   }
 
   /** @param {Set<string>} layers Those switched off, whose numbers would give them away. @param {boolean} guessing */

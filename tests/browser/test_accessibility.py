@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SERIOUS = """async () => {
@@ -37,3 +38,9 @@ def test_every_control_of_the_player_is_reached_by_tab(open_app):
     while app.page.keyboard.press("Tab") or app.page.evaluate("document.activeElement.matches('.np-player *')"):
         reached += 1
     assert reached == wanted > 10
+    term = app.player.locator('th[data-term="MAP"]')
+    term.focus()
+    scene = app.player.get_attribute("data-scene")
+    app.player.get_by_role("button", name="+ heads").evaluate("button => button.click()")
+    expect(app.player).not_to_have_attribute("data-scene", scene)
+    expect(term).to_be_focused()
