@@ -68,6 +68,15 @@ TWO_UNPOOLED = Model(
 
 LINE = Model("linear regression", "linear(x)", "normal_inverse_gamma(0.5,0.1,2,2)", "1+0.8*x", 3)
 LOGISTIC = Model("logistic regression", "logistic(x)", "coefficients ~ normal(0.5,2.5)", "1+0.8*x", 2, pooled=False)
+_PREDICTORS = [f"x{index}" for index in range(20)]
+WIDE_LOGISTIC = Model(
+    "logistic regression, 20 predictors and 1,000 rows",
+    f"logistic({','.join(_PREDICTORS)})",
+    LOGISTIC.prior,
+    "+".join(f"0.1*{name}" for name in _PREDICTORS),
+    21,
+    pooled=False,
+)
 MODELS = (
     COIN,
     COUNTS,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from playwright.sync_api import Browser, sync_playwright
 
 from .harness import launch, serve
-from .models import COIN, COUNTS, MILLION, NORMAL_GAMMA, ONE_NUMERIC
+from .models import COIN, COUNTS, MILLION, NORMAL_GAMMA, ONE_NUMERIC, TWO_NUMERIC
 from .results import Row, Target, Yardstick, attempt
 from .scenarios import Scenario, scenarios
 from .tab import Tab, visit
@@ -37,8 +37,7 @@ def _scenario(bench: Bench, floor: Tab, scenario: Scenario) -> Iterator[Row]:
         if scenario.upload:
             tab.upload(scenario.upload.csv(MILLION))
         seconds, size, least, _ = medians(lambda: tab.change() + floor.change(), effort)
-        prompt = Target("within", scenario.ratio) if scenario.ratio else None
-        yield Row(f"{name}: change to picture", seconds, "s", Yardstick("floor", least), prompt)
+        yield Row(f"{name}: change to picture", seconds, "s", Yardstick("floor", least), scenario.target)
         if not scenario.plays:
             return
         light = Target("at most", scenario.most_bytes) if scenario.most_bytes else None
@@ -74,7 +73,9 @@ def _first_visit(bench: Bench) -> Iterator[Row]:
             return [ours, floor.first_visit]
 
     ours, least = medians(one_round, bench.effort)
-    yield Row("First visit, until the chart is drawn", ours, "s", Yardstick("floor", least), Target("within", 2))
+    yield Row("First visit, to the first curve", ours, "s", Yardstick("floor", least), Target("within", 2))
+    with bench.coin() as coin:
+        yield Row("Second visit: scripts and styles fetched again", coin.revisit(), "B", target=Target("at most", 0))
 
 
 def _dragging(bench: Bench) -> Iterator[Row]:
@@ -84,7 +85,7 @@ def _dragging(bench: Bench) -> Iterator[Row]:
 
 
 def _sliding(bench: Bench) -> Iterator[Row]:
-    for model in (COIN, COUNTS, NORMAL_GAMMA, ONE_NUMERIC):
+    for model in (COIN, COUNTS, NORMAL_GAMMA, ONE_NUMERIC, TWO_NUMERIC):
         with visit(bench.browser, bench.app, model.query() | {"step": "30"}) as tab:
             followed = tab.slide(2 * bench.effort.motion)
         yield Row(

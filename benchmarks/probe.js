@@ -3,6 +3,7 @@
   const PATIENCE_MS = 60_000;
   const traffic = { received: 0, sent: 0 };
   let pressedAt = 0;
+  let roundTripMs = 0;
 
   /** @type {(data: any) => number} */
   const size = (data) => data.byteLength ?? data.size ?? data.length;
@@ -20,7 +21,8 @@
     /** @param {any} data */
     send(data) {
       traffic.sent += size(data);
-      super.send(data);
+      if (roundTripMs) setTimeout(() => super.send(data), roundTripMs);
+      else super.send(data);
     }
   };
 
@@ -98,6 +100,17 @@
   const probe = {
     received: () => traffic.received,
     result: () => finish(),
+
+    /** As if the server were far away. @param {number} ms */
+    delay(ms) {
+      roundTripMs = ms;
+    },
+
+    /** The bytes of scripts and styles that came from no cache. */
+    fetched: () =>
+      /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"))
+        .filter(({ name }) => /\.(js|css)(\?|$)/.test(name))
+        .reduce((sum, { transferSize }) => sum + transferSize, 0),
 
     /** @param {number} count */
     async frames(count) {

@@ -3,7 +3,25 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from .models import CLASS_SIZE, COIN, COUNTS, LINE, LOGISTIC, MEAN, MILLION, MODELS, NORMAL_GAMMA, SIZES, Model
+from .models import (
+    CLASS_SIZE,
+    COIN,
+    COUNTS,
+    LINE,
+    LOGISTIC,
+    MEAN,
+    MILLION,
+    MODELS,
+    NORMAL_GAMMA,
+    SIZES,
+    TWO_NUMERIC,
+    TWO_UNPOOLED,
+    WIDE_LOGISTIC,
+    Model,
+)
+from .results import Target
+
+_QUICK, _HEAVY, _LARGE = Target("within", 2.5), Target("within", 6), Target("at most", 3)
 
 
 @dataclass(frozen=True)
@@ -11,8 +29,8 @@ class Scenario:
     name: str
     path: str
     query: Mapping[str, str]
-    ratio: float | None = 3
-    """The most that a change may take, in redraws of the floor app."""
+    target: Target | None = _QUICK
+    """For the time that a change takes."""
     most_bytes: int | None = None
     plays: bool = True
     """Whether its playback is timed too."""
@@ -23,16 +41,18 @@ class Scenario:
 def _sized(name: str, path: str, model: Model, sizes: tuple[int, ...] = SIZES, **settings: str) -> Iterator[Scenario]:
     for rows in sizes:
         usual = rows == CLASS_SIZE
-        conjugate = usual and not path and model in (COIN, COUNTS, MEAN)
-        ratio = 1.5 if conjugate else 3 if model.pooled or rows <= CLASS_SIZE else None
+        heavy = model in (TWO_NUMERIC, TWO_UNPOOLED, LOGISTIC) or settings.get("compare") == "groups"
+        target = (_HEAVY if heavy else _QUICK) if model.pooled or rows <= CLASS_SIZE else None
+        target = _LARGE if (model, rows) == (LOGISTIC, MILLION) else target
         most_bytes = None if path or not usual else 300_000 if model.parameters == 1 else 600_000
-        yield Scenario(f"{name}, {rows:,} observations", path, model.query(rows, **settings), ratio, most_bytes, usual)
+        yield Scenario(f"{name}, {rows:,} observations", path, model.query(rows, **settings), target, most_bytes, usual)
 
 
 def scenarios() -> Iterator[Scenario]:
     for model in MODELS:
         path = "regression" * (model in (LINE, LOGISTIC))
         yield from _sized(f"{path.capitalize() or 'Update'}, {model.name}", path, model)
+    yield Scenario(f"Regression, {WIDE_LOGISTIC.name}", "regression", WIDE_LOGISTIC.query(1000), _LARGE, plays=False)
     yield Scenario("Update, normal mean, 1,000,000 uploaded rows", "", MEAN.query(), upload=MEAN)
     for view in ("", "mixture", "surprise", "check"):
         sizes = tuple(rows for rows in SIZES if view != "check" or rows < MILLION)

@@ -16,6 +16,7 @@ _PROBE = Path(__file__).with_name("probe.js")
 _PATIENCE_MS = 90_000
 _DRAG_PIXELS = 200
 _SLIDE_PIXELS = 50
+_ROUND_TRIP_MS = 100
 
 
 class Tab:
@@ -31,6 +32,13 @@ class Tab:
         self.page.evaluate("probe.rest()")
         if faults := self.page.get_by_test_id("stException").all_inner_texts():
             raise RuntimeError(faults[0])
+
+    def revisit(self) -> float:
+        """The bytes of scripts and styles that a second visit fetches."""
+        self.page.wait_for_selector(".np-axes svg", state="attached")
+        self.page.goto(self.page.url)
+        self.page.wait_for_selector(".np-axes svg", state="attached")
+        return float(self.page.evaluate("probe.fetched()"))
 
     def change(self) -> list[float]:
         """Enters a value that the field never held. Gives the seconds to the new picture, and the bytes received."""
@@ -89,6 +97,7 @@ class Tab:
         """The percentage of a slider's moves that bring their own picture, from half a second after it is reached."""
         slider = self.page.locator(".st-key-prior input[type=range]").first
         thumb, mouse = slider.locator("../.."), self.page.mouse
+        self.page.evaluate("(ms) => probe.delay(ms)", _ROUND_TRIP_MS)
         thumb.hover()
         self.page.wait_for_timeout(500)
         box = thumb.bounding_box()
