@@ -27,7 +27,7 @@ def _card(example: Example) -> None:
         alt=say(t"The posterior for {example.title}"),
     )
     st.subheader(plain(example.question), anchor=False)
-    st.markdown(plain(example.story))
+    st.markdown(f"{plain(example.story)} {plain(example.remark)}")
     st.space("stretch")
     badge = f":orange-badge[{say(t'Made-up teaching data')}] " if example.made_up else ""
     st.caption(badge + plain(example.credit))

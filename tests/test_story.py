@@ -59,6 +59,13 @@ def test_an_answer_follows_the_prior_and_goes_with_the_likelihood():
     assert not other.answer and "deaths" not in other.panels[0].stage["xaxis"]["name"]
 
 
+def test_an_example_says_nothing_that_another_constant_or_prior_makes_false():
+    scene = scene_of('/?data=example("horse-kicks")&likelihood=poisson(exposure=10)')
+    assert not scene.answer and "corps" not in scene.panels[0].stage["xaxis"]["name"]
+    assert "1.9" in scene_of('/?data=example("midges")').story
+    assert scene_of('/?data=example("midges")&prior=reference').story.endswith("in millimetres.")
+
+
 def test_a_story_travels_and_stays_with_its_data():
     words = "title=Rain?&caption=<b>x&meaning=share+of+wet+days&names=wet,dry"
     page, settings = open_link(f"/?likelihood=bernoulli&prior=beta(1,1)&data=1+0+1&{words}")
@@ -102,7 +109,8 @@ def test_the_dice_table():
     sides = np.array([4, 6, 8, 12, 20])
     prior = (sides >= 6) / sides / ((sides >= 6) / sides).sum()
     product = prior * (sides >= 7) / sides
-    shown = np.array([[float(cells[2]) for cells in line.texts] for line in scene.readout])
+    shown = np.array([[float(cells[2]) for cells in line.texts] for line in scene.readout[:-1]])
+    assert float(scene.readout[-1].texts[2][2]) == approx(product.sum(), rel=5e-3)
     assert shown == approx(np.c_[prior, (sides >= 7) / sides, product, product / product.sum()], rel=5e-3)
     assert next(mark for mark in scene.panels[0].marks if mark.role == "mle").x[-1] == 8
     assert "product" in " ".join(transcript(scene))

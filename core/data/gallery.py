@@ -20,6 +20,8 @@ class Example:
     likelihood: str
     prior: str
     data: str
+    remark: Text = ""
+    """The end of the story, which holds only for the entry's own likelihood and prior."""
     answer: Text = ""
     """With places for numbers from the posterior: see core/views/telling.py."""
     meaning: Text = ""

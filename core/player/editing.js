@@ -252,7 +252,8 @@ export class Editor {
     const belief = this.stage.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
     const priors = this.knobs.filter(([, { label }]) => !label);
     if (this.hint && resting) {
-      const [x, y] = [frame.left + 8, frame.top + 10];
+      // Outcomes of 0 and 1 lie along the edges.
+      const [x, y] = [frame.left + 8, mix(frame.top, frame.bottom, 0.16)];
       out.labels.unshift({
         key: "hint",
         text: this.hint,

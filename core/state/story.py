@@ -22,10 +22,13 @@ def example_told(settings: Settings) -> Example | None:
 
 
 def learns_as_told(settings: Settings, example: Example) -> bool:
-    """Whether the parameters are still the example's."""
+    """Whether the parameters still mean what the example says, which another constant can change."""
     with contextlib.suppress(InputError):
-        ours, theirs = map(parse_likelihood, (settings.likelihood, example.likelihood))
-        return (ours.family.name, ours.open) == (theirs.family.name, theirs.open) and not settings.success
+        ours, theirs = (
+            (model.family.name, model.open, model.known, model.columns)
+            for model in map(parse_likelihood, (settings.likelihood, example.likelihood))
+        )
+        return ours == theirs and not settings.success
     return False
 
 
@@ -36,6 +39,8 @@ def story(settings: Settings) -> dict[str, str]:
         usual = {"title": example.question, "caption": example.story}
         if learns_as_told(settings, example):
             usual |= {"meaning": example.meaning, "unit": example.unit, "names": example.names}
+            if example.remark and settings.prior.replace(" ", "") == example.prior.replace(" ", ""):
+                usual["caption"] = f"{say(example.story)} {say(example.remark)}"
     elif settings.likelihood == "bernoulli" and settings.source == "Simulate":
         usual = _COIN
     return {name: (settings.text(name) or say(usual.get(name, "")))[:most] for name, most in _LONGEST.items()}

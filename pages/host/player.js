@@ -60,8 +60,18 @@ function settingsIn(data) {
   return JSON.parse(new TextDecoder().decode(data.subarray(8, 8 + length)));
 }
 
+/** Streamlit adds an entry when a page's bare address gets its settings, and Back would get no further than that. */
+function fillBareAddressesInPlace() {
+  const push = history.pushState;
+  history.pushState = (...entry) => {
+    const bare = !location.search && new URL(entry[2] ?? "", location.href).pathname === location.pathname;
+    (bare ? history.replaceState : push).apply(history, entry);
+  };
+}
+
 /** @type {any} */
 const page = window;
+if (!page.nextprior) fillBareAddressesInPlace();
 page.nextprior ??= { mounted: new Map() };
 /** @type {{loading?: Promise<any>, axes?: Promise<unknown>,
  * mounted: Map<string, Mounted>}} Outlives this module, which may be loaded again. */

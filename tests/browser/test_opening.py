@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -16,6 +18,12 @@ def test_the_tour_brings_in_one_thing_at_a_time(open_app):
     app.at_step(50)
     app.press("Use my own data")
     expect(app.page.get_by_role("textbox", name="Observations")).to_be_visible()
+    app.page.go_back()
+    expect(app.player).to_contain_text("6 of 6")
+    app.press("See the rule behind it")
+    expect(app.page).to_have_url(re.compile("bayes-rule.*hypotheses"))
+    app.page.go_back()
+    expect(app.player).to_contain_text("6 of 6")
     app.go_to("Start")
     expect(onwards).to_have_text("Flip the coin →")
 

@@ -27,4 +27,7 @@ def bayes_table(estimates: Estimates) -> tuple[list[Line], list[str]]:
         Line("ink", [list(map(show, cells[:, index].tolist())) for cells in (prior, *updated)], show(value, 6))
         for index, value in enumerate(values.tolist())
     ]
+    sums = [list(map(show, cells.sum(1).tolist())) for cells in (prior, *updated)]
+    # Likelihoods of different values are not parts of a whole.
+    lines.append(Line("quiet", [sums[0], [""], *sums[2:]], say(t"total")))
     return lines, list(map(say, (t"prior", t"likelihood", t"product", t"posterior")))

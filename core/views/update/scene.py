@@ -61,6 +61,6 @@ def update_scene(
         token_kinds=kinds,
         beats=list(map(say, narration.BEATS[: 2 if view.all_data else 3])),
         handles=_handles(each[0], handles) if handles else (),
-        notes=remarks(trajectory),
+        notes=[*remarks(trajectory), *[say(t"The MLE here is the best of the listed values.")] * each[0].listed],
     )
     return with_questions(scene, trajectory, asked) if asked else scene
