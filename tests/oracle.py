@@ -1,5 +1,7 @@
 """Densities written out in mpmath, and posteriors by its quadrature: nothing here comes from the product."""
 
+import functools
+
 import mpmath as mp
 
 mp.mp.dps = 25
@@ -49,7 +51,8 @@ def laplace(x, location, scale):
 class Posterior:
     def __init__(self, likelihood, prior, data, cuts):
         self.cuts = cuts
-        self.joint = lambda theta: prior(theta) * mp.fprod(likelihood(y, theta) for y in data)
+        # Every integral visits the same nodes.
+        self.joint = functools.cache(lambda theta: prior(theta) * mp.fprod(likelihood(y, theta) for y in data))
         # mpmath's tolerance is absolute, so the integrand is brought to about 1.
         self.height = max(self.joint(mp.mpf(cut)) for cut in cuts[1:-1])
         self.area = self.integral(lambda _: 1)

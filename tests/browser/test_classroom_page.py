@@ -108,7 +108,7 @@ def test_entries_outlive_a_restart_while_the_lecturer_is_on_another_page(open_ap
 
 
 def test_two_tabs_share_one_prior_and_a_double_click_is_one_round(open_app):
-    lecturer = open_app("classroom", likelihood="bernoulli", prior="beta(1,1)")
+    lecturer = open_app("classroom", {}, likelihood="bernoulli", prior="beta(1,1)")
     lecturer.press("Open a room")
     code_of(lecturer)
     second = App(lecturer.page.context.new_page(), lecturer.address).visit("classroom")

@@ -51,7 +51,7 @@ def test_a_restart_between_presses(open_app):
 
 
 def test_a_press_during_a_drop_counts_once(open_app):
-    app = open_app(**COIN)
+    app = open_app(settings={}, **COIN)
     app.page.add_init_script(CUTTABLE)
     app.visit(**COIN).press("+ heads")
     added(app, "1")
@@ -81,7 +81,7 @@ def test_a_tab_keeps_data_that_are_too_large_for_a_link(open_app):
 
 
 def test_a_second_visit_fetches_none_of_the_player_again(open_app):
-    app, fetched = open_app(), []
+    app, fetched = open_app(settings={}), []
     app.page.on("request", lambda request: fetched.append(request.url))
     app.visit()
     expect(app.player.locator(".xtick text").first).to_be_visible()

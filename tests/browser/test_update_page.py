@@ -12,7 +12,7 @@ COIN = {"likelihood": "bernoulli", "prior": "beta(4,2)", "data": "HTTHTTTH"}
 
 
 def test_opens_whole_and_plays_without_the_server(open_app):
-    app = open_app()
+    app = open_app(settings={})
     assert app.page.title() == "Update · NextPrior"
     app.press("Step forward")
     expect(app.page).to_have_url(re.compile("step=1"))
