@@ -42,9 +42,8 @@ class Tab:
 
     def change(self) -> list[float]:
         """Enters a value that the field never held. Gives the seconds to the new picture, and the bytes received."""
-        field = self.page.locator(
-            ".st-key-prior :is([data-testid=stTextInput], [data-testid=stNumberInput]) input"
-        ).first
+        fields = self.page.locator(".st-key-prior :is([data-testid=stTextInput], [data-testid=stNumberInput]) input")
+        field = next(own for own in fields.all() if own.input_value()[-1:].isdigit())
         self._values = self._values or fresh_values(float(field.input_value()))
         field.fill(str(next(self._values)))
         # Typing redraws the field, and that is no part of the answer.
