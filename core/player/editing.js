@@ -227,9 +227,13 @@ export class Editor {
     };
   }
 
+  get belief() {
+    return this.stage?.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
+  }
+
   /** @param {Frame} frame @param {Drawing} out @param {number} opacity */
   drawFirstPrior(frame, out, opacity, named = true) {
-    const belief = this.stage?.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
+    const { belief } = this;
     if (!this.stage || !belief?.x || !belief.y || !this.knobs.length || !opacity) return;
     const [ys, colour] = [at(belief.y, 0), this.stage.theme.colour("prior")];
     const points = Array.from(at(belief.x, 0)).flatMap((x, i) => [frame.x(x), frame.y(ys[i])]);
@@ -249,7 +253,6 @@ export class Editor {
     if (this.dragged && !(Math.abs(Math.log(top / (this.stage.held[1]?.[1] ?? 0))) < 0.3))
       this.stage.held[1] = [0, top];
     const colour = this.stage.theme.colour("prior");
-    const belief = this.stage.panel.marks.find((mark) => mark.cue === "belief" && mark.kind === "curve");
     const priors = this.knobs.filter(([, { label }]) => !label);
     if (this.hint && resting) {
       // Outcomes of 0 and 1 lie along the edges.
@@ -269,7 +272,7 @@ export class Editor {
     for (const [knob, handle] of this.knobs) {
       const x = frame.x(this.dragged?.name === handle.name ? this.dragged.x : handle.x);
       knob.hidden = !(x >= frame.left - 1 && x <= frame.right + 1);
-      knob.classList.toggle("np-distant", step > 1 && Boolean(belief) && !handle.label);
+      knob.classList.toggle("np-distant", step > 1 && Boolean(this.belief) && !handle.label);
       knob.style.transform = `translate(${x}px, ${clamp(frame.y(handle.y), frame.top, frame.bottom)}px)`;
     }
     if (priors.length && step === 0 && resting && !this.knobs[0][0].hidden) {

@@ -56,8 +56,8 @@ def _facts(final: Trajectory, example: Example, text: str, level: float) -> dict
     return facts
 
 
-def _answer(settings: Settings, percent: str) -> str:
-    example, told = example_told(settings), story(settings)
+def _answer(settings: Settings, told: dict[str, str], percent: str) -> str:
+    example = example_told(settings)
     own_answer = example and not settings.title and learns_as_told(settings, example)
     if not own_answer and not (told["title"] and told["meaning"]):
         return ""
@@ -88,6 +88,6 @@ def told(scene: Scene, settings: Settings, answers: bool) -> Scene:
     words, percent, answer = story(settings), f"{show(100 * settings.level, 4)}%", ""
     if answers and ONLY_NEAR.get() is None:
         with contextlib.suppress(InputError):
-            answer = _answer(settings, percent)
+            answer = _answer(settings, words, percent)
     terms = explained(_labels(scene), words["meaning"], percent)
     return replace(scene, title=words["title"], story=words["caption"], answer=answer, terms=terms)

@@ -62,7 +62,8 @@ def enter(page: Page) -> Visit:
     if not (visit or opened or given) and tab.page and page.name in PAGES.keys() - {"start"}:
         given = _left_behind(page.scope)
     # The tour greets a bare address, and is what the Start page is for.
-    if not (given or opened) and ((page.name == "update" and not tab.page) or page.name == "start" != tab.page):
+    greets = tab.page != "start" if page.name == "start" else page.name == "update" and not tab.page
+    if greets and not (given or opened):
         opened = page.opened({"slide": "0"})
     # A widget's message can carry an address older than the one just written.
     navigated = given and given != tab.addresses.get(page.scope) and not (tab.touched or tab.wish)

@@ -23,17 +23,20 @@ from ..panels.joint_panel import CONTOURS, MASSES, is_smooth, patches, point_mar
 from .samples import Samples
 
 
+def _spreads(design: Design) -> dict[str, float]:
+    return {name: design.spread(design.predictors[name] - centre) for name, centre in design.centres.items()}
+
+
 def _is_far_from_zero(design: Design) -> bool:
     """Then the intercept is a long extrapolation, which the slope all but fixes: their contours are needles."""
     return design.has_intercept and any(
-        abs(centre) > design.spread(design.predictors[name] - centre) > 0 for name, centre in design.centres.items()
+        abs(design.centres[name]) > spread > 0 for name, spread in _spreads(design).items()
     )
 
 
 def _place_for_height(design: Design) -> dict[str, float]:
     """The predictors' averages, as round numbers."""
-    spreads = {name: design.spread(design.predictors[name] - centre) for name, centre in design.centres.items()}
-    return {name: round_within(centre, spreads[name] or 1) for name, centre in design.centres.items()}
+    return {name: round_within(design.centres[name], spread or 1) for name, spread in _spreads(design).items()}
 
 
 def _height_title(trajectory: RegressionTrajectory, place: dict[str, float]) -> Text:
