@@ -150,12 +150,14 @@ export class Player {
 
   /** @param {Scene} scene Only the step on screen is whole. @param {string} name */
   preview(scene, name) {
+    const whole = `${this.sceneId} ${name}`;
+    if (this.root.dataset.scene === whole) return;
     const step = scene.rows.indexOf(this.row);
     const upper = (/** @type {Scene | undefined} */ { panels } = scene) =>
       panels.filter(({ slot }) => slot !== "below").length;
     if (!this.resting || step < 0 || upper(scene) !== upper(this.scene)) return;
     this.picture = { scene, step, at: this.timeline.position };
-    this.swap(scene, `${this.sceneId} ${name}`);
+    this.swap(scene, whole);
     this.wake();
   }
 
